@@ -1,0 +1,1 @@
+"""Two-person zero-sum games, solved in exact arithmetic and proved."""

@@ -1,0 +1,1 @@
+"""The trusted part: it confirms or rejects answers, and imports no solver."""

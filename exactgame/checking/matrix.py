@@ -1,0 +1,44 @@
+"""Best replies in a matrix game."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import compress
+from operator import mul
+
+from gmpy2 import mpq, mpz
+
+from exactgame.checking.replies import BestReply, NotAStrategyError
+from exactgame.exact.numbers import Rational, number_text, to_fraction, to_integers
+from exactgame.games.matrix import MatrixGame
+from exactgame.running import tick
+
+
+def best_reply(game: MatrixGame, player: int, mixture: Sequence[Rational]) -> BestReply:
+    """The opponent's best pure reply to a mixture. No mixed reply does better than that."""
+    side = ("row", "column")[player]
+    if len(mixture) != game.shape[player]:
+        raise NotAStrategyError(
+            f"its length is {len(mixture)}, but the game has {game.shape[player]} {side}s"
+        )
+    weights, scale = to_integers(mixture)
+    if min(weights) < 0:
+        k = weights.index(min(weights))
+        raise NotAStrategyError(
+            f"it gives {side} {k + 1} the negative probability {number_text(mixture[k])}"
+        )
+    if sum(weights) != scale:
+        total = number_text(mpq(sum(weights), scale))
+        raise NotAStrategyError(f"its probabilities add up to {total}, not 1")
+
+    used = [mpz(weight) for weight in weights if weight]
+    if player == 0:
+        lines = zip(*compress(game.numbers, weights), strict=True)
+    else:
+        lines = (compress(row, weights) for row in game.numbers)  # type: ignore[assignment]
+    payoffs = []
+    for line in lines:
+        tick()
+        payoffs.append(sum(map(mul, used, line)))
+    best = min(payoffs) if player == 0 else max(payoffs)
+    payoff: Fraction = to_fraction(mpq(best) / scale)
+    return BestReply(payoff, game.choice_name(1 - player, payoffs.index(best)))

@@ -1,0 +1,1 @@
+"""Verdicts on claims files and on stored answers."""

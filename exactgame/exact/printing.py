@@ -1,0 +1,112 @@
+"""Terms as text in Python's spelling, which the parser reads back."""
+
+from __future__ import annotations
+
+from exactgame.exact.numbers import number_text
+from exactgame.exact.terms import COMPARISONS, Expr, Term, make
+
+CHOICE, OR, AND, NOT, COMPARE, SUM, PRODUCT, POWER, ATOM = range(9)
+
+_LEVELS = {
+    **dict.fromkeys(COMPARISONS, COMPARE),
+    **dict.fromkeys(("*", "/", "//", "%"), PRODUCT),
+    **{"if": CHOICE, "or": OR, "and": AND, "not": NOT, "+": SUM, "**": POWER},
+}
+
+
+def precedence(term: Term) -> int:
+    """How tightly the term's outermost operation binds."""
+    if isinstance(term, Expr):
+        return _LEVELS.get(term.op, ATOM)
+    return ATOM if term >= 0 and term.denominator == 1 else PRODUCT
+
+
+def is_negative(term: Term) -> bool:
+    """Whether the term is written with a minus sign in front, which `negated` takes off."""
+    if isinstance(term, Expr):
+        return term.op in ("*", "/") and is_negative(term.args[0])
+    return term < 0
+
+
+def negated(term: Term) -> Term:
+    """Minus a term for which `is_negative` holds, written without a sign in front."""
+    if isinstance(term, Expr):
+        return make(term.op, negated(term.args[0]), *term.args[1:])
+    return -term
+
+
+def chains(conjunction: Expr) -> list[list[Term]]:
+    """Group the parts of an `and`, so that `0 < a and a < b` can be written `0 < a < b`."""
+    groups: list[list[Term]] = []
+    for part in conjunction.args:
+        last = groups[-1][-1] if groups else None
+        if (
+            isinstance(last, Expr)
+            and isinstance(part, Expr)
+            and {last.op, part.op} <= {"<", "<="}
+            and last.args[1] == part.args[0]
+        ):
+            groups[-1].append(part)
+        else:
+            groups.append([part])
+    return groups
+
+
+def term_text(term: Term) -> str:
+    """The term in Python's spelling."""
+    if isinstance(term, bool):
+        return str(term)
+    if not isinstance(term, Expr):
+        return number_text(term)
+    op, args = term.op, term.args
+    match op:
+        case "name":
+            return term.name
+        case "+":
+            return _operand(args[0], SUM) + "".join(map(_addend, args[1:]))
+        case "*":
+            return _product_text(args)
+        case "/" | "//" | "%":
+            sign = op if op == "/" else f" {op} "
+            return _operand(args[0], PRODUCT) + sign + _operand(args[1], POWER)
+        case "**":
+            return f"{_operand(args[0], ATOM)}**{_operand(args[1], ATOM)}"
+        case "and":
+            return " and ".join(map(_chain_text, chains(term)))
+        case "or":
+            return " or ".join(_operand(arg, NOT) for arg in args)
+        case "not":
+            return f"not {_operand(args[0], COMPARE)}"
+        case "if":
+            return f"{_operand(args[1], OR)} if {_operand(args[0], OR)} else {term_text(args[2])}"
+        case "sum":
+            ends = f"{_operand(args[2], SUM)}..{_operand(args[3], SUM)}"
+            return f"sum({term_text(args[0])} for {term_text(args[1])} in {ends})"
+    if op in COMPARISONS:
+        return f"{_operand(args[0], SUM)} {op} {_operand(args[1], SUM)}"
+    return f"{op}({', '.join(map(term_text, args))})"
+
+
+def _operand(term: Term, least: int) -> str:
+    return term_text(term) if precedence(term) >= least else f"({term_text(term)})"
+
+
+def _addend(term: Term) -> str:
+    if is_negative(term):
+        return f" - {_operand(negated(term), PRODUCT)}"
+    return f" + {_operand(term, PRODUCT)}"
+
+
+def _product_text(factors: tuple[Term, ...]) -> str:
+    first = factors[0]
+    constant, rest = (1, factors) if isinstance(first, Expr) else (first, factors[1:])
+    parts = [_operand(factor, POWER) for factor in rest]
+    if abs(constant.numerator) != 1:
+        parts.insert(0, number_text(abs(constant.numerator)))
+    bottom = "" if constant.denominator == 1 else f"/{number_text(constant.denominator)}"
+    return "-" * (constant < 0) + "*".join(parts) + bottom
+
+
+def _chain_text(links: list[Term]) -> str:
+    more = [link for link in links[1:] if isinstance(link, Expr)]
+    return _operand(links[0], NOT) + "".join(f" {e.op} {_operand(e.args[1], SUM)}" for e in more)

@@ -1,0 +1,387 @@
+"""Formulas and conditions as immutable trees.
+
+A `Term` is a plain number, a plain `bool`, or an `Expr`. Build them with `make`, which folds
+constants, so a term with every name replaced by a rational is a plain value again (unless it is
+irrational, like `sqrt(2)`). Folding never drops a part that could be undefined: `0 * (1/a)` stays.
+
+| `op` | `args` |
+|---|---|
+| `name` | none; the name is in `Expr.name` |
+| `+ * and or min max` | two or more; `a - b` is `a + (-1)*b`, and a constant factor comes first |
+| `/ // % **` and `< <= == != >= >` | two |
+| `not abs sign sqrt` | one |
+| `if` | condition, then, else |
+| `sum` | body, index (a name), first, last |
+| `root` | a polynomial in one name of its own, and k: its k-th distinct real root, from 1 |
+"""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from exactgame.errors import InputError, UndefinedError
+from exactgame.exact.numbers import Rational, to_rational
+from exactgame.running import tick
+
+MAX_BITS = 4_000_000
+MAX_DEGREE = 1_000
+MAX_SUM_TERMS = 2_000_000
+
+COMPARISONS: Mapping[str, Callable[[Any, Any], bool]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    "==": operator.eq,
+    "!=": operator.ne,
+    ">=": operator.ge,
+    ">": operator.gt,
+}
+OPPOSITES = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Expr:
+    """A formula or condition that is not a plain value. `==` compares the trees."""
+
+    op: str
+    args: tuple[Term, ...] = ()
+    name: str = ""
+    names: frozenset[str] = field(init=False, compare=False)
+    """The free names."""
+    size: int = field(init=False, compare=False)
+    depth: int = field(init=False, compare=False)
+
+    def __post_init__(self) -> None:
+        parts = [arg for arg in self.args if isinstance(arg, Expr)]
+        if self.op == "name":
+            free = frozenset([self.name])
+        elif self.op == "sum":
+            free = free_names(self.args[0]) - free_names(self.args[1]) | free_names(*self.args[2:])
+        elif self.op == "root":
+            free = frozenset()
+        else:
+            free = free_names(*parts)
+        object.__setattr__(self, "names", free)
+        object.__setattr__(self, "size", 1 + sum(part.size for part in parts))
+        object.__setattr__(self, "depth", 1 + max((part.depth for part in parts), default=0))
+
+    def __repr__(self) -> str:
+        from exactgame.exact.printing import term_text
+
+        return term_text(self)
+
+    def __add__(self, other: Term) -> Term:
+        return make("+", self, other)
+
+    def __radd__(self, other: Term) -> Term:
+        return make("+", other, self)
+
+    def __sub__(self, other: Term) -> Term:
+        return make("+", self, -other)
+
+    def __rsub__(self, other: Term) -> Term:
+        return make("+", other, -self)
+
+    def __mul__(self, other: Term) -> Term:
+        return make("*", self, other)
+
+    def __rmul__(self, other: Term) -> Term:
+        return make("*", other, self)
+
+    def __truediv__(self, other: Term) -> Term:
+        return make("/", self, other)
+
+    def __rtruediv__(self, other: Term) -> Term:
+        return make("/", other, self)
+
+    def __pow__(self, other: Term) -> Term:
+        return make("**", self, other)
+
+    def __neg__(self) -> Term:
+        return make("*", -1, self)
+
+    def __abs__(self) -> Term:
+        return make("abs", self)
+
+
+Term: TypeAlias = int | Fraction | Expr
+
+
+def symbol(name: str) -> Expr:
+    """The term that is just this name."""
+    return Expr("name", name=name)
+
+
+def free_names(*terms: Term) -> frozenset[str]:
+    """The names that occur free in any of the terms."""
+    return frozenset().union(*(term.names for term in terms if isinstance(term, Expr)))
+
+
+def subterms(term: Term) -> Iterator[Expr]:
+    """Every `Expr` within the term, itself included, outermost first."""
+    stack = [term]
+    while stack:
+        if isinstance(top := stack.pop(), Expr):
+            yield top
+            stack.extend(reversed(top.args))
+
+
+def is_condition(term: Term) -> bool:
+    """Whether the term stands for true or false, and not for a number."""
+    if isinstance(term, Expr):
+        return term.op in COMPARISONS or term.op in ("and", "or", "not")
+    return isinstance(term, bool)
+
+
+def is_total(term: Term) -> bool:
+    """Whether the term plainly has a value wherever its names have one."""
+    return not any(
+        (part.op in ("/", "//", "%") and (isinstance(part.args[1], Expr) or part.args[1] == 0))
+        or (part.op == "**" and not (isinstance(part.args[1], int) and part.args[1] >= 0))
+        or part.op in ("sqrt", "root")
+        for part in subterms(term)
+    )
+
+
+def divide(top: Any, bottom: Any) -> Rational:
+    """The exact quotient of two rationals."""
+    return to_rational(Fraction(top, _nonzero(bottom)))
+
+
+def _nonzero(divisor: Any) -> Any:
+    if divisor == 0:
+        raise UndefinedError("division by zero")
+    return divisor
+
+
+def _bits(number: Rational) -> int:
+    return max(number.numerator.bit_length(), number.denominator.bit_length())
+
+
+def _check_bits(bits: int) -> None:
+    if bits > MAX_BITS:
+        raise InputError("a number would have more than a million digits, which is the limit")
+
+
+def _product(*factors: Rational) -> Rational:
+    _check_bits(sum(map(_bits, factors)))
+    return to_rational(math.prod(factors))
+
+
+def _power(base: Rational, exponent: Rational) -> Term:
+    if exponent.denominator == 2:
+        return make("**", _square_root(base), exponent.numerator)
+    if exponent.denominator != 1:
+        raise InputError("an exponent must be a whole number, or half of one")
+    if base not in (-1, 0, 1):
+        _check_bits((_bits(base) - 1) * abs(exponent.numerator))
+    result: Rational = base ** abs(exponent.numerator)
+    return result if exponent >= 0 else divide(1, result)
+
+
+def _square_root(number: Rational) -> Term:
+    if number < 0:
+        raise UndefinedError("the square root of a negative number")
+    root = Fraction(math.isqrt(number.numerator), math.isqrt(number.denominator))
+    return to_rational(root) if root * root == number else Expr("sqrt", (number,))
+
+
+OPERATIONS: Mapping[str, Callable[..., Any]] = {
+    "+": lambda *terms: to_rational(sum(terms)),
+    "*": _product,
+    "/": divide,
+    "//": lambda top, bottom: top // _nonzero(bottom),
+    "%": lambda top, bottom: to_rational(top % _nonzero(bottom)),
+    "**": _power,
+    "abs": abs,
+    "min": lambda *terms: min(terms),
+    "max": lambda *terms: max(terms),
+    "sign": lambda number: (number > 0) - (number < 0),
+    "sqrt": _square_root,
+    "not": operator.not_,
+    **COMPARISONS,
+}
+"""What each operation does to plain values, for those that use all of their arguments."""
+
+
+def make(op: str, *args: Term) -> Term:
+    """Apply an operation to terms, folding what is constant."""
+    if op in OPERATIONS and not any(isinstance(arg, Expr) for arg in args):
+        folded: Term = OPERATIONS[op](*args)
+        return folded
+    builder = _BUILDERS.get(op)
+    return builder(*args) if builder else Expr(op, args)
+
+
+def _flatten(op: str, args: Iterable[Term]) -> list[Term]:
+    return [
+        part
+        for arg in args
+        for part in (arg.args if isinstance(arg, Expr) and arg.op == op else (arg,))
+    ]
+
+
+def _make_sum(*args: Term) -> Term:
+    parts = _flatten("+", args)
+    constant = make("+", *(part for part in parts if not isinstance(part, Expr)))
+    kept: list[Term] = [part for part in parts if isinstance(part, Expr)]
+    if constant != 0:
+        kept.insert(len(kept) if isinstance(parts[0], Expr) else 0, constant)
+    return kept[0] if len(kept) == 1 else Expr("+", tuple(kept))
+
+
+def _make_product(*args: Term) -> Term:
+    parts = _flatten("*", args)
+    constant = _product(*(part for part in parts if not isinstance(part, Expr)))
+    kept: list[Term] = [part for part in parts if isinstance(part, Expr)]
+    if constant == 0 and all(map(is_total, kept)):
+        return 0
+    if constant != 1:
+        kept.insert(0, constant)
+    return kept[0] if len(kept) == 1 else Expr("*", tuple(kept))
+
+
+def _make_quotient(top: Term, bottom: Term) -> Term:
+    if isinstance(bottom, Expr) or bottom == 0:
+        return Expr("/", (top, bottom))
+    return make("*", divide(1, bottom), top)
+
+
+def _make_power(base: Term, exponent: Term) -> Term:
+    if not isinstance(exponent, Expr):
+        if exponent.denominator == 2:
+            return make("**", make("sqrt", base), exponent.numerator)
+        if exponent.denominator != 1 or abs(exponent) > MAX_DEGREE:
+            raise InputError(f"a formula's exponent must be whole and at most {MAX_DEGREE:,}")
+        exponent = exponent.numerator
+    return base if exponent == 1 else Expr("**", (base, exponent))
+
+
+def all_of(*conditions: Term) -> Term:
+    """The conjunction of the conditions; true if there are none."""
+    return _connect("and", conditions)
+
+
+def any_of(*conditions: Term) -> Term:
+    """The disjunction of the conditions; false if there are none."""
+    return _connect("or", conditions)
+
+
+def _connect(op: str, conditions: Iterable[Term]) -> Term:
+    deciding = op == "or"
+    kept: dict[Term, None] = {}
+    for part in _flatten(op, conditions):
+        if isinstance(part, Expr):
+            kept[part] = None
+        elif bool(part) == deciding:
+            return deciding
+    return Expr(op, tuple(kept)) if len(kept) > 1 else next(iter(kept), not deciding)
+
+
+def _make_negation(condition: Expr) -> Term:
+    if condition.op in OPPOSITES:
+        return Expr(OPPOSITES[condition.op], condition.args)
+    return condition.args[0] if condition.op == "not" else Expr("not", (condition,))
+
+
+def _make_choice(condition: Term, then: Term, otherwise: Term) -> Term:
+    if isinstance(condition, Expr):
+        return Expr("if", (condition, then, otherwise))
+    return then if condition else otherwise
+
+
+def _make_series(body: Term, index: Expr, first: Term, last: Term) -> Term:
+    if isinstance(first, Expr) or isinstance(last, Expr):
+        return Expr("sum", (body, index, first, last))
+    if last - first >= MAX_SUM_TERMS:
+        raise InputError(f"a sum has more than {MAX_SUM_TERMS:,} terms, which is the limit")
+    terms = []
+    for k in range(math.ceil(first), math.floor(last) + 1):
+        tick()
+        terms.append(substitute(body, {index.name: k}))
+    return make("+", *terms)
+
+
+_BUILDERS: Mapping[str, Callable[..., Term]] = {
+    "+": _make_sum,
+    "*": _make_product,
+    "/": _make_quotient,
+    "**": _make_power,
+    "and": all_of,
+    "or": any_of,
+    "not": _make_negation,
+    "if": _make_choice,
+    "sum": _make_series,
+}
+
+
+def substitute(term: Term, values: Mapping[str, Term]) -> Term:
+    """Replace names by terms, all at once. As in Python, a branch not taken is not evaluated.
+
+    Raises `UndefinedError` if the result has no value.
+    """
+    if not isinstance(term, Expr):
+        return term
+    if term.op == "name":
+        return values.get(term.name, term)
+    if term.op == "root":
+        return term
+    if term.op == "sum":
+        return _substitute_series(term, values)
+    if term.op == "if":
+        condition = substitute(term.args[0], values)
+        if not isinstance(condition, Expr):
+            return substitute(term.args[1 if condition else 2], values)
+        return make("if", condition, *(_substitute_branch(arg, values) for arg in term.args[1:]))
+    if term.op in ("and", "or"):
+        return _substitute_connective(term, values)
+    return make(term.op, *(substitute(arg, values) for arg in term.args))
+
+
+UNDEFINED = Expr("/", (1, 0))
+"""Stands in a branch that has no value, while it is still open whether that branch is taken."""
+
+
+def _substitute_branch(term: Term, values: Mapping[str, Term]) -> Term:
+    try:
+        return substitute(term, values)
+    except UndefinedError:
+        return Expr("==", (UNDEFINED, 0)) if is_condition(term) else UNDEFINED
+
+
+def _substitute_connective(term: Expr, values: Mapping[str, Term]) -> Term:
+    kept: list[Term] = []
+    for arg in term.args:
+        part = (_substitute_branch if kept else substitute)(arg, values)
+        if isinstance(part, Expr):
+            kept.append(part)
+        elif bool(part) == (term.op == "or"):
+            return part
+    return make(term.op, *kept)
+
+
+def _substitute_series(term: Expr, values: Mapping[str, Term]) -> Term:
+    body, index, first, last = term.args
+    (name,) = free_names(index)
+    inner = {key: values[key] for key in free_names(body) - {name} if key in values}
+    taken = free_names(body, *inner.values())
+    if name in free_names(*inner.values()):
+        fresh = name
+        while fresh in taken:
+            fresh += "_"
+        index = inner[name] = symbol(fresh)
+    ends = substitute(first, values), substitute(last, values)
+    return make("sum", _substitute_branch(body, inner), index, *ends)
+
+
+def evaluate(term: Term, values: Mapping[str, Term]) -> Rational:
+    """The term's rational (or true or false) value at a point that fixes all of its names."""
+    result = substitute(term, values)
+    if isinstance(result, Expr):
+        cause = f"{min(result.names)} has no value" if result.names else "it is not rational"
+        raise InputError(f"{result} is not a plain number: {cause}")
+    return result

@@ -1,0 +1,1 @@
+"""Linear programs and vertex enumeration, with no knowledge of games."""

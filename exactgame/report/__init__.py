@@ -1,0 +1,1 @@
+"""Documents, and their text, Markdown, LaTeX, HTML and CSV."""

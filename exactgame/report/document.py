@@ -1,0 +1,93 @@
+"""The document model. Every output is built from these blocks, once, for all formats.
+
+A `str` is always plain text, which each format escapes, so users' labels are safe anywhere.
+A number or `Expr` is set as mathematics.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from exactgame.exact.terms import Term
+
+
+@dataclass(frozen=True, slots=True)
+class Math:
+    """Mathematics that is not a term. `latex` is not escaped: it must hold no user's text."""
+
+    text: str
+    latex: str
+
+
+Inline: TypeAlias = str | Term | Math
+Line: TypeAlias = "Inline | tuple[Line, ...]"
+"""Running text: the parts of a tuple follow each other with nothing between."""
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    text: Line
+    level: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    text: Line
+
+
+@dataclass(frozen=True, slots=True)
+class Bullets:
+    items: Sequence[Line]
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """Rows of equal length under a header, which may be empty."""
+
+    header: Sequence[Line]
+    rows: Sequence[Sequence[Line]]
+
+
+@dataclass(frozen=True, slots=True)
+class Cases:
+    """`name` defined by cases, each a formula and the condition under which it holds."""
+
+    name: Line
+    cases: Sequence[tuple[Term, Term]]
+
+
+@dataclass(frozen=True, slots=True)
+class Verbatim:
+    """Lines whose indentation matters, such as a drawn tree."""
+
+    lines: Sequence[str]
+
+
+Block: TypeAlias = Heading | Paragraph | Bullets | Table | Cases | Verbatim
+Document: TypeAlias = Sequence[Block]
+
+
+def joined(items: Iterable[Line], separator: str = ", ") -> Line:
+    """The items with the separator between them."""
+    return tuple(part for item in items for part in (separator, item))[1:]
+
+
+def vector(items: Iterable[Line]) -> Line:
+    """The items as `(a, b, c)`."""
+    return ("(", joined(items), ")")
+
+
+def counted(count: int, singular: str, plural: str = "") -> str:
+    """`1 row` or `1,200 rows`."""
+    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+
+
+def inlines(line: Line) -> Iterator[Inline]:
+    """The parts of a line, in order."""
+    if isinstance(line, tuple):
+        for part in line:
+            yield from inlines(part)
+    else:
+        yield line

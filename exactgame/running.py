@@ -1,0 +1,68 @@
+"""The time limit, notes and progress of the computation that is running.
+
+Long loops call `tick`. A search that can return part of its answer catches `STOPPED`, which
+covers both the time limit and Ctrl-C; every other caller lets it pass.
+"""
+
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from exactgame.errors import OutOfTimeError
+
+STOPPED = (OutOfTimeError, KeyboardInterrupt)
+
+LOG = logging.getLogger("exactgame")
+
+_deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
+
+
+@contextmanager
+def time_limit(seconds: float | None) -> Iterator[None]:
+    """Make `tick` raise once `seconds` have passed. An earlier outer limit still holds."""
+    ends = [_deadline.get(), None if seconds is None else time.monotonic() + seconds]
+    token = _deadline.set(min((end for end in ends if end is not None), default=None))
+    try:
+        yield
+    finally:
+        _deadline.reset(token)
+
+
+def seconds_left() -> float | None:
+    """The time that remains, for a library's own time limit; None if there is no limit."""
+    deadline = _deadline.get()
+    return None if deadline is None else max(deadline - time.monotonic(), 0.0)
+
+
+def expire() -> None:
+    """End the time limit now, so that work after an interruption stops at its next `tick`."""
+    _deadline.set(time.monotonic())
+
+
+def tick() -> None:
+    """Raise `OutOfTimeError` if the time limit has passed."""
+    deadline = _deadline.get()
+    if deadline is not None and time.monotonic() >= deadline:
+        raise OutOfTimeError("out of time")
+
+
+@contextmanager
+def unlimited() -> Iterator[None]:
+    """Lift the time limit, for the short work of presenting a partial answer."""
+    token = _deadline.set(None)
+    try:
+        yield
+    finally:
+        _deadline.reset(token)
+
+
+def note(message: str) -> None:
+    """Tell the user something that is not part of the answer, such as how a file was read."""
+    LOG.warning("%s", message)
+
+
+def progress(message: str) -> None:
+    """Say how far a long run has come. The command line shows one such message a second."""
+    LOG.info("%s", message)
