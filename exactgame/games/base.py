@@ -33,6 +33,8 @@ class Origin:
     """The parameters that were given values, by the user or by default."""
     let: Mapping[str, Term] = field(default_factory=dict)
     """The game's named subexpressions, before the settings are put in."""
+    symbols: Mapping[str, object] = field(default_factory=dict)
+    """The caller's own sympy symbols, by name, in which results are given back."""
     indices: tuple[Sequence[Mapping[str, int]], ...] = ()
     """For a matrix written out from a formula, the indices of each row and of each column."""
 
