@@ -1,0 +1,114 @@
+"""Games on the unit square, and their mixed strategies."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+from exactgame.errors import InputError
+from exactgame.exact.terms import Term, all_of, free_names, make, substitute, symbol
+from exactgame.games.base import PLAYERS, Game
+
+MAX_VARIABLES = 6
+"""For each player."""
+
+Choice: TypeAlias = tuple[Term, ...]
+"""A pure strategy: one number for each of the player's variables."""
+
+
+@dataclass(frozen=True, slots=True)
+class Atom:
+    """A pure strategy, and the probability of playing it."""
+
+    at: Choice
+    weight: Term = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Density:
+    """A probability density on an interval, as a formula in the player's variable."""
+
+    start: Term
+    end: Term
+    formula: Term
+
+
+@dataclass(frozen=True, slots=True)
+class Distribution:
+    """A mixed strategy: the sum of its atoms and its densities."""
+
+    atoms: tuple[Atom, ...] = ()
+    densities: tuple[Density, ...] = ()
+
+    def terms(self) -> Iterator[Term]:
+        for atom in self.atoms:
+            yield from (*atom.at, atom.weight)
+        for density in self.densities:
+            yield from (density.start, density.end, density.formula)
+
+    def map_terms(self, change: Callable[[Term], Term]) -> Distribution:
+        return Distribution(
+            tuple(Atom(tuple(map(change, each.at)), change(each.weight)) for each in self.atoms),
+            tuple(
+                Density(change(each.start), change(each.end), change(each.formula))
+                for each in self.densities
+            ),
+        )
+
+
+@dataclass(frozen=True, repr=False)
+class SquareGame(Game):
+    """Each player picks numbers in [0, 1], unseen, and the second pays `payoff` to the first."""
+
+    kind = "square"
+
+    payoff: Term
+    names: tuple[tuple[str, ...], tuple[str, ...]] = (("x",), ("y",))
+    """Each player's variables."""
+    constraints: tuple[Term, Term] = (True, True)
+    """What each player's variables must satisfy, besides lying in [0, 1]."""
+
+    def __post_init__(self) -> None:
+        if not all(1 <= len(own) <= MAX_VARIABLES for own in self.names):
+            raise InputError(f"each player needs from 1 to {MAX_VARIABLES} variables")
+        if len(self.variables) < sum(map(len, self.names)):
+            raise InputError("the players' variables must all have different names")
+        for player in PLAYERS:
+            if other := free_names(self.constraints[player]) & set(self.names[1 - player]):
+                raise InputError(
+                    f"player {player + 1}'s constraint uses {min(other)}, which the opponent picks"
+                )
+            if self.constraints[player] is False:
+                raise InputError(f"player {player + 1}'s constraint leaves no strategy")
+        if picked := free_names(self.where) & self.variables:
+            raise InputError(
+                f"'where' is for parameters, but uses {min(picked)}, which a player picks; "
+                "put that condition in the game's constraints"
+            )
+
+    @property
+    def variables(self) -> frozenset[str]:
+        return frozenset(self.names[0] + self.names[1])
+
+    @property
+    def size(self) -> int:
+        return 1
+
+    def terms(self) -> Iterator[Term]:
+        yield self.payoff
+        yield from self.constraints
+
+    def map_terms(self, change: Callable[[Term], Term]) -> SquareGame:
+        first, second = map(change, self.constraints)
+        return replace(self, payoff=change(self.payoff), constraints=(first, second))
+
+    def choices(self, player: int) -> Term:
+        """The condition that the player's variables are a pure strategy."""
+        own = map(symbol, self.names[player])
+        box = (all_of(make("<=", 0, name), make("<=", name, 1)) for name in own)
+        return all_of(*box, self.constraints[player])
+
+    def put(self, term: Term, player: int, choice: Sequence[Term]) -> Term:
+        """The term with the choice in place of the player's variables."""
+        return substitute(term, dict(zip(self.names[player], choice, strict=True)))
