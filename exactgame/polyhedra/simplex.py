@@ -1,0 +1,174 @@
+"""The rational simplex method, primal and dual, from any basis."""
+
+from collections.abc import Iterable, Sequence, Set
+from random import Random
+
+from gmpy2 import mpq
+
+from exactgame.exact.numbers import Mpq
+from exactgame.polyhedra.lu import subtract
+from exactgame.polyhedra.program import Basis, LinearProgram, Row, Solution, Sparse, Status
+from exactgame.polyhedra.tableau import ONE, SparseTableau, Tableau, sparse
+from exactgame.running import tick
+
+ZERO = mpq(0)
+
+
+class Simplex:
+    """A basis of a program's constraints, which `maximise` moves from one optimum to the next.
+
+    If the basis is infeasible, the costs are changed so that it is dual feasible, and the dual
+    method makes it feasible. The primal method then finishes with the true costs.
+    """
+
+    def __init__(
+        self, program: LinearProgram, start: Basis | None = None, tableau: Tableau | None = None
+    ) -> None:
+        self._tableau = tableau or SparseTableau(program.size, program.rows)
+        self._bounds = sparse(dict(enumerate(program.bounds)))
+        self._free = program.free
+        self._fixed = {program.size + i for i in program.equalities}
+        self.pivots = 0
+        self.restart(start or Basis())
+
+    def restart(self, basis: Basis) -> None:
+        """Move to a largest nonsingular part of the given basis."""
+        self._tableau.restart(basis)
+        self._values = self._tableau.values(self._bounds)
+
+    def maximise(self, objective: Row) -> Solution:
+        """Pivot on from the present basis until the program with this objective is settled."""
+        costs = sparse(objective)
+        self._costs = self._tableau.reduced(costs)
+        if _violations(self._values, self._free, self._fixed):
+            wrong = self._improving()
+            for k in wrong:
+                self._costs[k] = -abs(self._costs[k])
+                if k in self._free:
+                    del self._costs[k]
+            if ray := self._dual_method():
+                return self._solution(Status.INFEASIBLE, costs, ray)
+            if wrong:
+                self._costs = self._tableau.reduced(costs)
+        if ray := self._primal_method():
+            return self._solution(Status.UNBOUNDED, costs, ray)
+        return self._solution(Status.OPTIMAL, costs)
+
+    def _improving(self) -> list[int]:
+        free, fixed = self._free, self._fixed
+        return [k for k, c in self._costs.items() if (c > 0 or k in free) and k not in fixed]
+
+    def _primal_method(self) -> tuple[Mpq, ...]:
+        """Raise the objective and stay feasible. Gives the ray, if the program is unbounded."""
+        ties = _TieBreaker(self._fixed, self._free)
+        while candidates := self._improving():
+            entering = ties.price(candidates, self._costs)
+            column = self._tableau.column(entering)
+            sign = ONE if self._costs[entering] > 0 else -ONE
+            falls = column if sign > 0 else _negated(column)
+            leaving = ties.ratio_test(entering, falls, self._values)
+            if leaving is None:
+                return _dense(_negated(falls) | {entering: sign}, range(self._tableau.size))
+            self._pivot(leaving, entering, column, self._tableau.row(leaving))
+        return ()
+
+    def _dual_method(self) -> tuple[Mpq, ...]:
+        """Become feasible and stay dual feasible. Gives the ray, if the program is infeasible."""
+        ties = _TieBreaker(self._free, self._fixed)
+        while candidates := _violations(self._values, self._free, self._fixed):
+            leaving = ties.price(candidates, self._values)
+            row = self._tableau.row(leaving)
+            sign = ONE if self._values[leaving] < 0 else -ONE
+            falls = _negated(row) if sign > 0 else row
+            entering = ties.ratio_test(leaving, falls, self._costs)
+            if entering is None:
+                return _dense(_negated(falls) | {leaving: sign}, self._slacks)
+            self._pivot(leaving, entering, self._tableau.column(entering), row)
+        return ()
+
+    def _pivot(self, leaving: int, entering: int, column: Sparse, row: Sparse) -> None:
+        tick()
+        self.pivots += 1
+        if leaving in self._values:
+            step = self._values[leaving] / column[leaving]
+            subtract(self._values, step, column)
+            self._values[entering] = step
+        if entering in self._costs:
+            step = self._costs[entering] / row[entering]
+            subtract(self._costs, step, row)
+            self._costs[leaving] = -step
+        self._tableau.pivot(leaving, entering, column)
+
+    @property
+    def _slacks(self) -> range:
+        return range(self._tableau.size, self._tableau.size + self._tableau.height)
+
+    def _solution(self, status: Status, costs: Sparse, ray: tuple[Mpq, ...] = ()) -> Solution:
+        primal = _dense(self._values, range(self._tableau.size))
+        dual = tuple(-cost for cost in _dense(self._costs, self._slacks))
+        value = sum((cost * primal[j] for j, cost in costs.items()), ZERO)
+        return Solution(status, value, primal, dual, self._tableau.basis, ray)
+
+
+class _TieBreaker:
+    """Chooses the pivots of the primal method, or of the dual, so that it cannot cycle.
+
+    While the steps have length zero, each level that is zero counts as a random positive multiple
+    of an infinitesimal, so the objective still gains an infinitesimal. Should a step be zero even
+    then, Bland's rule of the least index takes over until there is a gain.
+    """
+
+    def __init__(self, pinned: Set[int], unlimited: Set[int]) -> None:
+        self._pinned = pinned
+        self._unlimited = unlimited
+        self._random: Random | None = None
+        self._nudges: Sparse = {}
+        self._stalled = False
+
+    def price(self, candidates: Sequence[int], gains: Sparse) -> int:
+        """The variable to move."""
+        if self._stalled:
+            return min(candidates)
+        return max(candidates, key=lambda k: (k in self._unlimited, abs(gains[k])))
+
+    def ratio_test(self, moving: int, falls: Sparse, levels: Sparse) -> int | None:
+        """The variable whose level first falls to zero; None if none ever does."""
+        if stuck := [k for k in falls if k in self._pinned]:
+            return self._advance(min(stuck))
+        blocking = [k for k, rate in falls.items() if rate > 0 and k not in self._unlimited]
+        if not blocking:
+            return None
+        level = [k for k in blocking if k not in levels]
+        if not level:
+            return self._advance(min(blocking, key=lambda k: abs(levels[k]) / falls[k]))
+        if moving in self._unlimited:
+            return self._advance(min(level))
+        nudges = self._nudges
+        self._random = self._random or Random(0)
+        moved = [k for k in falls if k not in levels and k not in self._unlimited]
+        for k in moved:
+            if k not in nudges:
+                nudges[k] = mpq(self._random.randrange(2**15, 2**16))
+        step, chosen = min((nudges[k] / falls[k], k) for k in level)
+        for k in moved:
+            nudges[k] -= step * falls[k]
+        del nudges[chosen]
+        nudges[moving] = step
+        self._stalled = not step
+        return chosen
+
+    def _advance(self, chosen: int) -> int:
+        self._nudges, self._stalled = {}, False
+        return chosen
+
+
+def _violations(values: Sparse, free: Set[int], fixed: Set[int]) -> list[int]:
+    return [k for k, value in values.items() if (value < 0 or k in fixed) and k not in free]
+
+
+def _negated(vector: Sparse) -> Sparse:
+    return {k: -entry for k, entry in vector.items()}
+
+
+def _dense(vector: Sparse, keys: Iterable[int]) -> tuple[Mpq, ...]:
+    return tuple([vector.get(k, ZERO) for k in keys])

@@ -1,0 +1,74 @@
+"""One optimal solution of a numeric game, by linear programming."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+
+from exactgame.errors import InputError
+from exactgame.exact.numbers import Mpq, Rational, to_fraction
+from exactgame.games.constrained import ConstrainedGame, Optimum
+from exactgame.polyhedra.program import LinearProgram, Solution, Sparse, Status
+from exactgame.polyhedra.solving import solve_program
+
+
+def game_program(game: ConstrainedGame) -> LinearProgram:
+    """The first player's program: maximise f'q, subject to F'q - A'x <= 0, Ex = e and x >= 0.
+
+    The columns are x and then q. The rows are one for each coordinate of y, and then those of E,
+    so the dual solution is y and then p.
+    """
+    first, second = game.polytopes
+    rows: list[Sparse] = [{} for _ in range(second.size)]
+    for i, payoffs in enumerate(game.payoffs):
+        for j, payoff in payoffs.items():
+            rows[j][i] = -payoff
+    for k, equation in enumerate(second.equations, first.size):
+        for j, entry in equation.items():
+            rows[j][k] = entry
+    size = first.size + len(second.equations)
+    return LinearProgram(
+        size,
+        objective=dict(enumerate(second.totals, first.size)),
+        rows=[*rows, *first.equations],
+        bounds=[0] * second.size + list(first.totals),
+        equalities=frozenset(range(second.size, second.size + len(first.equations))),
+        free=frozenset(range(first.size, size)),
+    )
+
+
+def solve_constrained(game: ConstrainedGame, *, floats: bool = True) -> Optimum:
+    """The value and one optimal point for each player; InputError if there are none."""
+    solution = solve_program(game_program(game), floats=floats)
+    if solution.status is not Status.OPTIMAL:
+        raise InputError(_why_unsolvable(game, solution.status, floats))
+    return _optimum(solution, game.polytopes[0].size, game.polytopes[1].size)
+
+
+def solve_matrix(rows: Sequence[Sequence[Rational]], *, floats: bool = True) -> Optimum:
+    """The value and one optimal mixture for each player."""
+    height, width = len(rows), len(rows[0])
+    lines = [{i: -rows[i][j] for i in range(height)} | {height: 1} for j in range(width)]
+    lines.append(dict.fromkeys(range(height), 1))
+    program = LinearProgram(height + 1, {height: 1}, lines, [0] * width + [1], {width}, {height})
+    return _optimum(solve_program(program, floats=floats), height, width)
+
+
+def _optimum(solution: Solution, height: int, width: int) -> Optimum:
+    primal, dual = _fractions(solution.primal), _fractions(solution.dual)
+    vectors, duals = (primal[:height], dual[:width]), (primal[height:], dual[width:])
+    return Optimum(to_fraction(solution.value), vectors, duals)
+
+
+def _fractions(numbers: Iterable[Mpq]) -> tuple[Fraction, ...]:
+    zero = Fraction(0)
+    return tuple([to_fraction(number) if number else zero for number in numbers])
+
+
+def _why_unsolvable(game: ConstrainedGame, status: Status, floats: bool) -> str:
+    for player, polytope in enumerate(game.polytopes, 1):
+        equalities = frozenset(range(len(polytope.equations)))
+        program = LinearProgram(polytope.size, {}, polytope.equations, polytope.totals, equalities)
+        if solve_program(program, floats=floats).status is Status.INFEASIBLE:
+            return f"player {player} has no strategy: no point >= 0 satisfies their constraints"
+    if status is Status.UNBOUNDED:
+        return "the game is unbounded: player 1 can make sure of as much as they like"
+    return "the game is unbounded: against any strategy, player 2 can win as much as they like"
