@@ -1,0 +1,77 @@
+"""A mixture of paths for people: path by path, and move by move as Lee's figures give it."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from os.path import commonprefix
+
+from exactgame.exact.terms import Expr, Term, make
+from exactgame.games.board import BoardGame, Mixture
+from exactgame.games.board_paths import Path, Steps, parse_path, shortened
+from exactgame.report.document import Block, Document, Line, Paragraph, Table, joined
+
+MAX_SHOWN_PATHS = 32
+"""A longer mixture is not told a second time, move by move."""
+MAX_SHOWN_ROUNDS = 40
+
+
+def describe_mixture(game: BoardGame, player: int, mixture: Mixture) -> Document:
+    moves = game.moves[player]
+    weights = [(parse_path(text), weight) for text, weight in mixture.items() if weight != 0]
+    weights = [(path if path.tail else shortened(path.prefix), w) for path, w in weights]
+    blocks: list[Block] = [Table(("path", "probability"), [(p.text(moves), w) for p, w in weights])]
+    if 1 < len(weights) <= MAX_SHOWN_PATHS and not any(isinstance(w, Expr) for _, w in weights):
+        blocks += _move_by_move(game, moves, weights)
+    return blocks
+
+
+def notation(mixtures: Sequence[Mixture]) -> Document:
+    """How to read the paths, as far as these mixtures need it."""
+    paths = [parse_path(text) for mixture in mixtures for text in mixture]
+    paths = [path if path.tail else shortened(path.prefix) for path in paths]
+    text = "A path lists a player's own steps; a positive step is clockwise."
+    if any(path.tail for path in paths):
+        text += " A bracket repeats, and the path is cut off when the rounds run out."
+    if any(path.ending for path in paths):
+        text += " The steps after a bracket are those of the last rounds."
+    return [Paragraph(text)]
+
+
+def _move_by_move(game: BoardGame, moves: Steps, weights: Sequence[tuple[Path, Term]]) -> Document:
+    paths = [path for path, _ in weights]
+    if not isinstance(game.rounds, Expr) and game.length <= MAX_SHOWN_ROUNDS:
+        rounds = game.length
+    elif all(path.tail and not path.ending for path in paths):
+        # Two patterns that agree this far agree for ever.
+        rounds = max(len(p.prefix) for p in paths) + math.lcm(*(len(p.tail) for p in paths))
+    else:
+        return []
+    if rounds > MAX_SHOWN_ROUNDS:
+        return []
+    rows = list(_choices(moves, [(path.steps(rounds), w) for path, w in weights], 0))
+    return [
+        Paragraph(
+            "Move by move, it leaves these steps to chance, and otherwise keeps to its path:"
+        ),
+        Table(("move", "after", "step and its probability"), rows),
+    ]
+
+
+def _choices(
+    moves: Steps, weights: Sequence[tuple[Steps, Term]], known: int
+) -> Iterator[tuple[Line, ...]]:
+    """A row for each history after which the paths part, from those that share `known` steps."""
+    shared = known + len(commonprefix([steps[known:] for steps, _ in weights]))
+    if shared == len(weights[0][0]):
+        return
+    branches: dict[int, list[tuple[Steps, Term]]] = defaultdict(list)
+    for steps, weight in weights:
+        branches[steps[shared]].append((steps, weight))
+    total = make("+", *(weight for _, weight in weights))
+    chances = [
+        (Path((step,)).text(moves), " with ", make("/", make("+", *(w for _, w in part)), total))
+        for step, part in branches.items()
+    ]
+    yield shared + 1, Path(weights[0][0][:shared]).text(moves) or "the start", joined(chances)
+    for part in branches.values():
+        yield from _choices(moves, part, shared + 1)
