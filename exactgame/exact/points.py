@@ -1,0 +1,138 @@
+"""Exact values of terms at points whose coordinates may be irrational."""
+
+from collections.abc import Iterator, Mapping
+from typing import TypeAlias
+
+from exactgame.errors import InputError, UndefinedError
+from exactgame.exact.algebraic import (
+    Real,
+    Root,
+    floor,
+    quotient_at,
+    real_roots,
+    real_term,
+    sign_at,
+    square_root,
+)
+from exactgame.exact.polynomials import Ring, is_arithmetic
+from exactgame.exact.terms import COMPARISONS, OPPOSITES, Expr, Term, make, substitute, symbol
+
+Point: TypeAlias = Mapping[str, Term]
+"""Values for names: rationals, or terms without names such as `sqrt(2)`."""
+
+
+def value_at(term: Term, point: Point | None = None) -> Term:
+    """The number that the term stands for, in the one form that `real_term` gives it."""
+    return real_term(real_at(term, point))
+
+
+def real_at(term: Term, point: Point | None = None) -> Real:
+    """The term's value at a point that fixes all its names. Raises `UndefinedError` if none."""
+    return _real(substitute(term, point or {}))
+
+
+def holds_at(condition: Term, point: Point | None = None) -> bool:
+    """Whether the condition is true at the point.
+
+    A comparison of something that has no value is not true, and neither is its negation.
+    """
+    if not isinstance(condition, Expr):
+        return bool(condition)
+    if condition.op == "not":
+        return holds_at(negation(condition.args[0]), point)
+    if condition.op in ("and", "or"):
+        parts = (holds_at(part, point) for part in condition.args)
+        return all(parts) if condition.op == "and" else any(parts)
+    try:
+        return _truth(substitute(condition, point or {}))
+    except UndefinedError:
+        return False
+
+
+def negation(condition: Term) -> Term:
+    """The opposite condition, with `not` pushed into the comparisons."""
+    if not isinstance(condition, Expr):
+        return not condition
+    if condition.op in OPPOSITES:
+        return Expr(OPPOSITES[condition.op], condition.args)
+    if condition.op == "not":
+        return condition.args[0]
+    return make("or" if condition.op == "and" else "and", *map(negation, condition.args))
+
+
+def divisors(term: Term) -> Iterator[Term]:
+    """What a rational function of atoms divides by, as it is written, innermost first."""
+    if isinstance(term, Expr) and is_arithmetic(term):
+        for arg in term.args:
+            yield from divisors(arg)
+        if term.op == "/":
+            yield term.args[1]
+        elif term.op == "**" and isinstance(term.args[1], int) and term.args[1] < 0:
+            yield term.args[0]
+
+
+def _truth(condition: Term) -> bool:
+    if not isinstance(condition, Expr):
+        return bool(condition)
+    if condition.op in COMPARISONS:
+        left, right = condition.args
+        return COMPARISONS[condition.op](_sign(Expr("+", (left, Expr("*", (-1, right))))), 0)
+    parts = map(_truth, condition.args)
+    return all(parts) if condition.op == "and" else any(parts) != (condition.op == "not")
+
+
+def _in_ring(term: Term) -> tuple[Ring, list[Real]]:
+    """The ring of the term's atoms, and their values. No divisor may be zero there."""
+    ring = Ring.of(term)
+    values = list(map(_real, ring.atoms))
+    if any(sign_at(ring.quotient(divisor).top, values) == 0 for divisor in divisors(term)):
+        raise UndefinedError("division by zero")
+    return ring, values
+
+
+def _sign(term: Term) -> int:
+    ring, values = _in_ring(term)
+    function = ring.quotient(term)
+    return sign_at(function.top, values) * sign_at(function.bottom, values)
+
+
+def _real(term: Term) -> Real:
+    if not isinstance(term, Expr):
+        return term
+    op, args = term.op, term.args
+    if is_arithmetic(term):
+        ring, values = _in_ring(term)
+        function = ring.quotient(term)
+        return quotient_at(function.top, function.bottom, values)
+    match op:
+        case "root":
+            return _root(*args)
+        case "sqrt":
+            return square_root(_real(args[0]))
+        case "sign":
+            return _sign(args[0])
+        case "abs":
+            return _real(make("*", _sign(args[0]), args[0]))
+        case "min" | "max":
+            return (min if op == "min" else max)(map(_real, args))
+        case "if":
+            return _real(args[1 if _truth(args[0]) else 2])
+        case "//":
+            return floor(_real(Expr("/", args)))
+        case "%":
+            return _real(args[0] - args[1] * Expr("//", args))
+        case "**" if not isinstance(exponent := _real(args[1]), Root):
+            return _real(make("**", real_term(_real(args[0])), exponent))
+    cause = f"{min(term.names)} has no value" if term.names else "it is not algebraic"
+    raise InputError(f"{term} is not a number that can be computed exactly: {cause}")
+
+
+def _root(polynomial: Term, k: Term) -> Real:
+    ring = Ring.of(polynomial)
+    unknown = [symbol(name) for name in polynomial.names] if isinstance(polynomial, Expr) else []
+    if list(ring.atoms) != unknown or any(isinstance(d, Expr) for d in divisors(polynomial)):
+        raise InputError(f"root needs a polynomial with rational coefficients, not {polynomial}")
+    roots = real_roots(ring.polynomial(polynomial))
+    if not isinstance(k, int) or not 1 <= k <= len(roots):
+        raise UndefinedError(f"{polynomial} has no real root number {k}")
+    return roots[k - 1]

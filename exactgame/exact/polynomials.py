@@ -1,0 +1,251 @@
+"""Polynomials and rational functions on FLINT, and their conversion to and from terms."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from flint import fmpq_mpoly_ctx
+
+from exactgame.errors import UndecidedError, UndefinedError
+from exactgame.exact.numbers import Rational, to_fmpq, to_rational
+from exactgame.exact.terms import MAX_DEGREE, Expr, Term, make, symbol
+from exactgame.running import tick
+
+Poly: TypeAlias = Any
+"""A `flint.fmpq_mpoly`. It cannot be hashed, so `key_of` stands in for it in a set."""
+
+MAX_MONOMIALS = 200_000
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Quotient:
+    """A rational function in lowest terms, with a monic `bottom`. Cancelled poles are forgotten."""
+
+    top: Poly
+    bottom: Poly
+
+    @staticmethod
+    def of(top: Poly, bottom: Poly) -> Quotient:
+        if bottom.is_zero():
+            raise UndefinedError("division by zero")
+        if bottom.is_one():
+            return Quotient(top, bottom)
+        common = top.gcd(bottom) * bottom.leading_coefficient()
+        return Quotient(top / common, bottom / common)
+
+    def __add__(self, other: Quotient) -> Quotient:
+        if self.bottom == other.bottom:
+            return Quotient.of(self.top + other.top, self.bottom)
+        top = _times(self.top, other.bottom) + _times(other.top, self.bottom)
+        return Quotient.of(top, _times(self.bottom, other.bottom))
+
+    def __neg__(self) -> Quotient:
+        return Quotient(-self.top, self.bottom)
+
+    def __sub__(self, other: Quotient) -> Quotient:
+        return self + -other
+
+    def __mul__(self, other: Quotient) -> Quotient:
+        return Quotient.of(_times(self.top, other.top), _times(self.bottom, other.bottom))
+
+    def __truediv__(self, other: Quotient) -> Quotient:
+        return Quotient.of(_times(self.top, other.bottom), _times(self.bottom, other.top))
+
+    def __pow__(self, exponent: int) -> Quotient:
+        top, bottom = _power(self.top, abs(exponent)), _power(self.bottom, abs(exponent))
+        return Quotient(top, bottom) if exponent >= 0 else Quotient.of(bottom, top)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Quotient) and (self.top, self.bottom) == (other.top, other.bottom)
+
+    def __hash__(self) -> int:
+        return hash((key_of(self.top), key_of(self.bottom)))
+
+    def __bool__(self) -> bool:
+        return not self.top.is_zero()
+
+
+def _times(left: Poly, right: Poly) -> Poly:
+    if len(left) * len(right) > MAX_MONOMIALS:
+        tick()
+        _check_size(left, left.total_degree() + right.total_degree(), len(left) * len(right) // 50)
+    return left * right
+
+
+def _power(base: Poly, exponent: int) -> Poly:
+    if exponent > 1 and not base.is_constant():
+        monomials = math.comb(len(base) + exponent - 1, exponent)
+        _check_size(base, base.total_degree() * exponent, monomials)
+    return base**exponent
+
+
+def _check_size(like: Poly, degree: int, monomials: int) -> None:
+    dense = math.comb(int(degree) + like.context().nvars(), int(degree))
+    if degree > 10 * MAX_DEGREE or min(monomials, dense) > MAX_MONOMIALS:
+        raise UndecidedError("a polynomial is past the limit on size when it is multiplied out")
+
+
+def key_of(polynomial: Poly) -> str:
+    """What stands for a polynomial in a set or dictionary, among those of one ring."""
+    return str(polynomial)
+
+
+def is_arithmetic(term: Expr) -> bool:
+    """Whether the outermost operation is one of a field."""
+    return term.op in ("+", "*", "/") or (term.op == "**" and isinstance(term.args[1], int))
+
+
+def atoms_of(*terms: Term) -> Iterator[Expr]:
+    """The names and other parts, such as `abs(a)`, of which the terms are rational functions."""
+    stack = list(terms)
+    while stack:
+        if isinstance(top := stack.pop(), Expr):
+            if is_arithmetic(top):
+                stack.extend(top.args)
+            else:
+                yield top
+
+
+def is_rational_function(*terms: Term) -> bool:
+    """Whether the terms are built from names and rationals by `+ - * /` and whole powers."""
+    return all(atom.op == "name" for atom in atoms_of(*terms))
+
+
+class Ring:
+    """The polynomials in some atoms: names, or other terms that are treated as unknowns.
+
+    The k-th atom is the k-th generator of `context`.
+    """
+
+    def __init__(self, atoms: Iterable[str | Expr]) -> None:
+        self.atoms = tuple(symbol(atom) if isinstance(atom, str) else atom for atom in atoms)
+        self.context: Any = fmpq_mpoly_ctx.get(("x", len(self.atoms)), "deglex")
+        self.generators: tuple[Poly, ...] = tuple(self.context.gens())
+        self.zero, self.one = self.constant(0), self.constant(1)
+        self._generator = dict(zip(self.atoms, self.generators, strict=True))
+        self._monomials: dict[tuple[int, ...], tuple[Term, ...]] = {}
+
+    @staticmethod
+    def of(*terms: Term) -> Ring:
+        """The least ring of whose atoms the terms are rational functions; names come first."""
+        return Ring(sorted(set(atoms_of(*terms)), key=lambda atom: (atom.op != "name", repr(atom))))
+
+    def constant(self, number: Rational) -> Poly:
+        return self.context.constant(to_fmpq(number))
+
+    def quotient(self, term: Term) -> Quotient:
+        """The term as a rational function of the atoms."""
+        if not isinstance(term, Expr):
+            return Quotient(self.constant(term), self.one)
+        if not is_arithmetic(term):
+            if term not in self._generator:
+                raise UndecidedError(f"{term} is not a polynomial or a quotient of polynomials")
+            return Quotient(self._generator[term], self.one)
+        result = self.quotient(term.args[0])
+        for arg in term.args[1:]:
+            if term.op == "**":
+                assert isinstance(arg, int)
+                result **= arg
+            elif term.op == "+":
+                result += self.quotient(arg)
+            elif term.op == "*":
+                result *= self.quotient(arg)
+            else:
+                result /= self.quotient(arg)
+        return result
+
+    def polynomial(self, term: Term) -> Poly:
+        """The term as a polynomial in the atoms."""
+        quotient = self.quotient(term)
+        if not quotient.bottom.is_one():
+            raise UndecidedError(f"{term} is not a polynomial")
+        return quotient.top
+
+    def expanded(self, polynomial: Poly) -> Term:
+        """The polynomial as a sum by falling degree, but led by a positive term if it has one."""
+        monomials = list(polynomial.terms())
+        lead = next((k for k, (_, number) in enumerate(monomials) if number > 0), 0)
+        monomials[: lead + 1] = monomials[lead : lead + 1] + monomials[:lead]
+        parts = [self._monomial(powers, to_rational(number)) for powers, number in monomials]
+        return Expr("+", tuple(parts)) if len(parts) > 1 else make("+", *parts)
+
+    def _monomial(self, powers: tuple[int, ...], coefficient: Rational) -> Term:
+        if powers not in self._monomials:
+            pairs = zip(self.atoms, map(int, powers), strict=True)
+            self._monomials[powers] = tuple(atom**power for atom, power in pairs if power)
+        parts = self._monomials[powers]
+        if coefficient != 1 or not parts:
+            parts = (coefficient, *parts)
+        return parts[0] if len(parts) == 1 else Expr("*", parts)
+
+    def term(self, function: Quotient | Poly) -> Term:
+        """The rational function or polynomial, factored. Equal functions give equal terms."""
+        if not isinstance(function, Quotient):
+            function = Quotient(function, self.one)
+        (up, above), (down, below) = factors(function.top), factors(function.bottom)
+        scale = to_rational(to_fmpq(up) / to_fmpq(down))
+        if scale < 0 and (_turn_a_difference(above) or _turn_a_difference(below)):
+            scale = -scale
+        if not below:
+            return self._product(scale, above)
+        top, bottom = self._product(scale.numerator, above), self._product(scale.denominator, below)
+        return make("/", top, bottom)
+
+    def _product(self, scale: Rational, powers: Sequence[tuple[Poly, int]]) -> Term:
+        return make("*", scale, *(make("**", self.expanded(base), k) for base, k in powers))
+
+
+def factors(polynomial: Poly) -> tuple[Rational, list[tuple[Poly, int]]]:
+    """A constant and the irreducible factors with their powers, the simplest first.
+
+    Each factor has coprime whole coefficients, of which the leading one is positive.
+    """
+    constant, powers = polynomial.factor()
+    listed = [(base, int(power)) for base, power in powers]
+    if len(listed) > 1:
+        listed.sort(key=lambda pair: (len(pair[0]), pair[0].total_degree(), key_of(pair[0])))
+    return to_rational(constant), listed
+
+
+def _turn_a_difference(powers: list[tuple[Poly, int]]) -> bool:
+    """Negate a factor such as `a - 2` in place, to absorb a minus sign; false if there is none."""
+    for k, (base, power) in enumerate(powers):
+        if power % 2 and min(base.coeffs()) < 0:
+            powers[k] = (-base, power)
+            return True
+    return False
+
+
+def simplified(term: Term) -> Term:
+    """The term in lowest terms and factored, with parts such as `abs(a)` treated as unknowns.
+
+    The result equals the term wherever that has a value, and may have one at more points.
+    """
+    if not isinstance(term, Expr):
+        return term
+    ring = Ring.of(term)
+    function = ring.quotient(term)
+    top, bottom = (_without_squared_roots(part, ring) for part in (function.top, function.bottom))
+    if top is None and bottom is None:
+        return ring.term(function)
+    top = ring.expanded(function.top) if top is None else top
+    return simplified(make("/", top, ring.expanded(function.bottom) if bottom is None else bottom))
+
+
+def _without_squared_roots(polynomial: Poly, ring: Ring) -> Term | None:
+    """The polynomial with each `sqrt(t)**2` replaced by t; None if there is none."""
+    degrees = zip(ring.atoms, polynomial.degrees(), strict=True)
+    if not any(atom.op == "sqrt" and degree > 1 for atom, degree in degrees):
+        return None
+    monomials = []
+    for powers, coefficient in polynomial.terms():
+        parts: list[Term] = [to_rational(coefficient)]
+        for atom, power in zip(ring.atoms, map(int, powers), strict=True):
+            pairs = power // 2 if atom.op == "sqrt" else 0
+            parts += [make("**", atom.args[0], pairs)] if pairs else []
+            parts += [atom ** (power - 2 * pairs)] if power > 2 * pairs else []
+        monomials.append(make("*", *parts))
+    return make("+", *monomials)

@@ -1,0 +1,248 @@
+"""Conditions as formulas of z3, and z3's numbers as terms.
+
+z3 lets a division by zero take any value, so it never sees one: each term becomes a numerator
+and a denominator, and each comparison also states that both of its sides have a value.
+"""
+
+from functools import lru_cache, reduce
+from typing import Any, TypeAlias
+
+import z3
+from flint import fmpq_poly
+
+from exactgame.errors import UndecidedError, UndefinedError
+from exactgame.exact.algebraic import Root, enclosure, real_roots, real_term
+from exactgame.exact.numbers import Rational, number_text, parse_number, to_fmpq
+from exactgame.exact.points import negation, real_at
+from exactgame.exact.polynomials import Poly, Ring, factors, is_rational_function
+from exactgame.exact.terms import COMPARISONS, Expr, Term, all_of, any_of, is_total, make
+
+Z3: TypeAlias = Any
+Ratio: TypeAlias = tuple[Z3, Z3]
+"""A numerator, and a denominator that is None where it would be 1."""
+
+
+def defined(term: Term) -> Term:
+    """The condition under which the term has a value. As in Python, a branch not taken needs none.
+
+    The condition itself is true or false at every point.
+    """
+    if not isinstance(term, Expr) or is_total(term):
+        return True
+    op, args = term.op, term.args
+    match op:
+        case "if":
+            then, otherwise = defined(args[1]), defined(args[2])
+            taken = any_of(negation(args[0]), then), any_of(args[0], otherwise)
+            return all_of(defined(args[0]), *taken)
+        case "and" | "or":
+            result: Term = True
+            for part in reversed(args):
+                settled = part if op == "or" else negation(part)
+                result = all_of(defined(part), any_of(settled, result))
+            return result
+        case "root":
+            try:
+                real_at(term)
+            except UndefinedError:
+                return False
+            return True
+        case "sum":
+            raise UndecidedError(f"no method here tells where {term} has a value")
+    own: Term = True
+    if op in ("/", "//", "%"):
+        own = make("!=", args[1], 0)
+    elif op == "sqrt":
+        own = make(">=", args[0], 0)
+    elif op == "**":
+        own = any_of(make("!=", args[0], 0), make(">=", args[1], 0))
+    return all_of(*map(defined, args), own)
+
+
+def variable(name: str, integers: frozenset[str]) -> Z3:
+    return z3.Int(name) if name in integers else z3.Real(name)
+
+
+def to_z3(condition: Term, integers: frozenset[str] = frozenset()) -> Z3:
+    """A formula that can be satisfied at just the points where `holds_at` is true."""
+    if not isinstance(condition, Expr):
+        return z3.BoolVal(bool(condition))
+    if condition.op == "not":
+        return to_z3(negation(condition.args[0]), integers)
+    if condition.op in ("and", "or"):
+        parts = [to_z3(part, integers) for part in condition.args]
+        return z3.And(parts) if condition.op == "and" else z3.Or(parts)
+    return _comparison(condition, integers & condition.names)
+
+
+@lru_cache(maxsize=1 << 13)
+def _comparison(comparison: Expr, integers: frozenset[str]) -> Z3:
+    if (guard := defined(comparison)) is False:
+        return z3.BoolVal(False)
+    translator = _Translator(integers)
+    core = translator.condition(comparison)
+    if guard is True and not translator.definitions:
+        return core
+    return z3.And(to_z3(guard, integers), *translator.definitions, core)
+
+
+def _times(*parts: Z3) -> Z3:
+    present = [part for part in parts if part is not None]
+    return reduce(lambda left, right: left * right, present) if present else None
+
+
+def _add(left: Ratio, right: Ratio) -> Ratio:
+    return _times(left[0], right[1]) + _times(right[0], left[1]), _times(left[1], right[1])
+
+
+def _choose(condition: Z3, then: Ratio, otherwise: Ratio) -> Ratio:
+    top = z3.If(condition, then[0], otherwise[0])
+    if then[1] is None and otherwise[1] is None:
+        return top, None
+    return top, z3.If(condition, *(1 if side[1] is None else side[1] for side in (then, otherwise)))
+
+
+class _Translator:
+    """Translates the inside of one comparison, correctly wherever that has a value."""
+
+    def __init__(self, integers: frozenset[str]) -> None:
+        self.integers = integers
+        self.definitions: list[Z3] = []
+        """What pins down the unknowns that stand for roots. These hold at every point."""
+        self.known: dict[Term, Ratio] = {}
+
+    def condition(self, term: Term) -> Z3:
+        if not isinstance(term, Expr):
+            return z3.BoolVal(bool(term))
+        if term.op not in COMPARISONS:
+            connective = {"and": z3.And, "or": z3.Or, "not": z3.Not}[term.op]
+            return connective(*map(self.condition, term.args))
+        difference = Expr("+", (term.args[0], Expr("*", (-1, term.args[1]))))
+        top, bottom = self.ratio(difference)
+        return COMPARISONS[term.op](top if term.op in ("==", "!=") else _times(top, bottom), 0)
+
+    def ratio(self, term: Term) -> Ratio:
+        if term not in self.known:
+            try:
+                plain = not isinstance(term, Expr) or is_rational_function(term)
+                self.known[term] = self.rational(term) if plain else self.compound(term)
+            except UndefinedError:  # It has a value nowhere, so any will do.
+                self.known[term] = self.rational(0)
+        return self.known[term]
+
+    def rational(self, term: Term) -> Ratio:
+        ring = Ring.of(term)
+        function = ring.quotient(term)
+        (up, above), (down, below) = factors(function.top), factors(function.bottom)
+        scale = to_fmpq(up) / to_fmpq(down)
+        top = self.product(int(scale.p), above, ring)
+        return top, self.product(int(scale.q), below, ring) if below or scale.q != 1 else None
+
+    def product(self, scale: int, powers: list[tuple[Poly, int]], ring: Ring) -> Z3:
+        """Built as text, which z3 reads many times faster than it takes calls."""
+        names = [atom.name for atom in ring.atoms]
+        whole = self.integers.issuperset(names)
+        unknowns = [variable(name, self.integers) for name in names]
+        cast = [x if whole or x.is_real() else z3.ToReal(x) for x in unknowns]
+
+        def numeral(number: Any) -> str:
+            digits = number_text(abs(number)) + ("" if whole else ".0")
+            return f"(- {digits})" if number < 0 else digits
+
+        def monomial(degrees: tuple[int, ...], number: Any) -> str:
+            repeated = "".join(f" x{k}" * int(degree) for k, degree in enumerate(degrees))
+            return f"(* {numeral(number)}{repeated})" if repeated else numeral(number)
+
+        sums = "".join(
+            f" (+ {numeral(0)} {' '.join(monomial(*each) for each in base.terms())})" * power
+            for base, power in powers
+        )
+        sort = z3.IntSort() if whole else z3.RealSort()
+        holders = [z3.Const(f"#{k}", sort) for k in range(len(names))]
+        text = f"(* {numeral(scale)}{sums})" if sums else numeral(scale)
+        declared = {f"x{k}": holder for k, holder in enumerate(holders)}
+        parsed = z3.parse_smt2_string(f"(assert (= {text} {numeral(0)}))", decls=declared)
+        return z3.substitute(parsed[0].arg(0), *zip(holders, cast, strict=True))
+
+    def compound(self, term: Any) -> Ratio:
+        op, args = term.op, term.args
+        match op:
+            case "+":
+                return reduce(_add, map(self.ratio, args))
+            case "*":
+                tops, bottoms = zip(*map(self.ratio, args), strict=True)
+                return _times(*tops), _times(*bottoms)
+            case "/":
+                (a, b), (c, d) = map(self.ratio, args)
+                return _times(a, d), _times(b, c)
+            case "**":
+                return self.power(term)
+            case "//":
+                return self.floor(*self.ratio(Expr("/", args))), None
+            case "sqrt" | "root":
+                return self.root(term), None
+            case "if":
+                return _choose(self.condition(args[0]), *map(self.ratio, args[1:]))
+            case "min" | "max":
+                rest = Expr(op, args[1:]) if len(args) > 2 else args[1]
+                first = self.condition(Expr("<=" if op == "min" else ">=", (args[0], rest)))
+                return _choose(first, self.ratio(args[0]), self.ratio(rest))
+            case "abs":
+                return self.ratio(make("if", make(">=", args[0], 0), args[0], -args[0]))
+            case "sign":
+                rest = make("if", make("<", args[0], 0), -1, 0)
+                return self.ratio(make("if", make(">", args[0], 0), 1, rest))
+            case "%":
+                return self.ratio(args[0] - args[1] * Expr("//", args))
+        raise UndecidedError(f"no method here decides a condition on {term}")
+
+    def power(self, term: Expr) -> Ratio:
+        base, exponent = term.args
+        if isinstance(exponent, int):
+            if exponent <= 0:
+                return self.ratio(Expr("/", (1, make("**", base, -exponent))) if exponent else 1)
+            top, bottom = self.ratio(base)
+            return _times(*[top] * exponent), _times(*[bottom] * exponent)
+        top, bottom = self.ratio(exponent)
+        if base == -1 and bottom is None and top.is_int():
+            return 1 - 2 * (top % 2), None
+        raise UndecidedError(f"no method here decides a condition on {term}")
+
+    def floor(self, top: Z3, bottom: Z3) -> Z3:
+        if bottom is None:
+            return top if top.is_int() else z3.ToInt(top)
+        if top.is_int() and bottom.is_int():  # z3 rounds down only for a positive divisor.
+            return z3.simplify(z3.If(bottom > 0, top / bottom, -top / -bottom))
+        return z3.ToInt(top / bottom)
+
+    def root(self, term: Expr) -> Z3:
+        unknown = z3.Real(f"#{term}")
+        if term.op == "sqrt":
+            top, bottom = self.ratio(term.args[0])
+            square = z3.And(unknown >= 0, _times(unknown, unknown, bottom) == top)
+            no_value = z3.Or(_times(top, bottom) < 0, bottom is not None and bottom == 0)
+            self.definitions.append(z3.Or(square, no_value))
+            return unknown
+        number = real_at(term)
+        if not isinstance(number, Root):
+            return _numeral(number)
+        low, high = map(_numeral, enclosure(number, 1))
+        horner = reduce(
+            lambda total, next: total * unknown + next, map(_numeral, number.coefficients[::-1])
+        )
+        self.definitions += [horner == 0, low < unknown, unknown < high]
+        return unknown
+
+
+def _numeral(number: Rational) -> Z3:
+    return z3.RealVal(number_text(number))
+
+
+def from_z3(number: Z3) -> Term:
+    """A rational or algebraic number of a model."""
+    if z3.is_algebraic_value(number):
+        coefficients = [to_fmpq(from_z3(coefficient)) for coefficient in number.poly()]
+        return real_term(real_roots(fmpq_poly(coefficients))[number.index() - 1])
+    rational = parse_number(number.as_string())
+    assert rational is not None
+    return rational
