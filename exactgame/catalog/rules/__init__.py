@@ -1,0 +1,1 @@
+"""The catalog games that are built from rules."""
