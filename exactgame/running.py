@@ -5,6 +5,7 @@ covers both the time limit and Ctrl-C; every other caller lets it pass.
 """
 
 import logging
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -66,3 +67,13 @@ def note(message: str) -> None:
 def progress(message: str) -> None:
     """Say how far a long run has come. The command line shows one such message a second."""
     LOG.info("%s", message)
+
+
+def die_with_parent() -> None:
+    """On Linux, have this process killed when its parent ends, so that none is left behind."""
+    if sys.platform == "linux":
+        import ctypes
+        import signal
+
+        set_parent_death_signal = 1
+        ctypes.CDLL(None).prctl(set_parent_death_signal, signal.SIGKILL)

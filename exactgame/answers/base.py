@@ -8,11 +8,9 @@ from exactgame.formats.fields import Json
 from exactgame.formats.json_text import json_text
 from exactgame.games.base import Game
 from exactgame.kinds.display import game_heading
-from exactgame.loading.tables import game_table
+from exactgame.loading.tables import FORMAT, game_table
 from exactgame.report.document import Document, Table
 from exactgame.report.render import render
-
-FORMAT = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +39,9 @@ class Result(ABC):
     def _sheet(self) -> Table | None:
         """The CSV form, where one table says it better than the document's blocks do."""
         return None
+
+    def _saved(self) -> None:  # noqa: B027
+        """Called once the result is safely in its output file."""
 
     @property
     def exit_code(self) -> int:

@@ -29,6 +29,7 @@ class Origin:
     file: str = ""
     digest: str = ""
     rationalize: bool = False
+    sheet: str = ""
     settings: Mapping[str, Term] = field(default_factory=dict)
     """The parameters that were given values, by the user or by default."""
     let: Mapping[str, Term] = field(default_factory=dict)

@@ -29,8 +29,8 @@ def kind_for_table(table: Field) -> Kind[Any]:
     name = table["kind"].text()
     if name not in _FILE_KINDS:
         raise table["kind"].error(f"unknown kind; {suggestion(name, _FILE_KINDS)}")
-    by_formula = name == "matrix" and "payoffs" not in table and (
-        "payoff" in table or "rows" in table
+    by_formula = (
+        name == "matrix" and "payoffs" not in table and ("payoff" in table or "rows" in table)
     )
     kind: Kind[Any] = _kind("formula" if by_formula else name)
     return kind

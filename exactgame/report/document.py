@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import TypeAlias
 
 from exactgame.exact.terms import Term
@@ -91,3 +92,18 @@ def inlines(line: Line) -> Iterator[Inline]:
             yield from inlines(part)
     else:
         yield line
+
+
+def numeric_columns(table: Table) -> list[bool]:
+    """For each column, whether it holds only numbers and blanks, and so is set flush right."""
+    if not table.rows:
+        return [False] * len(table.header)
+    return [
+        all(isinstance(cell, int | Fraction | Math) or cell == "" for cell in column)
+        for column in zip(*table.rows, strict=True)
+    ]
+
+
+def as_table(cases: Cases) -> Table:
+    """Cases for a format that has no brace."""
+    return Table((cases.name, "where"), cases.cases)

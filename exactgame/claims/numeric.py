@@ -1,0 +1,170 @@
+"""Claims about a finite game whose data are numbers, and its stored answers."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
+
+from exactgame.answers.base import Options
+from exactgame.answers.numeric import Solution, solve
+from exactgame.checking.replies import BestReply, NotAStrategyError, holds
+from exactgame.claims.model import Claim, Finding, proved, refuted, undecided
+from exactgame.errors import UndecidedError
+from exactgame.exact.numbers import number_text
+from exactgame.exact.terms import Expr
+from exactgame.formats.fields import Field
+from exactgame.games.base import PLAYERS, FiniteGame
+from exactgame.games.constrained import SparseRow
+from exactgame.kinds.registry import finite_kind_of
+from exactgame.report.document import Document, Line, Paragraph
+
+
+def judge(claim: Claim) -> Finding:
+    game = claim.game
+    assert isinstance(game, FiniteGame)
+    match claim.assertion:
+        case "optimal":
+            return _judge_optimal(game, claim.player, claim.stated)
+        case "guarantees":
+            strategy = claim.table["strategy"]
+            return _judge_guarantee(game, claim.player, strategy, Fraction(claim.stated.number()))
+        case "extreme":
+            from exactgame.claims import extreme
+
+            return extreme.judge(claim)
+        case "same_as":
+            return _judge_multiple(game, claim)
+    return _judge_value(game, claim)
+
+
+def _judge_value(game: FiniteGame[Any], claim: Claim) -> Finding:
+    stated = claim.stated.number()
+    solution = solve(game, Options())
+    value = solution.value
+    true, relation = {
+        "value": (value == stated, "not "),
+        "value_at_least": (value >= stated, "which is less than "),
+        "value_at_most": (value <= stated, "which is more than "),
+    }[claim.assertion]
+    if true:
+        return proved("The value is ", value, ": each player has a strategy that secures it.")
+    player = 0 if value > stated else 1
+    return refuted(
+        ("The value is ", value, ", ", relation, stated, "."),
+        details=_optimal_strategy(solution, player),
+        value=number_text(value),
+    )
+
+
+def _optimal_strategy(solution: Solution, player: int) -> Document:
+    game, strategy = solution.game, solution.strategies[player]
+    lead = Paragraph(f"This strategy of player {player + 1} secures the value:")
+    return [lead, *finite_kind_of(game).describe_strategy(game, player, strategy)]
+
+
+def _outcome(player: int, best: BestReply) -> Line:
+    verb = ("it earns only ", "it concedes ")[player]
+    return (f"against {best.reply} ", verb, best.payoff)
+
+
+def _judge_optimal(game: FiniteGame[Any], player: int, data: Field) -> Finding:
+    kind = finite_kind_of(game)
+    strategy = kind.read_strategy(game, player, data)
+    try:
+        best = kind.best_reply(game, player, strategy)
+    except NotAStrategyError as error:
+        details = _optimal_strategy(solve(game, Options()), player)
+        return refuted(f"This is not a strategy: {error}.", details=details)
+    if reason := kind.open_question(game, player, strategy):
+        return undecided(reason)
+    solution = solve(game, Options())
+    if holds(player, best.payoff, solution.value):
+        return proved("It secures the value, ", solution.value, ", against every reply.")
+    return refuted(
+        ("It is not optimal: ", _outcome(player, best), ", and the value is ", solution.value),
+        (", so it can be exploited by ", abs(best.payoff - solution.value), "."),
+        details=_optimal_strategy(solution, player),
+        reply=best.reply,
+        payoff=number_text(best.payoff),
+        value=number_text(solution.value),
+    )
+
+
+def _judge_guarantee(
+    game: FiniteGame[Any], player: int, data: Field, amount: Fraction, hint: Field | None = None
+) -> Finding:
+    kind = finite_kind_of(game)
+    try:
+        best = kind.best_reply(game, player, kind.read_strategy(game, player, data), hint)
+    except NotAStrategyError as error:
+        return refuted(f"This is not a strategy: {error}.")
+    if holds(player, best.payoff, amount):
+        verb = ("It earns at least ", "It concedes at most ")[player]
+        return proved(verb, best.payoff, " against every reply.")
+    return refuted(
+        ("It does not secure ", amount, ": ", _outcome(player, best), "."),
+        reply=best.reply,
+        payoff=number_text(best.payoff),
+    )
+
+
+def _judge_multiple(game: FiniteGame[Any], claim: Claim) -> Finding:
+    """Compare two games entry by entry, in their constrained forms or else their normal forms."""
+    from exactgame.loading.saving import as_matrix
+
+    factor, other = claim.stated.get("factor", 1).term(), claim.load(claim.stated)
+    if isinstance(factor, Expr) or not other.is_numeric or not isinstance(other, FiniteGame):
+        raise UndecidedError("the other game or the factor is not a plain number")
+    own, theirs = game.constrained(), other.constrained()
+    same_sets = all(
+        (a.size, a.equations, a.totals) == (b.size, b.equations, b.totals)
+        for a, b in zip(own.polytopes, theirs.polytopes, strict=True)
+    )
+    if not same_sets or _difference(own.payoffs, theirs.payoffs, factor):
+        if "constrained" in (game.kind, other.kind):
+            return undecided("The constraints or the payoffs differ, which may not matter in play.")
+        first, second = as_matrix(game), as_matrix(other)
+        if first.shape != second.shape:
+            return refuted(
+                "The matrix is {}×{}, and the other {}×{}.".format(*first.shape, *second.shape)
+            )
+        if cell := _difference(first.constrained().payoffs, second.constrained().payoffs, factor):
+            i, j = cell
+            return refuted(
+                (f"At {first.choice_name(0, i)}, {first.choice_name(1, j)} the payoff is "),
+                (first.payoffs[i][j], ", and not ", factor * second.payoffs[i][j], "."),
+            )
+    return proved("Every payoff is ", factor, " times the other game's.")
+
+
+def _difference(
+    rows: tuple[SparseRow, ...], others: tuple[SparseRow, ...], factor: int | Fraction
+) -> tuple[int, int] | None:
+    for i, (row, other) in enumerate(zip(rows, others, strict=True)):
+        for j in sorted(row.keys() | other.keys()):
+            if row.get(j, 0) != factor * other.get(j, 0):
+                return i, j
+    return None
+
+
+def recheck(game: FiniteGame[Any], answer: Field) -> Iterator[tuple[str, Finding]]:
+    """Each strategy must secure the stored value. Together they prove it, with no solver."""
+    value = Fraction(answer["value"].number())
+    strategies = answer["strategies"].items(2)
+    hints = answer.get("hints", [None, None]).items(2)
+    for player in PLAYERS:
+        hint = None if hints[player].data is None else hints[player]
+        finding = _judge_guarantee(game, player, strategies[player], value, hint)
+        if finding.verdict == "refuted":
+            true = solve(game, Options()).value
+            reason = (finding.reason, " The value is ", true, ".")
+            finding = Finding(
+                "refuted", reason, (), {**finding.witness, "value": number_text(true)}
+            )
+        yield f"player {player + 1}'s strategy secures the value", finding
+    for key, true in finite_kind_of(game).remarks(game).data.items():
+        if key in answer and answer[key].data != true:
+            yield key, refuted(f"It should be {true}.")
+    if "extreme" in answer:
+        from exactgame.claims import extreme
+
+        yield from extreme.recheck(game, answer)

@@ -1,0 +1,118 @@
+"""Read a claims file into claims, each with its own game."""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+
+from exactgame.claims.model import ASSERTIONS, Claim, Finding
+from exactgame.errors import located
+from exactgame.exact.terms import free_names, substitute
+from exactgame.formats.fields import Field
+from exactgame.formats.game_files import Reading
+from exactgame.games.base import Game
+from exactgame.loading.family import Family, Settings, scope
+from exactgame.loading.games import read_let, read_settings, table_family
+from exactgame.loading.objects import Terms
+
+_CONTEXT_KEYS = ("source", "game", "set", "where", "for_all", "let", "player", "strategy")
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """What the caller adds to the file."""
+
+    family: Family | None
+    """A game in place of the file's own."""
+    settings: Settings
+    where: object
+    reading: Reading
+
+
+def further_assertions() -> Mapping[str, Callable[[Claim], Finding]]:
+    from exactgame.claims import further
+
+    return further.ASSERTIONS
+
+
+def read_claims(root: Field, context: Context) -> list[tuple[str, list[Claim]]]:
+    """Each `[[claim]]` table's source, and its assertions."""
+    root.only("format", "title", "game", "claim")
+    tables = (
+        root.get("claim", []).items() if not root.get("claim", []).is_table else [root["claim"]]
+    )
+    if not tables:
+        raise root.error("there is no [[claim]] in it, so there is nothing to verify")
+    folder = os.path.dirname(root.file)
+    shared = context.family
+    if shared is None and "game" in root:
+        shared = table_family(root["game"], folder, context.reading)
+    reader = _Reader(shared, folder, context)
+    claims = [
+        (table.get("source", f"claim {k}").label(), reader.assertions(table))
+        for k, table in enumerate(tables, 1)
+    ]
+    if unused := context.settings.keys() - reader.settable:
+        raise root.error(f"cannot set {min(unused)}: no game here has that parameter")
+    return claims
+
+
+class _Reader:
+    def __init__(self, shared: Family | None, folder: str, context: Context) -> None:
+        self.shared, self.folder, self.context = shared, folder, context
+        self.settable: set[str] = set()
+        self.games: dict[str, Game] = {}
+
+    def assertions(self, table: Field) -> list[Claim]:
+        known = list(ASSERTIONS)
+        if any(key not in (*_CONTEXT_KEYS, *known) for key in table.entries()):
+            known += further_assertions()
+        table.only(*_CONTEXT_KEYS, *known)
+        made = [key for key in table.entries() if key in known]
+        if not made:
+            raise table.error(f"it claims nothing; add one of {', '.join(ASSERTIONS)}")
+        if "strategy" in table and "guarantees" not in table:
+            raise table["strategy"].error("say what it 'guarantees', or claim it as 'optimal'")
+
+        listed = table.get("for_all", [])
+        own = frozenset(item.name() for item in (listed.items() if listed.is_list else [listed]))
+        let = read_let(table.get("let", {}))
+        game = self._game(replace(table, values=let), own)
+        values = scope(game)
+        values |= {name: substitute(term, values) for name, term in let.items()}
+        if clash := own & (values.keys() | game.variables):
+            raise listed.error(f"the game already gives {min(clash)} a meaning")
+        settings = free_names(*game.origin.settings.values())
+        table = replace(table, values=values, known=game.parameters | settings | own)
+
+        def load(reference: Field) -> Game:
+            return self._other_game(reference, game)
+
+        return [Claim(key, game, table, own, load) for key in made]
+
+    def _game(self, table: Field, own: frozenset[str]) -> Game:
+        key = repr([table.get(k, "").data for k in ("game", "set", "where", "let", "for_all")])
+        if key not in self.games:
+            family = self.shared
+            if "game" in table:
+                family = table_family(table["game"], self.folder, self.context.reading)
+            if family is None:
+                raise table.error("there is no game; add a [game] table, or use --game")
+            settings = read_settings(table.get("set", {}))
+            settable = family.settable(settings)
+            self.settable |= settable
+            given = {k: v for k, v in self.context.settings.items() if k in settable}
+            where = table.get("where", True).condition()
+            with located(table.place):
+                game = family.game(given | settings, where, own)
+                extra = substitute(Terms().condition(self.context.where), scope(game))
+                self.games[key] = Family.of(game, family.place).game({}, extra, own)
+        return self.games[key]
+
+    def _other_game(self, reference: Field, game: Game) -> Game:
+        """A game that a claim names. Parameters that the claim has set are set in it too."""
+        family = table_family(reference["game"], self.folder, self.context.reading)
+        settings = read_settings(reference.get("set", {}))
+        shared = family.parameters - family.defaults.keys()
+        inherited = {k: v for k, v in game.origin.settings.items() if k in shared}
+        with located(reference.place):
+            return family.game(inherited | settings)

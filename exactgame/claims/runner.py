@@ -1,0 +1,116 @@
+"""Verify a claims file, a stored answer, or one of the audits that ship with the package."""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from importlib import import_module
+
+from exactgame.answers.regimes import regime_of
+from exactgame.catalog import index
+from exactgame.claims.model import ASSERTIONS, Claim, Finding, undecided
+from exactgame.claims.reading import Context, further_assertions, read_claims
+from exactgame.claims.report import Verdict, Verification
+from exactgame.claims.statements import statement
+from exactgame.errors import InputError, UndecidedError
+from exactgame.formats.fields import Field
+from exactgame.formats.files import decode, display_name, read_bytes
+from exactgame.formats.json_text import read_json
+from exactgame.formats.toml_text import read_toml
+from exactgame.games.base import Game
+from exactgame.kinds.display import game_name
+from exactgame.loading.games import read_settings, table_family
+from exactgame.loading.tables import check_format
+from exactgame.running import STOPPED, expire, progress, tick
+
+_IRRATIONAL = re.compile(r"sqrt|root|(?:\^|\*\*) *\(?[0-9]*[./]")
+
+
+def read_source(source: str) -> Field:
+    """The parsed claims file, answer or audit."""
+    if source in index.names("audits") and not os.path.isfile(source):
+        return index.entry("audits", source)
+    name = display_name(source)
+    text = decode(read_bytes(source), name)
+    is_json = text.lstrip().startswith("{") or source.lower().endswith(".json")
+    return read_json(text, name) if is_json else read_toml(text, name)
+
+
+def verify(root: Field, context: Context) -> Verification:
+    check_format(root)
+    if "claim" in root or not {"value", "pieces", "bounds", "strategies"} & root.entries().keys():
+        if "claim" not in root and "game" in root and len(root.entries()) > 3:
+            raise root.error("this is not an answer of `solve`, and it holds no [[claim]]")
+        claims = read_claims(root, context)
+        title = root.get("title", f"Claims in {root.file}").text()
+        verdicts = []
+        for k, (source, assertions) in enumerate(claims, 1):
+            progress(f"claim {k} of {len(claims)}")
+            verdicts.append(_verdict(source, assertions))
+        return Verification(title, tuple(verdicts))
+    game = _answer_game(root, context)
+    return Verification(("The answer for ", game_name(game)), tuple(_recheck(game, root)))
+
+
+def _verdict(source: str, claims: list[Claim]) -> Verdict:
+    findings = [_guarded(lambda claim=claim: _judge(claim)) for claim in claims]  # type: ignore[misc]
+    worst = next(
+        verdict
+        for verdict in ("refuted", "undecided", "proved")
+        if any(finding.verdict == verdict for finding in findings)
+    )
+    deciding = [finding for finding in findings if finding.verdict == worst]
+    combined = replace(
+        deciding[0],
+        reason=tuple(part for finding in deciding for part in (" ", finding.reason))[1:],
+        details=[block for finding in deciding for block in finding.details],
+    )
+    return Verdict(source, combined, statement(claims))
+
+
+def _judge(claim: Claim) -> Finding:
+    tick()
+    if claim.assertion not in ASSERTIONS:
+        return further_assertions()[claim.assertion](claim)
+    if claim.assertion == "same_as":
+        claim.stated.only("game", "set", "factor")
+    regime = regime_of(claim.game, claim.for_all | (claim.table.known or frozenset()))
+    stated = repr([claim.stated.data, claim.table.get("strategy", "").data, claim.table.values])
+    if regime == "numeric" and _IRRATIONAL.search(stated):
+        regime = "parametric"
+    finding: Finding = import_module(f"exactgame.claims.{regime}").judge(claim)
+    return finding
+
+
+def _guarded(judge: Callable[[], Finding]) -> Finding:
+    try:
+        return judge()
+    except (UndecidedError, KeyboardInterrupt) as error:
+        return _given_up(error)
+
+
+def _given_up(error: BaseException) -> Finding:
+    if isinstance(error, STOPPED):
+        expire()
+        return undecided("The run was stopped before this was settled.")
+    reason = str(error).rstrip(".")
+    return undecided(f"{reason[:1].upper()}{reason[1:]}.")
+
+
+def _answer_game(root: Field, context: Context) -> Game:
+    if context.family is None:
+        if context.settings or context.where not in (None, True):
+            raise InputError(f"{root.file}: an answer holds its own parameters and conditions")
+        return table_family(root["game"], os.path.dirname(root.file)).game({})
+    stored = root.get("game", {})
+    settings = read_settings(stored.get("set", {})) | dict(context.settings)
+    return context.family.game(settings, stored.get("where", True).condition())
+
+
+def _recheck(game: Game, root: Field) -> Iterator[Verdict]:
+    module = import_module(f"exactgame.claims.{regime_of(game)}")
+    try:
+        for source, finding in module.recheck(game, replace(root, known=game.parameters)):
+            yield Verdict(source, finding)
+    except (UndecidedError, KeyboardInterrupt) as error:
+        yield Verdict("the rest of the answer", _given_up(error))

@@ -1,0 +1,125 @@
+"""The `exactgame` command: run it, deliver its output, and choose the exit code."""
+
+import logging
+import os
+import sys
+import time
+from argparse import Namespace
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import NoReturn
+
+from exactgame.cli.arguments import FORMATS, parse_arguments
+from exactgame.errors import InputError, UndecidedError
+from exactgame.running import LOG, time_limit
+
+BAD_INPUT, UNDECIDED = 2, 3
+
+
+def run() -> NoReturn:
+    """The console script. The work runs in a child process, which can always be stopped."""
+    from exactgame.cli.supervisor import supervise
+
+    # More threads cost more CPU time than they save on matrices of this size.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        arguments = parse_arguments(sys.argv[1:])
+    except InputError as error:
+        _say(f"error: {error}")
+        sys.exit(BAD_INPUT)
+    sys.exit(
+        supervise(lambda ready: _safely(arguments, ready), arguments.timeout, arguments.output)
+    )
+
+
+def main(words: Sequence[str]) -> int:
+    """Run a command in this process, and return its exit code."""
+    try:
+        return _execute(parse_arguments(words), lambda: None)
+    except InputError as error:
+        _say(f"error: {error}")
+        return BAD_INPUT
+
+
+def _safely(arguments: Namespace, ready: Callable[[], None]) -> int:
+    """A crash must not end in a traceback, nor in exit code 1, which means a refuted claim."""
+    try:
+        return _execute(arguments, ready)
+    except MemoryError:
+        _say("undecided: out of memory")
+    except Exception as error:
+        if os.environ.get("EXACTGAME_TRACEBACK"):
+            sys.excepthook(type(error), error, error.__traceback__)
+        _say(
+            f"undecided: a bug stopped the work ({type(error).__name__}: {str(error)[:200]}); "
+            "set EXACTGAME_TRACEBACK=1 to see where"
+        )
+    return UNDECIDED
+
+
+def _execute(arguments: Namespace, ready: Callable[[], None]) -> int:
+    from exactgame.cli.commands import COMMANDS
+    from exactgame.cli.output import deliver, prepare_output
+
+    try:
+        prepare_output(arguments, FORMATS)
+        with _messages():
+            with time_limit(arguments.timeout):
+                result = COMMANDS[arguments.command](arguments)
+            code = 0 if isinstance(result, str | bytes) else result.exit_code
+            if code:
+                ready()
+            deliver(result, arguments)
+        return code
+    except InputError as error:
+        _say(f"error: {error}")
+        return BAD_INPUT
+    except (UndecidedError, KeyboardInterrupt) as error:
+        reason = "interrupted" if isinstance(error, KeyboardInterrupt) else str(error)
+        _say(f"undecided: {reason}")
+        if arguments.format == "json" and arguments.output is None:
+            from exactgame.formats.json_text import json_text
+            from exactgame.loading.tables import FORMAT
+
+            with suppress(InputError):
+                deliver(json_text({"format": FORMAT, "undecided": reason}), arguments)
+        return UNDECIDED
+
+
+def _say(message: str) -> None:
+    from exactgame.report.text import printable
+
+    text = printable(message)
+    with suppress(OSError, ValueError):
+        print(text if len(text) <= 1000 else f"{text[:600]} ... {text[-300:]}", file=sys.stderr)
+
+
+class _Messages(logging.Handler):
+    """Shows each note once, and progress once a second from the first second on."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.shown: set[str] = set()
+        self.last = time.monotonic()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        message = record.getMessage()
+        if record.levelno >= logging.WARNING:
+            if message not in self.shown:
+                self.shown.add(message)
+                _say(f"note: {message}")
+        elif time.monotonic() >= self.last + 1:
+            self.last = time.monotonic()
+            _say(f"progress: {message}")
+
+
+@contextmanager
+def _messages() -> Iterator[None]:
+    handler, level = _Messages(), LOG.level
+    LOG.addHandler(handler)
+    LOG.setLevel(logging.INFO)
+    try:
+        yield
+    finally:
+        LOG.removeHandler(handler)
+        LOG.setLevel(level)

@@ -1,0 +1,68 @@
+"""Where a command's result goes, and in what format."""
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+
+from exactgame.answers.base import Result
+from exactgame.errors import InputError
+from exactgame.formats.files import format_of, write_file
+
+
+def prepare_output(arguments: Namespace, formats: Sequence[str]) -> None:
+    """Settle the format, and refuse an output file that cannot be used before any work is done."""
+    if arguments.output == "-":
+        arguments.output = None
+    path = arguments.output
+    if path is not None:
+        _check_target(path, arguments)
+    if arguments.format is None:
+        named = format_of(path or "")
+        own = arguments.command in ("convert", "plot")
+        arguments.format = named if own or named in (*formats, "html", "xlsx") else "text"
+
+
+def _check_target(path: str, arguments: Namespace) -> None:
+    if not path or os.path.isdir(path):
+        raise InputError(f"{path!r}: cannot write it: it is not a file's name")
+    if not os.path.isdir(os.path.dirname(path) or "."):
+        raise InputError(f"{path}: cannot write it: there is no such folder")
+    for source in (getattr(arguments, name, None) for name in ("game", "file")):
+        if source and all(map(os.path.isfile, (source, path))) and os.path.samefile(source, path):
+            raise InputError(f"{path}: this is the input, which would be lost; pick another name")
+
+
+def deliver(result: Result | str | bytes, arguments: Namespace) -> None:
+    content = _content(result, arguments.format) if isinstance(result, Result) else result
+    if arguments.output is not None:
+        write_file(arguments.output, content)
+        if isinstance(result, Result):
+            result._saved()
+        return
+    if isinstance(content, bytes) and sys.stdout.isatty():
+        raise InputError(f"{arguments.format} is not text; name a file with -o")
+    try:
+        data = content if isinstance(content, bytes) else _encoded(content, arguments.format)
+        sys.stdout.flush()
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        # Python would report the same failure again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            raise InputError(f"cannot write the output: {str(error.strerror).lower()}") from None
+
+
+def _content(result: Result, format: str) -> str | bytes:
+    if format != "xlsx":
+        return result.render(format)
+    from exactgame.formats.grids.workbook import workbook_bytes
+    from exactgame.report.sheet import sheet_rows
+
+    sheet = result._sheet()
+    return workbook_bytes(sheet_rows(result._document() if sheet is None else [sheet]))
+
+
+def _encoded(text: str, format: str) -> bytes:
+    return text.encode(sys.stdout.encoding if format == "text" else "utf-8", "backslashreplace")

@@ -1,0 +1,128 @@
+"""Make the time limit and Ctrl-C work even inside a library call that Python cannot interrupt.
+
+The work runs in a forked child. At the limit the child first stops by itself, at its next `tick`;
+then it is sent a signal, which raises there; and at last it is killed. The fork comes before any
+library has started a thread.
+"""
+
+import os
+import select
+import signal
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NoReturn, TypeAlias
+
+from exactgame.errors import OutOfTimeError
+from exactgame.running import die_with_parent, expire, seconds_left
+
+Work: TypeAlias = Callable[[Callable[[], None]], int]
+"""Returns an exit code. It calls its argument once it has a partial result to deliver."""
+
+_SIGNAL_AFTER = 0.6
+_KILL_AFTER = 1.6
+_DELIVERY_TIME = 30.0
+_UNDECIDED = 3
+
+
+def supervise(work: Work, timeout: float | None, output: str | None) -> int:
+    """Run the work and return its exit code. `output` is the file that it writes, if any."""
+    if not hasattr(os, "fork"):
+        return work(lambda: None)
+    stops = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGUSR1, signal.SIGALRM}
+    signal.pthread_sigmask(signal.SIG_BLOCK, stops)
+    reader, writer = os.pipe()
+    child = os.fork()
+    if child == 0:
+        os.close(reader)
+        _listen()
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, stops)
+        _work_and_exit(work, writer)
+    os.close(writer)
+    watch = _Watch(child, timeout)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, stops)
+    status = watch.wait(reader)
+    if os.WIFEXITED(status):
+        return os.WEXITSTATUS(status)
+    if output:
+        from exactgame.formats.files import temporary_path
+
+        with suppress(OSError):
+            temporary_path(output, child).unlink()
+    cause = watch.cause or f"the work was ended by signal {os.WTERMSIG(status)}; is memory short?"
+    with suppress(OSError):
+        print(f"undecided: {cause}", file=sys.stderr)
+    return _UNDECIDED
+
+
+def _listen() -> None:
+    def interrupt(*_: object) -> None:
+        expire()
+        raise KeyboardInterrupt
+
+    def alarm(*_: object) -> None:
+        if seconds_left() is not None:
+            raise OutOfTimeError("out of time")
+
+    die_with_parent()
+    # The parent passes Ctrl-C on as another signal, because z3 would swallow this one.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGUSR1, interrupt)
+    signal.signal(signal.SIGALRM, alarm)
+    # A signal that lands in a finalizer is lost, and the next `tick` raises in its place.
+    sys.unraisablehook = lambda _: None
+
+
+def _work_and_exit(work: Work, writer: int) -> NoReturn:
+    def ready() -> None:
+        signal.signal(signal.SIGUSR1, signal.SIG_IGN)
+        os.write(writer, b".")
+
+    code = _UNDECIDED
+    try:
+        code = work(ready)
+        sys.stdout.flush()
+        sys.stderr.flush()
+    finally:
+        os._exit(code)
+
+
+class _Watch:
+    """The parent's side: waits for the child, and ends it when its time is up."""
+
+    def __init__(self, child: int, timeout: float | None) -> None:
+        self.child = child
+        self.cause = ""
+        self.interrupted = False
+        limit = float("inf") if timeout is None else time.monotonic() + timeout
+        self.signal_at, self.kill_at = limit + _SIGNAL_AFTER, limit + _KILL_AFTER
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            if signal.getsignal(number) != signal.SIG_IGN:
+                signal.signal(number, self._interrupt)
+
+    def _interrupt(self, *_: object) -> None:
+        self._send(signal.SIGKILL if self.interrupted else signal.SIGUSR1)
+        self.cause, self.interrupted = "interrupted", True
+        self.kill_at = min(self.kill_at, time.monotonic() + _KILL_AFTER)
+
+    def _send(self, number: int) -> None:
+        with suppress(ProcessLookupError):
+            os.kill(self.child, number)
+
+    def wait(self, reader: int) -> int:
+        """The child's wait status. Its end of the pipe closes when it exits."""
+        while True:
+            if select.select([reader], [], [], 0.05)[0]:
+                if not os.read(reader, 1):
+                    return os.waitpid(self.child, 0)[1]
+                self.signal_at = float("inf")
+                self.kill_at += _DELIVERY_TIME
+            now = time.monotonic()
+            if now >= self.kill_at:
+                self.cause = self.cause or "out of time"
+                self._send(signal.SIGKILL)
+                return os.waitpid(self.child, 0)[1]
+            if now >= self.signal_at:
+                self.signal_at = float("inf")
+                self._send(signal.SIGALRM)

@@ -1,0 +1,57 @@
+"""Pick the reader for a game file, by its contents first and then by its name."""
+
+import os
+import re
+from dataclasses import dataclass
+
+from exactgame.errors import InputError
+from exactgame.formats.fields import Field
+from exactgame.formats.files import decode
+from exactgame.formats.json_text import read_json
+from exactgame.formats.toml_text import read_toml
+from exactgame.games.base import Game
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """What the user said about how to read a file."""
+
+    rationalize: bool = False
+    sheet: str = ""
+    names: frozenset[str] = frozenset()
+    """Names that are known to be parameters, and so are no labels."""
+
+
+def read_game_file(data: bytes, name: str, reading: Reading) -> Game | Field:
+    """The game in a file, or for TOML and JSON the parsed file, whose `game` holds it."""
+    suffix = os.path.splitext(name)[1].lower()
+    if data.startswith(b"PK\x03\x04"):
+        from exactgame.formats.grids.matrix import grid_game
+        from exactgame.formats.grids.workbook import read_workbook
+
+        return grid_game(read_workbook(data, name, reading.sheet), reading.names)
+    if suffix in (".xlsx", ".xls"):
+        raise InputError(f"{name}: this is not an xlsx workbook; save it as xlsx or CSV")
+    if reading.sheet:
+        raise InputError(f"{name}: only an xlsx workbook has sheets")
+
+    text = decode(data, name)
+    header = re.match(r"\s*(EFG|NFG)\s+[0-9]\s", text)
+    if header:
+        suffix = f".{header[1].lower()}"
+    if suffix == ".efg":
+        from exactgame.formats.efg import read_efg
+
+        return read_efg(text, name)
+    if suffix == ".nfg":
+        from exactgame.formats.nfg import read_nfg
+
+        return read_nfg(text, name)
+    if suffix == ".toml" or re.search(r"^\[game\]", text[:10_000], re.MULTILINE):
+        return read_toml(text, name)
+    if re.match(r'\s*\{\s*"', text):
+        return read_json(text, name)
+
+    from exactgame.formats.grids.matrix import text_game
+
+    return text_game(text, name, reading.names)

@@ -1,0 +1,219 @@
+"""Turn a grid of cells into a matrix game."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain
+from typing import Any
+
+from exactgame.errors import InputError, excerpt
+from exactgame.exact.printing import term_text
+from exactgame.exact.terms import Expr, Term, free_names, make
+from exactgame.formats.grids import cells
+from exactgame.formats.grids.grid import Grid, Row
+from exactgame.formats.grids.layout import Layout, find_layout
+from exactgame.formats.grids.splitting import split_text
+from exactgame.games.matrix import MatrixGame
+from exactgame.running import note, tick
+
+_INTEGER = re.compile(r"-?[0-9]{1,4000}")
+_SUMMARY = re.compile(r"(?:(?:row|col|column|grand)\W*)?(total|sum|min|max)\w*\W*", re.IGNORECASE)
+_SUMMARIES: Mapping[str, Callable[..., Any]] = {"total": sum, "sum": sum, "min": min, "max": max}
+
+
+def text_game(text: str, name: str, parameters: frozenset[str] = frozenset()) -> MatrixGame:
+    """The matrix in a CSV, TSV or plain text file."""
+    grid = split_text(text, name)
+    if grid.delimiter in (" ", "\t") and (sized := _sized_game(grid)) is not None:
+        return sized
+    return grid_game(grid, parameters)
+
+
+def grid_game(grid: Grid, parameters: frozenset[str] = frozenset()) -> MatrixGame:
+    layout = find_layout(grid, parameters)
+    table = _Table(grid, layout)
+    payoffs, constant = table.payoffs()
+    table.note_names(payoffs, parameters)
+    table.refuse_two_matrices(payoffs)
+    game = MatrixGame(
+        payoffs, layout.row_labels, layout.column_labels, constant, title=layout.title
+    )
+    return _without_summaries(game, grid.name)
+
+
+class _Table:
+    """The payoff cells. Each distinct text is read once, which keeps large files fast."""
+
+    def __init__(self, grid: Grid, layout: Layout) -> None:
+        self.grid, self.layout = grid, layout
+        self.texts = dict.fromkeys(chain.from_iterable(row.cells for row in layout.rows))
+
+    def place(self, text: str) -> str:
+        row = next(row for row in self.layout.rows if text in row.cells)
+        return self.grid.place(row.number, self.layout.columns[row.cells.index(text)])
+
+    def error(self, text: str, cause: str) -> InputError:
+        return InputError(f"{self.grid.name}, {self.place(text)}: {cause}")
+
+    def payoffs(self) -> tuple[tuple[tuple[Term, ...], ...], Term]:
+        """Player 1's payoffs, and the sum of both players'."""
+        values: dict[str, Term] = {t: int(t) for t in self.texts if _INTEGER.fullmatch(t)}
+        others = [text for text in self.texts if text not in values]
+        with_commas = [text for text in others if "," in text or ";" in text]
+        bare = any(map(cells.is_bare_pair, with_commas))
+        constant: Term = 0
+        if any(cells.split_pair(text, bare) for text in with_commas):
+            values, constant = self._pairs(bare)
+        else:
+            mark = self._mark(others) if with_commas else "."
+            values |= {text: self._read(text, text, mark) for text in others}
+            self._note_doubtful_numbers(others, mark)
+        rows = self.layout.rows
+        return tuple(tuple(map(values.__getitem__, row.cells)) for row in rows), constant
+
+    def _read(self, text: str, cell: str, mark: cells.Mark) -> Term:
+        tick()
+        try:
+            return cells.read_cell(text, mark)
+        except InputError as error:
+            raise self.error(cell, str(error)) from None
+
+    def _mark(self, texts: Sequence[str]) -> cells.Mark:
+        mark, clash = cells.decimal_mark(texts)
+        if clash:
+            point, comma = clash
+            cause = f"{excerpt(comma)} has a decimal comma, but {self.place(point)} has a point"
+            raise self.error(comma, cause)
+        pairs = [re.fullmatch(r"(-?[0-9]{1,9}),([0-9]{1,9})", text) for text in self.texts]
+        sums = {int(pair[1]) + int(pair[2]) if pair else None for pair in pairs}
+        if len(pairs) > 2 and len(sums) == 1 and None not in sums:
+            cause = "this is a decimal or a pair of payoffs; use a point, or brackets"
+            raise self.error(texts[0], cause)
+        return mark
+
+    def _note_doubtful_numbers(self, texts: Sequence[str], mark: cells.Mark) -> None:
+        if self.grid.delimiter != ";" and mark != ",":
+            return
+        grouped = [t for t in texts if re.fullmatch(r"-?[1-9][0-9]{0,2}\.[0-9]{3}", t)]
+        if grouped and (mark == "," or cells.decimal_mark(texts)[0] != "."):
+            reading = term_text(cells.read_cell(grouped[0], mark))
+            note(f"{self.grid.name}, {self.place(grouped[0])}: {grouped[0]} is read as {reading}")
+
+    def _pairs(self, bare: bool) -> tuple[dict[str, Term], Term]:
+        pairs: dict[str, tuple[str, str]] = {}
+        for text in self.texts:
+            if (pair := cells.split_pair(text, bare)) is None:
+                raise self.error(text, f"{excerpt(text)} is not a pair of payoffs, like the others")
+            pairs[text] = pair
+        mark = cells.decimal_mark(chain.from_iterable(pairs.values()))[0]
+        values: dict[str, Term] = {}
+        first, constant = "", 0
+        for text, pair in pairs.items():
+            values[text], other = (self._read(part, text, mark) for part in pair)
+            total = _plain(make("+", values[text], other))
+            if not first:
+                first, constant = text, total
+            elif _plain(total - constant) != 0:
+                raise InputError(
+                    f"{self.grid.name}: the game is not constant-sum: the payoffs add up to "
+                    f"{term_text(constant)} at {self.place(first)}, but to {term_text(total)} "
+                    f"at {self.place(text)}"
+                )
+        return values, constant
+
+    def note_names(self, payoffs: Sequence[Sequence[Term]], parameters: frozenset[str]) -> None:
+        """Say where each free name first stands, since it may be a stray word."""
+        found: dict[str, str] = {}
+        for row, entries in zip(self.layout.rows, payoffs, strict=True):
+            if Expr in set(map(type, entries)):
+                for column, entry in zip(self.layout.columns, entries, strict=True):
+                    for name in sorted(free_names(entry) - parameters - found.keys()):
+                        found[name] = self.grid.place(row.number, column)
+        if found:
+            listed = "; ".join(f"{name} at {place}" for name, place in list(found.items())[:12])
+            more = f"; and {len(found) - 12} more" if len(found) > 12 else ""
+            note(f"{self.grid.name}: these names are read as free parameters: {listed}{more}")
+
+    def refuse_two_matrices(self, payoffs: Sequence[Sequence[Term]]) -> None:
+        """Two blocks of one size, a blank line apart, may be the two players' matrices."""
+        rows, half = self.layout.rows, len(payoffs) // 2
+        gaps = [k for k in range(1, len(rows)) if rows[k].number > rows[k - 1].number + 1]
+        if half < 2 or len(rows) % 2 or gaps != [half] or self.layout.row_labels:
+            return
+        both = zip(chain(*payoffs[:half]), chain(*payoffs[half:]), strict=True)
+        if len({first + second for first, second in both}) == 1:
+            cause = "this looks like player 2's matrix; remove it, or else the blank line above"
+            raise self.grid.error(rows[half].number, None, cause)
+        place = self.grid.place(rows[half].number)
+        note(f"{self.grid.name}, {place}: the rows after the blank line are read as more rows")
+
+
+def _plain(term: Term) -> Any:
+    """The term with its like parts collected, so that `a - a` is 0."""
+    if not isinstance(term, Expr):
+        return term
+    from exactgame.exact.symbolic import from_sympy, to_sympy
+
+    return from_sympy(to_sympy(term).cancel())
+
+
+def _without_summaries(game: MatrixGame, name: str) -> MatrixGame:
+    """Drop a last row or column that is labelled as a total, minimum or maximum, and is one."""
+    for side in ("row", "column"):
+        if game.is_numeric and (labels := game.row_labels) and len(labels) > 2:
+            if match := _SUMMARY.fullmatch(labels[-1]):
+                *rest, last = game.payoffs
+                summary = tuple(map(_SUMMARIES[match[1].lower()], zip(*rest, strict=True)))
+                verdict = "is left out" if summary == last else "is read as a strategy"
+                note(f"{name}: the {side} {excerpt(labels[-1])} {verdict}")
+                if summary == last:
+                    game = replace(game, payoffs=tuple(rest), row_labels=labels[:-1])
+        if game.row_labels or game.column_labels:
+            game = replace(
+                game,
+                payoffs=tuple(zip(*game.payoffs, strict=True)),
+                row_labels=game.column_labels,
+                column_labels=game.row_labels,
+            )
+    return game
+
+
+def _sized_game(grid: Grid) -> MatrixGame | None:
+    """The game in lrsnash's layout: `m n`, player 1's matrix, and then perhaps player 2's."""
+    if not grid.rows or not re.fullmatch(
+        r"[1-9]\d{0,6} [1-9]\d{0,6}", " ".join(grid.rows[0].cells)
+    ):
+        return None
+    size, *rows = grid.rows
+    height, width = map(int, size.cells)
+    words = [(row, j) for row in rows for j, cell in enumerate(row.cells) if cell]
+    count = height * width
+    if len(words) not in (count, 2 * count):
+        return None
+    values = []
+    for row, j in words:
+        try:
+            values.append(cells.read_cell(row.cells[j], "."))
+        except InputError as error:
+            raise grid.error(row.number, j, str(error)) from None
+    totals = [_plain(values[k] + other) for k, other in enumerate(values[count:])]
+    odd = next((k for k, total in enumerate(totals) if total != totals[0]), None)
+    if _could_be_a_row(size, rows):
+        plausible = bool(totals) and odd is None and count > 2
+        reading = "the size" if plausible else "a row of payoffs, and not as the size"
+        note(f"{grid.name}, line {size.number}: '{height} {width}' is read as {reading}")
+        if not plausible:
+            return None
+    if odd is not None:
+        raise InputError(
+            f"{grid.name}: the game is not constant-sum: the payoffs add up to "
+            f"{term_text(totals[0])} at row 1, column 1, but to {term_text(totals[odd])} at "
+            f"row {odd // width + 1}, column {odd % width + 1}"
+        )
+    payoffs = tuple(tuple(values[k : k + width]) for k in range(0, count, width))
+    return MatrixGame(payoffs, constant=totals[0] if totals else 0)
+
+
+def _could_be_a_row(size: Row, rows: Sequence[Row]) -> bool:
+    """Whether the file is also a plain matrix of two columns, with no blank line in it."""
+    return all(len(row.cells) == 2 for row in rows) and rows[-1].number == size.number + len(rows)

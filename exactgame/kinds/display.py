@@ -1,0 +1,32 @@
+"""A game as it is shown, and the heading that names it above a result."""
+
+from exactgame.exact.terms import symbol
+from exactgame.games.base import Game
+from exactgame.kinds.registry import kind_of
+from exactgame.report.document import Document, Heading, Line, Paragraph, joined
+from exactgame.report.render import render
+
+_LARGEST_DISPLAYED = 2_500
+
+
+def game_name(game: Game) -> Line:
+    """The game's title, or else its source, with the parameters that were set."""
+    name = game.title or game.origin.name or game.origin.file or "The game"
+    settings = [
+        (symbol(key), " = ", value)
+        for key, value in game.origin.settings.items()
+        if value != symbol(key)
+    ]
+    return (name, " (", joined(settings), ")") if settings else name
+
+
+def game_heading(game: Game) -> Document:
+    summary = kind_of(game).summary(game)
+    domain = () if game.where is True else (", where ", game.where)
+    return [Heading(game_name(game)), Paragraph((summary[0].upper(), summary[1:], domain, "."))]
+
+
+def display_game(game: Game, format: str) -> str:
+    """The game for a prompt or a notebook: in full, unless it would flood the screen."""
+    body = kind_of(game).describe(game) if game.size <= _LARGEST_DISPLAYED else ()
+    return render([*game_heading(game), *body], format).rstrip("\n")

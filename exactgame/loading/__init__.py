@@ -1,0 +1,1 @@
+"""Games from files, catalog names and Python objects, and back into files."""

@@ -1,0 +1,86 @@
+"""A game before its parameters are set, from which any number of settings can be made."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import TypeAlias
+
+from exactgame.errors import InputError, located
+from exactgame.exact.terms import Expr, Term, all_of, free_names, substitute
+from exactgame.games.base import Game, Origin, point_text
+
+Settings: TypeAlias = Mapping[str, Term]
+
+
+@dataclass(frozen=True, slots=True)
+class Family:
+    place: str
+    """Names the source in errors."""
+    build: Callable[[Settings], Game]
+    """Makes the game from values for some of `parameters`."""
+    parameters: frozenset[str]
+    defaults: Settings = field(default_factory=dict)
+    title: str = ""
+    where: Term = True
+    origin: Origin = field(default_factory=Origin)
+
+    @staticmethod
+    def of(game: Game, place: str) -> Family:
+        """The family of a game that is already built."""
+        return Family(place, game.substitute, game.parameters, origin=game.origin)
+
+    def settable(self, settings: Settings) -> frozenset[str]:
+        """The names that may be set, given that defaults and settings can bring in new ones."""
+        formulas = (self.where, *self.defaults.values(), *settings.values())
+        return self.parameters | free_names(*formulas)
+
+    def game(
+        self, settings: Settings, where: Term = True, own: frozenset[str] = frozenset()
+    ) -> Game:
+        """The game at these settings and the other defaults, restricted to `where`.
+
+        The condition may use the game's parameters, and the names in `own`.
+        """
+        with located(self.place):
+            known = self.settable(settings)
+            if unknown := settings.keys() - known:
+                raise InputError(f"cannot set {min(unknown)}: {_listing(self.settable({}))}")
+            if unknown := free_names(where) - known - own - self.origin.let.keys():
+                raise InputError(f"the condition uses {min(unknown)}, but {_listing(known)}")
+            values = _resolved({**self.defaults, **settings})
+            game = self.build({name: values[name] for name in values if name in self.parameters})
+            origin = replace(
+                self.origin,
+                settings={**game.origin.settings, **values} if self.origin.settings else values,
+                indices=game.origin.indices,
+            )
+            game = replace(game, title=self.title or game.title, origin=origin)
+            condition = all_of(substitute(self.where, values), substitute(where, scope(game)))
+            if condition is False:
+                at = f" at {point_text(values)}" if values else ""
+                raise InputError(f"the condition {all_of(self.where, where)} does not hold{at}")
+            return game.restrict(condition)
+
+
+def scope(game: Game) -> dict[str, Term]:
+    """What the game's former parameters and its `let` names stand for."""
+    settings = game.origin.settings
+    still_free = free_names(*settings.values())
+    let = {name: substitute(term, settings) for name, term in game.origin.let.items()}
+    return {name: value for name, value in settings.items() if name not in still_free} | let
+
+
+def _resolved(values: dict[str, Term]) -> dict[str, Term]:
+    """Put the constant settings into the others, so that `bet = b, b = 2` sets `bet` to 2."""
+    while True:
+        constants = {name: value for name, value in values.items() if not free_names(value)}
+        if not any(isinstance(v, Expr) and v.names & constants.keys() for v in values.values()):
+            return values
+        values = {name: substitute(value, constants) for name, value in values.items()}
+
+
+def _listing(names: frozenset[str]) -> str:
+    if not names:
+        return "the game has no parameters"
+    return f"the game's parameters are {', '.join(sorted(names))}"

@@ -1,0 +1,196 @@
+"""Find a game by its path or catalog name, or in a `[game]` table, and read it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from importlib import import_module
+
+from exactgame.catalog import index
+from exactgame.errors import InputError
+from exactgame.exact.parser import is_name
+from exactgame.exact.terms import Term, all_of, free_names, substitute
+from exactgame.formats.fields import Field, suggestion
+from exactgame.formats.files import STANDARD_INPUT, display_name, read_bytes
+from exactgame.formats.game_files import Reading, read_game_file
+from exactgame.formats.rounding import note_rounded, rationalized
+from exactgame.games.base import Game, Origin
+from exactgame.kinds.base import COMMON_KEYS
+from exactgame.kinds.registry import kind_for_table
+from exactgame.loading.family import Family, Settings
+from exactgame.loading.tables import LARGEST_EMBEDDED, check_format, digest_of
+
+_MOST_HOPS = 10
+
+
+def load_game(
+    source: str,
+    settings: Settings | None = None,
+    where: Term = True,
+    reading: Reading | None = None,
+) -> Game:
+    """The game at a path or with a catalog name, with its parameters set."""
+    settings = settings or {}
+    mentioned = settings.keys() | free_names(where)
+    family = open_family(source, replace(reading or Reading(), names=frozenset(mentioned)))
+    return family.game(settings, where)
+
+
+def open_family(source: str, reading: Reading) -> Family:
+    """The game at a path or with a catalog name. A file wins over a catalog game."""
+    if source == STANDARD_INPUT or (os.path.exists(source) and not os.path.isdir(source)):
+        return _Loader(reading).file(source)
+    if source in index.names("games"):
+        return _Loader(Reading()).catalog(source)
+    if os.path.splitext(source)[1] or os.sep in source or os.path.isdir(source):
+        return _Loader(reading).file(source)
+    raise InputError(
+        f"{source}: no such file, and no such game in the catalog; "
+        f"{suggestion(source, index.names('games'))}"
+    )
+
+
+def table_family(table: Field, folder: str, reading: Reading | None = None) -> Family:
+    """The game of a `[game]` table, or of a bare name or path. Paths start from `folder`."""
+    loader = _Loader(reading or Reading(), folder)
+    if table.is_table:
+        return loader.table(table)
+    is_file = table.text() not in index.names("games") and "." in table.text()
+    return loader.table(replace(table, data={"file" if is_file else "name": table.text()}))
+
+
+def read_settings(table: Field) -> dict[str, Term]:
+    """A table of names and their formulas, such as `set`."""
+    for name in table.entries():
+        if not is_name(name):
+            raise table[name].error("this cannot be a parameter's name")
+    return {name: entry.term() for name, entry in table.entries().items()}
+
+
+def read_let(table: Field) -> dict[str, Term]:
+    """A `let` table, with each name that it defines put into the formulas that use it."""
+    waiting = read_settings(table)
+    done: dict[str, Term] = {}
+    while waiting:
+        ready = [name for name, term in waiting.items() if not free_names(term) & waiting.keys()]
+        if not ready:
+            raise table[min(waiting)].error("this is defined in terms of itself")
+        for name in ready:
+            done[name] = replace(table[name], values=done).resolve(waiting.pop(name))
+    return done
+
+
+@dataclass(frozen=True, slots=True)
+class _Loader:
+    reading: Reading
+    folder: str = ""
+    hops: int = 0
+
+    def file(self, path: str) -> Family:
+        name, data = display_name(path), read_bytes(path)
+        content = read_game_file(data, name, self.reading)
+        if isinstance(content, Field):
+            check_format(content)
+            family = replace(self, folder=os.path.dirname(path)).table(content["game"])
+        else:
+            family = self._family(content, name)
+        if path == STANDARD_INPUT or family.origin.name or family.origin.file:
+            return replace(family, place=name)
+        origin = replace(
+            family.origin,
+            file=path,
+            # Only a large game is stored by its digest, and each number takes at least a byte.
+            digest=digest_of(data) if len(data) > LARGEST_EMBEDDED else "",
+            rationalize=self.reading.rationalize,
+            sheet=self.reading.sheet,
+        )
+        return replace(family, place=name, origin=origin)
+
+    def catalog(self, name: str) -> Family:
+        root = index.entry("games", name)
+        family = _rules_family(root) if "rules" in root else self.table(root["game"])
+        return replace(family, place=name, origin=replace(family.origin, name=name))
+
+    def table(self, table: Field) -> Family:
+        table = replace(table, values={}, known=None)
+        if "kind" in table:
+            let = read_let(table.get("let", {}))
+            table = replace(table, values=let)
+            family = self._family(kind_for_table(table).read(table), table.file)
+            return _with_common_keys(family, table, let)
+        family = self._referred(table)
+        let = read_let(replace(table.get("let", {}), values=family.origin.let))
+        let = {**family.origin.let, **let}
+        return _with_common_keys(family, replace(table, values=let), let)
+
+    def _referred(self, table: Field) -> Family:
+        if "name" in table:
+            table.only(*COMMON_KEYS, "name")
+            name, known = table["name"].text(), index.names("games")
+            if name not in known:
+                raise table["name"].error(f"no such game in the catalog; {suggestion(name, known)}")
+            return _Loader(Reading()).catalog(name)
+        if "file" not in table:
+            raise table.error("a game needs one of the keys 'kind', 'name' and 'file'")
+        table.only(*COMMON_KEYS, "file", "digest", "rationalize", "sheet")
+        if self.hops >= _MOST_HOPS:
+            raise table["file"].error("the files refer to each other in a circle")
+        path = os.path.join(self.folder, table["file"].text())
+        if "digest" in table:
+            path = _matching_file(table, path)
+        reading = replace(
+            self.reading,
+            rationalize=table.get("rationalize", self.reading.rationalize).flag(),
+            sheet=table.get("sheet", self.reading.sheet).text(),
+        )
+        return _Loader(reading, hops=self.hops + 1).file(path if path != STANDARD_INPUT else "./-")
+
+    def _family(self, game: Game, place: str) -> Family:
+        if self.reading.rationalize:
+            game = rationalized(game, place)
+        else:
+            note_rounded(game, place)
+        return Family.of(game, place)
+
+
+def _matching_file(table: Field, path: str) -> str:
+    """The file that a stored answer is about: where it says, beside it, or from here."""
+    written = table["file"].text()
+    beside = os.path.join(os.path.dirname(table.file), os.path.basename(written))
+    found = [each for each in (path, written, beside) if os.path.isfile(each)]
+    for each in found:
+        if digest_of(read_bytes(each)) == table["digest"].text():
+            return each
+    cause = "has changed since this was written" if found else "is not found"
+    raise table["file"].error(f"{written} {cause}; name the game's file with --game")
+
+
+def _with_common_keys(family: Family, table: Field, let: Mapping[str, Term]) -> Family:
+    where = all_of(family.where, table.get("where", True).condition())
+    family = replace(family, where=where, origin=replace(family.origin, let=let))
+    defaults = dict(family.defaults)
+    for key in ("defaults", "set"):
+        values = read_settings(table.get(key, {}))
+        if unknown := values.keys() - family.settable(defaults | values):
+            raise table[key][min(unknown)].error("the game has no such parameter")
+        defaults |= values
+    return replace(family, defaults=defaults, title=table.get("title", family.title).text())
+
+
+def _rules_family(root: Field) -> Family:
+    """A catalog game that a function of `catalog.rules` builds from its parameters."""
+    module, function = root["rules"].text().split(":")
+    rules = getattr(import_module(f"exactgame.catalog.rules.{module}"), function)
+    table = root["game"]
+    defaults = read_settings(table.get("defaults", {}))
+    where = table.get("where", True).condition()
+
+    def build(values: Settings) -> Game:
+        if substitute(where, values) is False:
+            raise InputError(f"the parameters must satisfy {where}")
+        game: Game = rules(**values)
+        return game
+
+    parameters = frozenset(defaults) | free_names(where)
+    return _with_common_keys(Family(root.file, build, parameters, origin=Origin()), table, {})

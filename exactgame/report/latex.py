@@ -1,0 +1,145 @@
+"""Documents as LaTeX: a whole article, whose body can be lifted into a paper."""
+
+from collections.abc import Sequence
+
+from exactgame.report.document import (
+    Block,
+    Bullets,
+    Cases,
+    Document,
+    Heading,
+    Line,
+    Math,
+    Paragraph,
+    Table,
+    Verbatim,
+    as_table,
+    inlines,
+    numeric_columns,
+)
+from exactgame.report.latex_math import cases_latex, escape, term_latex
+from exactgame.report.typesetting import printed_width
+
+_PREAMBLE = r"""\documentclass{article}
+\usepackage[T1]{fontenc}
+\IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
+\usepackage[margin=1in]{geometry}
+\usepackage{amsmath,array,booktabs,longtable}
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{1ex}
+\setlength{\emergencystretch}{8em}
+\begin{document}
+"""
+
+# Widths are counted in digits, of half an em each.
+_PAGE = 92
+_GUTTER = 3
+_NARROWEST_WRAPPED = 24
+_MOST_CASES = 16
+
+
+def render(document: Document) -> str:
+    return _PREAMBLE + "\n\n".join(map(_block, document)) + "\n\\end{document}\n"
+
+
+def _line(line: Line, style: str = "") -> str:
+    return "".join(
+        escape(part)
+        if isinstance(part, str)
+        else f"${part.latex}$"
+        if isinstance(part, Math)
+        else _math(term_latex(part), style)
+        for part in inlines(line)
+    )
+
+
+def _math(latex: str, style: str) -> str:
+    return f"${style}{latex}$" if r"\frac" in latex else f"${latex}$"
+
+
+def _width(line: Line) -> int:
+    return sum(
+        len(part)
+        if isinstance(part, str)
+        else len(part.text)
+        if isinstance(part, Math)
+        else printed_width(part) + 1
+        for part in inlines(line)
+    )
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Heading(text, level):
+            return f"\\{'sub' * min(level - 1, 2)}section*{{{_line(text)}}}"
+        case Paragraph(text):
+            return _line(text)
+        case Bullets(items):
+            listed = "".join(f"\\item {_line(item)}\n" for item in items)
+            return f"\\begin{{itemize}}\n{listed}\\end{{itemize}}" if items else ""
+        case Table():
+            return _table(block)
+        case Cases():
+            return _cases(block)
+        case Verbatim(lines):
+            kept = "".join(
+                "\\mbox{}" + escape(line).replace(" ", "\\ ") + "\\par\n" for line in lines
+            )
+            return f"{{\\ttfamily\\small\\raggedright\\setlength{{\\parskip}}{{0pt}}\n{kept}}}"
+
+
+def _cases(block: Cases) -> str:
+    """A brace if it fits on the page, and else a table, which can wrap and run on."""
+    width = sum(max(map(_width, column)) for column in zip(*block.cases, strict=True))
+    if width + _width(block.name) + 10 > _PAGE or not 0 < len(block.cases) <= _MOST_CASES:
+        return _table(as_table(block))
+    return f"\\[\n\\text{{{_line(block.name)}}} = {cases_latex(block.cases)}\n\\]"
+
+
+def _table(table: Table) -> str:
+    """One `longtable`, or several that each repeat the first column if it is too wide."""
+    grid = [row for row in (table.header, *table.rows) if row]
+    widths = [max(map(_width, column)) for column in zip(*grid, strict=True)]
+    least = [min(width, _NARROWEST_WRAPPED) + _GUTTER for width in widths]
+    groups = [[0]] if widths else []
+    for j in range(1, len(widths)):
+        if sum(least[k] for k in groups[-1]) + least[j] > _PAGE:
+            groups.append([0])
+        groups[-1].append(j)
+    numeric = numeric_columns(table)
+    parts = []
+    for group in groups:
+        cap = _wrapping_width([widths[j] for j in group])
+        layout = "".join(
+            f">{{\\raggedright\\arraybackslash}}p{{{cap / 2}em}}"
+            if widths[j] > cap
+            else "lr"[numeric[j]]
+            for j in group
+        )
+        parts.append(_longtable(table, group, layout))
+    return "\n\n".join(parts)
+
+
+def _wrapping_width(widths: Sequence[int]) -> int:
+    """The largest width to which the widest columns must be cut for all to fit on the page."""
+    fitting = (
+        cap
+        for cap in range(_PAGE, 0, -1)
+        if sum(min(width, cap) + _GUTTER for width in widths) <= _PAGE
+    )
+    return next(fitting, _NARROWEST_WRAPPED)
+
+
+def _longtable(table: Table, columns: Sequence[int], layout: str) -> str:
+    def row(cells: Sequence[Line]) -> str:
+        return " & ".join(_line(cells[j], r"\displaystyle ") for j in columns) + " \\\\\n"
+
+    rows = list(map(row, table.rows))
+    space = (
+        "\\addlinespace\n" if any(r"\frac" in text or "\\allow" in text for text in rows) else ""
+    )
+    head = row(table.header) + "\\midrule\n" if table.header else ""
+    return (
+        f"\\begin{{longtable}}{{{layout}}}\n\\toprule\n{head}\\endhead\n\\bottomrule\n\\endfoot\n"
+        f"{space.join(rows)}\\end{{longtable}}"
+    )

@@ -1,0 +1,71 @@
+"""Documents as HTML, for notebooks. Formulas are MathML, which needs no script."""
+
+from collections.abc import Sequence
+from html import escape
+
+from exactgame.report.document import (
+    Block,
+    Bullets,
+    Cases,
+    Document,
+    Heading,
+    Line,
+    Math,
+    Paragraph,
+    Table,
+    Verbatim,
+    inlines,
+    numeric_columns,
+)
+from exactgame.report.mathml import cases_mathml, term_mathml
+from exactgame.report.text import line_text, printable
+
+
+def render(document: Document) -> str:
+    # The classes keep MathJax from typesetting a label that holds dollar signs.
+    opening = '<div class="tex2jax_ignore mathjax_ignore" style="overflow-wrap: anywhere">'
+    return "\n".join([opening, *map(_block, document), "</div>\n"])
+
+
+def _line(line: Line) -> str:
+    return "".join(
+        _text(line_text(part)) if isinstance(part, str | Math) else term_mathml(part)
+        for part in inlines(line)
+    )
+
+
+def _text(text: str) -> str:
+    # A dollar sign in an element of its own cannot open or close a formula.
+    return escape(text).replace("$", "<span>$</span>")
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Heading(text, level):
+            return f"<h{level + 3}>{_line(text)}</h{level + 3}>"
+        case Paragraph(text):
+            return f"<p>{_line(text)}</p>"
+        case Bullets(items):
+            return f"<ul>{''.join(f'<li>{_line(item)}</li>' for item in items)}</ul>"
+        case Table():
+            return _table(block)
+        case Cases(name, cases):
+            return f"<p>{_line(name)} = {cases_mathml(cases)}</p>"
+        case Verbatim(lines):
+            return "<pre>" + "\n".join(_text(printable(line)) for line in lines) + "</pre>"
+
+
+def _table(table: Table) -> str:
+    sides = ["right" if numeric else "left" for numeric in numeric_columns(table)]
+
+    def row(cells: Sequence[Line], tag: str) -> str:
+        inner = "".join(
+            f'<{tag} style="text-align: {side}; padding: 0.2em 0.6em">{_line(cell)}</{tag}>'
+            for cell, side in zip(cells, sides, strict=True)
+        )
+        return f"<tr>{inner}</tr>"
+
+    head = f"<thead>{row(table.header, 'th')}</thead>" if table.header else ""
+    return (
+        f"<table>{head}<tbody>{''.join(row(cells, 'td') for cells in table.rows)}</tbody></table>"
+    )
