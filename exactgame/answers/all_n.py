@@ -1,0 +1,134 @@
+"""The answer for a game whose size is free: what is proved, what is guessed, and small cases."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from exactgame.answers.pieces import Piece, PiecewiseAnswer
+from exactgame.errors import InputError
+from exactgame.exact.printing import term_text
+from exactgame.exact.terms import Expr, Term, all_of, make, symbol
+from exactgame.formats.fields import Json
+from exactgame.report.document import Block, Cases, Document, Heading, Line, Paragraph, Table
+from exactgame.solvers.guessing import Guess
+
+MAX_SPELLED_OUT = 6
+"""More small cases than this are shown as a table of values. The JSON has their strategies."""
+
+
+@dataclass(frozen=True, slots=True)
+class Conjecture:
+    """A formula for the value where `where` holds. It is known to be right only for `checked`."""
+
+    where: Any
+    value: Any
+    checked: Any
+
+
+@dataclass(frozen=True, repr=False)
+class AllNAnswer(PiecewiseAnswer):
+    """Pieces that are proved. A piece whose condition is `n == 3` is a small case."""
+
+    _guess: Guess | None = None
+    """A formula for the value that no template proved."""
+    _checked: int = 0
+    """The last n at which the guess was compared with the exact value."""
+    _reason: str = ""
+    """Why something is uncovered, in whole sentences."""
+
+    @property
+    def value(self) -> Any:
+        """The value in sympy: a formula if one holds everywhere, and otherwise a `Piecewise`."""
+        if not self._is_plain and len(self._values) == 1 and self._uncovered is False:
+            return self._sympy(self._values[0][0])
+        return super().value
+
+    @property
+    def conjecture(self) -> Conjecture | None:
+        """The guess at the value that was not proved, in sympy; None if there is none."""
+        if self._guess is None:
+            return None
+        return Conjecture(*map(self._sympy, self._conjecture(self._guess)))
+
+    def at(self, /, **values: object) -> Self:
+        return replace(super().at(**values), _guess=None, _reason="")
+
+    def _point(self, values: Mapping[str, object]) -> dict[str, Term]:
+        point = super()._point(values)
+        for name in sorted(self.game.integers):
+            if not isinstance(point[name], int):
+                raise InputError(f"{name} must be a whole number, not {term_text(point[name])}")
+        return point
+
+    def _conjecture(self, guess: Guess) -> tuple[Term, Term, Term]:
+        n = symbol(guess.name)
+        checked = all_of(make("<=", guess.start, n), make("<=", n, self._checked))
+        return all_of(make(">=", n, guess.start), *_others(self.game.where, n)), guess.term, checked
+
+    def _keys(self) -> dict[str, Json]:
+        keys = super()._keys()
+        if self._guess is not None:
+            parts = map(term_text, self._conjecture(self._guess))
+            keys["conjecture"] = dict(zip(("where", "value", "checked"), parts, strict=True))
+        return keys | ({"reason": self._reason} if self._reason else {})
+
+    def _sheet(self) -> Table | None:
+        sheet = super()._sheet()
+        if sheet is None or self._guess is None:
+            return sheet
+        where, value, _ = self._conjecture(self._guess)
+        return Table(sheet.header, [*sheet.rows, (term_text(where), "conjecture", "", value)])
+
+    def _body(self) -> Document:
+        small = [piece for piece in self._pieces if _is_small(piece)]
+        if self._uncovered is False and len(small) <= MAX_SPELLED_OUT:
+            return super()._body()
+        general = tuple(piece for piece in self._pieces if not _is_small(piece))
+        proved = PiecewiseAnswer._body(replace(self, _pieces=general, _uncovered=False))
+        return [*self._open_blocks(), *(proved if general else ()), *_small_table(small)]
+
+    def _open_blocks(self) -> Iterator[Block]:
+        if self._uncovered is False:
+            return
+        scope: Line = ("for ", self._uncovered) if self._uncovered is not True else "at any point"
+        yield Paragraph(("Undecided ", scope, ". ", self._reason))
+        if self._guess is not None:
+            where, value, checked = self._conjecture(self._guess)
+            if self._guess.period == 1:
+                yield Paragraph(("Conjecture: the value is ", value, ", for ", where, "."))
+            else:
+                yield Cases("Conjectured value", self._guess.cases())
+            yield Paragraph(("The conjecture was checked for ", checked, ", which is no proof."))
+
+
+def _others(where: Term, n: Expr) -> list[Term]:
+    """The parts of the domain other than a lower bound on n."""
+    parts = where.args if isinstance(where, Expr) and where.op == "and" else (where,)
+    return [
+        part
+        for part in parts
+        if not (isinstance(part, Expr) and part.op in (">=", ">") and part.args[0] == n)
+    ]
+
+
+def _is_small(piece: Piece) -> bool:
+    where = piece.where
+    return (
+        isinstance(where, Expr)
+        and where.op == "=="
+        and isinstance(where.args[0], Expr)
+        and where.args[0].op == "name"
+        and isinstance(where.args[1], int)
+    )
+
+
+def _small_table(small: list[Piece]) -> Document:
+    if not small:
+        return ()
+    rows = [(piece.where.args[1], piece.value) for piece in small]
+    return [
+        Heading("Small cases, each solved exactly", 2),
+        Table((small[0].where.args[0], "value"), rows),
+    ]
