@@ -28,45 +28,63 @@ class Simplex:
         self._bounds = sparse(dict(enumerate(program.bounds)))
         self._free = program.free
         self._fixed = {program.size + i for i in program.equalities}
+        self._objective = sparse(program.objective)
         self.pivots = 0
         self.restart(start or Basis())
+
+    @property
+    def basis(self) -> Basis:
+        return self._tableau.basis
 
     def restart(self, basis: Basis) -> None:
         """Move to a largest nonsingular part of the given basis."""
         self._tableau.restart(basis)
-        self._values = self._tableau.values(self._bounds)
+        self.values = self._tableau.values(self._bounds)
+        self.costs = self._tableau.reduced(self._objective)
 
-    def maximise(self, objective: Row) -> Solution:
-        """Pivot on from the present basis until the program with this objective is settled."""
-        costs = sparse(objective)
-        self._costs = self._tableau.reduced(costs)
-        if _violations(self._values, self._free, self._fixed):
-            wrong = self._improving()
-            for k in wrong:
-                self._costs[k] = -abs(self._costs[k])
-                if k in self._free:
-                    del self._costs[k]
-            if ray := self._dual_method():
-                return self._solution(Status.INFEASIBLE, costs, ray)
-            if wrong:
-                self._costs = self._tableau.reduced(costs)
+    def flaws(self) -> tuple[list[int], list[int]]:
+        """The variables whose values are infeasible, and those whose costs are not optimal."""
+        return self._violated(), self._improving()
+
+    def maximise(self, objective: Row | None = None) -> Solution:
+        """Pivot on until the program is settled, with a new objective if one is given."""
+        if objective is not None:
+            self._objective = sparse(objective)
+            self.costs = self._tableau.reduced(self._objective)
+        if self._violated() and (ray := self._make_feasible()):
+            return self._solution(Status.INFEASIBLE, ray)
         if ray := self._primal_method():
-            return self._solution(Status.UNBOUNDED, costs, ray)
-        return self._solution(Status.OPTIMAL, costs)
+            return self._solution(Status.UNBOUNDED, ray)
+        return self._solution(Status.OPTIMAL)
+
+    def _make_feasible(self) -> tuple[Mpq, ...]:
+        wrong = self._improving()
+        for k in wrong:
+            cost = self.costs.pop(k)
+            if k not in self._free:
+                self.costs[k] = -cost
+        ray = self._dual_method()
+        if wrong:
+            self.costs = self._tableau.reduced(self._objective)
+        return ray
+
+    def _violated(self) -> list[int]:
+        free, fixed = self._free, self._fixed
+        return [k for k, v in self.values.items() if (v < 0 or k in fixed) and k not in free]
 
     def _improving(self) -> list[int]:
         free, fixed = self._free, self._fixed
-        return [k for k, c in self._costs.items() if (c > 0 or k in free) and k not in fixed]
+        return [k for k, c in self.costs.items() if (c > 0 or k in free) and k not in fixed]
 
     def _primal_method(self) -> tuple[Mpq, ...]:
         """Raise the objective and stay feasible. Gives the ray, if the program is unbounded."""
         ties = _TieBreaker(self._fixed, self._free)
         while candidates := self._improving():
-            entering = ties.price(candidates, self._costs)
+            entering = ties.price(candidates, self.costs)
             column = self._tableau.column(entering)
-            sign = ONE if self._costs[entering] > 0 else -ONE
+            sign = ONE if self.costs[entering] > 0 else -ONE
             falls = column if sign > 0 else _negated(column)
-            leaving = ties.ratio_test(entering, falls, self._values)
+            leaving = ties.ratio_test(entering, falls, self.values)
             if leaving is None:
                 return _dense(_negated(falls) | {entering: sign}, range(self._tableau.size))
             self._pivot(leaving, entering, column, self._tableau.row(leaving))
@@ -75,12 +93,12 @@ class Simplex:
     def _dual_method(self) -> tuple[Mpq, ...]:
         """Become feasible and stay dual feasible. Gives the ray, if the program is infeasible."""
         ties = _TieBreaker(self._free, self._fixed)
-        while candidates := _violations(self._values, self._free, self._fixed):
-            leaving = ties.price(candidates, self._values)
+        while candidates := self._violated():
+            leaving = ties.price(candidates, self.values)
             row = self._tableau.row(leaving)
-            sign = ONE if self._values[leaving] < 0 else -ONE
+            sign = ONE if self.values[leaving] < 0 else -ONE
             falls = _negated(row) if sign > 0 else row
-            entering = ties.ratio_test(leaving, falls, self._costs)
+            entering = ties.ratio_test(leaving, falls, self.costs)
             if entering is None:
                 return _dense(_negated(falls) | {leaving: sign}, self._slacks)
             self._pivot(leaving, entering, self._tableau.column(entering), row)
@@ -89,25 +107,25 @@ class Simplex:
     def _pivot(self, leaving: int, entering: int, column: Sparse, row: Sparse) -> None:
         tick()
         self.pivots += 1
-        if leaving in self._values:
-            step = self._values[leaving] / column[leaving]
-            subtract(self._values, step, column)
-            self._values[entering] = step
-        if entering in self._costs:
-            step = self._costs[entering] / row[entering]
-            subtract(self._costs, step, row)
-            self._costs[leaving] = -step
+        if leaving in self.values:
+            step = self.values[leaving] / column[leaving]
+            subtract(self.values, step, column)
+            self.values[entering] = step
+        if entering in self.costs:
+            step = self.costs[entering] / row[entering]
+            subtract(self.costs, step, row)
+            self.costs[leaving] = -step
         self._tableau.pivot(leaving, entering, column)
 
     @property
     def _slacks(self) -> range:
         return range(self._tableau.size, self._tableau.size + self._tableau.height)
 
-    def _solution(self, status: Status, costs: Sparse, ray: tuple[Mpq, ...] = ()) -> Solution:
-        primal = _dense(self._values, range(self._tableau.size))
-        dual = tuple(-cost for cost in _dense(self._costs, self._slacks))
-        value = sum((cost * primal[j] for j, cost in costs.items()), ZERO)
-        return Solution(status, value, primal, dual, self._tableau.basis, ray)
+    def _solution(self, status: Status, ray: tuple[Mpq, ...] = ()) -> Solution:
+        primal = _dense(self.values, range(self._tableau.size))
+        dual = tuple(-cost for cost in _dense(self.costs, self._slacks))
+        value = sum((cost * primal[j] for j, cost in self._objective.items()), ZERO)
+        return Solution(status, value, primal, dual, self.basis, ray)
 
 
 class _TieBreaker:
@@ -160,10 +178,6 @@ class _TieBreaker:
     def _advance(self, chosen: int) -> int:
         self._nudges, self._stalled = {}, False
         return chosen
-
-
-def _violations(values: Sparse, free: Set[int], fixed: Set[int]) -> list[int]:
-    return [k for k, value in values.items() if (value < 0 or k in fixed) and k not in free]
 
 
 def _negated(vector: Sparse) -> Sparse:

@@ -5,9 +5,10 @@ from fractions import Fraction
 
 from exactgame.errors import InputError
 from exactgame.exact.numbers import Mpq, Rational, to_fraction
-from exactgame.games.constrained import ConstrainedGame, Optimum
-from exactgame.polyhedra.program import LinearProgram, Solution, Sparse, Status
+from exactgame.games.constrained import ConstrainedGame, Optimum, Polytope
+from exactgame.polyhedra.program import LinearProgram, Sparse, Status
 from exactgame.polyhedra.solving import solve_program
+from exactgame.solvers.dense.solving import solve_payoffs
 
 
 def game_program(game: ConstrainedGame) -> LinearProgram:
@@ -37,25 +38,28 @@ def game_program(game: ConstrainedGame) -> LinearProgram:
 
 def solve_constrained(game: ConstrainedGame, *, floats: bool = True) -> Optimum:
     """The value and one optimal point for each player; InputError if there are none."""
+    height, width = (polytope.size for polytope in game.polytopes)
+    if all(map(_is_simplex, game.polytopes)) and 20 * sum(map(len, game.payoffs)) > game.size:
+        rows: list[list[Mpq]] = [[row.get(j, 0) for j in range(width)] for row in game.payoffs]
+        return solve_matrix(rows, floats=floats)
     solution = solve_program(game_program(game), floats=floats)
     if solution.status is not Status.OPTIMAL:
         raise InputError(_why_unsolvable(game, solution.status, floats))
-    return _optimum(solution, game.polytopes[0].size, game.polytopes[1].size)
+    primal, dual = _fractions(solution.primal), _fractions(solution.dual)
+    vectors, duals = (primal[:height], dual[:width]), (primal[height:], dual[width:])
+    return Optimum(to_fraction(solution.value), vectors, duals)
 
 
 def solve_matrix(rows: Sequence[Sequence[Rational]], *, floats: bool = True) -> Optimum:
     """The value and one optimal mixture for each player."""
-    height, width = len(rows), len(rows[0])
-    lines = [{i: -rows[i][j] for i in range(height)} | {height: 1} for j in range(width)]
-    lines.append(dict.fromkeys(range(height), 1))
-    program = LinearProgram(height + 1, {height: 1}, lines, [0] * width + [1], {width}, {height})
-    return _optimum(solve_program(program, floats=floats), height, width)
+    value, x, y = solve_payoffs(rows, floats)
+    duals = _fractions([value])
+    return Optimum(duals[0], (_fractions(x), _fractions(y)), (duals, duals))
 
 
-def _optimum(solution: Solution, height: int, width: int) -> Optimum:
-    primal, dual = _fractions(solution.primal), _fractions(solution.dual)
-    vectors, duals = (primal[:height], dual[:width]), (primal[height:], dual[width:])
-    return Optimum(to_fraction(solution.value), vectors, duals)
+def _is_simplex(polytope: Polytope) -> bool:
+    ones = dict.fromkeys(range(polytope.size), 1)
+    return bool(ones) and list(polytope.totals) == [1] and polytope.equations[0] == ones
 
 
 def _fractions(numbers: Iterable[Mpq]) -> tuple[Fraction, ...]:
