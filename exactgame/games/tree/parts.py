@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
@@ -14,6 +15,7 @@ LEAF = -1
 """Stands for the information set of a node that ends the play."""
 MAX_NODES = 20_000_000
 
+ZERO, ONE = Fraction(0), Fraction(1)
 NUMBERED = re.compile(r"#[0-9]+")
 
 
@@ -48,6 +50,14 @@ class WeightedPlan(NamedTuple):
 
 Mixture: TypeAlias = tuple[WeightedPlan, ...]
 Strategy: TypeAlias = Behaviour | Mixture
+
+
+def pure_row(infoset: Infoset, action: int) -> dict[str, Term]:
+    """The probabilities that make sure of one action."""
+    choices = infoset.choices
+    row: dict[str, Term] = dict.fromkeys(choices, ZERO)
+    row[choices[action]] = ONE
+    return row
 
 
 def distinct_names(labels: Sequence[str], numbers: Iterable[int]) -> tuple[str, ...]:

@@ -41,41 +41,21 @@ class NormalForm:
         self._form = form
         self._game = form.game
         self._title = "reduced normal form" if reduced else "normal form"
-        counts = [self._count(p) if reduced else self._full_count(p) for p in PLAYERS]
-        self._check_size(counts)
+        self._check_size([count_plans(form, player, reduced) for player in PLAYERS])
         self.plans = [self._reduced_plans(p) if reduced else self._full_plans(p) for p in PLAYERS]
 
     def _own(self, player: int) -> list[int]:
         return list(self._game.named_infosets[player].values())
 
-    def _most_plans(self, player: int) -> int:
-        return min(MAX_PLANS, MAX_CHOICES // max(len(self._own(player)), 1))
-
-    def _full_count(self, player: int) -> int:
-        sizes = Counter(len(self._game.infosets[index].actions) for index in self._own(player))
-        return math.prod(size**times for size, times in sizes.items())
-
-    def _count(self, player: int) -> int | None:
-        """The number of reduced plans. Without recall they are listed, and None means too many."""
-        tree = self._form.trees[player]
-        if tree.lapse is not None:
-            most = self._most_plans(player)
-            count = sum(1 for _ in islice(_reduced_plans(tree), most + 1))
-            return count if count <= most else None
-        counts = [mpz(1)] * tree.size
-        for _, parent, span in reversed(list(tree)):
-            counts[parent] *= sum(counts[span.start : span.stop])
-        return int(counts[0])
-
     def _check_size(self, counts: Sequence[int | None]) -> None:
-        limits = [self._most_plans(player) for player in PLAYERS]
+        limits = [_most_plans(self._form, player) for player in PLAYERS]
         known = [
             count for count, most in zip(counts, limits, strict=True) if count and count <= most
         ]
         if len(known) == len(counts) and math.prod(known) <= MAX_CELLS:
             return
         rows, columns = (
-            f"more than {most:,}" if count is None else _count_text(count)
+            f"more than {most:,}" if count is None else count_text(count)
             for count, most in zip(counts, limits, strict=True)
         )
         cause = "" if self._game.perfect_recall else "the game lacks perfect recall, and "
@@ -161,6 +141,29 @@ class NormalForm:
         )
 
 
+def count_plans(form: SequenceForm, player: int, reduced: bool) -> int | None:
+    """The number of the player's pure strategies, or of their classes.
+
+    Without perfect recall the classes have to be listed, and None means that there are too many.
+    """
+    tree = form.trees[player]
+    if not reduced:
+        sizes = Counter(len(form.game.infosets[index].actions) for index in set(tree.infosets))
+        return math.prod(size**times for size, times in sizes.items())
+    if tree.lapse is not None:
+        most = _most_plans(form, player)
+        count = sum(1 for _ in islice(_reduced_plans(tree), most + 1))
+        return count if count <= most else None
+    counts = [mpz(1)] * tree.size
+    for _, parent, span in reversed(list(tree)):
+        counts[parent] *= sum(counts[span.start : span.stop])
+    return int(counts[0])
+
+
+def _most_plans(form: SequenceForm, player: int) -> int:
+    return min(MAX_PLANS, MAX_CHOICES // max(len(form.game.named_infosets[player]), 1))
+
+
 def _following(tree: InformationTree) -> list[list[tuple[int, range]]]:
     """For each sequence, the information set and the span of each decision that comes next."""
     following: list[list[tuple[int, range]]] = [[] for _ in range(tree.size)]
@@ -198,5 +201,6 @@ def _reduced_plans(tree: InformationTree) -> Iterator[Choices]:
             return
 
 
-def _count_text(count: int) -> str:
+def count_text(count: int) -> str:
+    """A count in full, or its order of magnitude if it is too long to read."""
     return f"{count:,}" if count < 10**24 else f"about 10^{round(math.log10(count)):,}"

@@ -21,13 +21,11 @@ from exactgame.errors import InputError
 from exactgame.exact.numbers import to_mpq, to_rational
 from exactgame.exact.terms import Expr, Term, evaluate, make
 from exactgame.games.constrained import ConstrainedGame, Polytope
-from exactgame.games.tree.parts import CHANCE, LEAF, Behaviour, Strategy
+from exactgame.games.tree.parts import CHANCE, LEAF, ONE, ZERO, Behaviour, Strategy, pure_row
 from exactgame.running import tick
 
 if TYPE_CHECKING:
     from exactgame.games.tree.game import TreeGame
-
-ZERO, ONE = Fraction(0), Fraction(1)
 
 
 @dataclass(slots=True)
@@ -189,14 +187,13 @@ class SequenceForm:
         """
         rows: dict[int, dict[str, Term]] = {}
         for decision, (index, parent, span) in enumerate(self.trees[player]):
-            choices = self.game.infosets[index].choices
+            infoset = self.game.infosets[index]
             if reach := vector[parent]:
                 shares = (_share(vector[sequence], reach) for sequence in span)
-                rows[index] = dict(zip(choices, shares, strict=True))
+                rows[index] = dict(zip(infoset.choices, shares, strict=True))
             else:
                 unreached = unreached or self._against_random(player)
-                rows[index] = dict.fromkeys(choices, ZERO)
-                rows[index][choices[unreached[decision]]] = ONE
+                rows[index] = pure_row(infoset, unreached[decision])
         return {name: rows[index] for name, index in self.game.named_infosets[player].items()}
 
     def uniform(self, player: int) -> list[Any]:
