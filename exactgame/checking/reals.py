@@ -1,7 +1,8 @@
 """Decide conditions on real and whole numbers: find a point, or prove that there is none.
 
 Conditions of polynomials in real names are decidable (Tarski), and z3's procedure is complete
-for them. Its work is bounded here, so any question may end undecided.
+for them. Its work is bounded here, so any question may end undecided. With one name, the signs
+at and between the real roots settle the matter without z3.
 """
 
 import math
@@ -11,10 +12,11 @@ from fractions import Fraction
 import z3
 
 from exactgame.errors import UndecidedError
-from exactgame.exact.algebraic import enclosure
+from exactgame.exact.algebraic import enclosure, real_term
+from exactgame.exact.intervals import is_univariate, member, solution_set
 from exactgame.exact.numbers import simplest_between, to_rational
-from exactgame.exact.points import holds_at, negation, real_at
-from exactgame.exact.smt import defined, from_z3, to_z3, variable
+from exactgame.exact.points import defined, holds_at, negation, real_at
+from exactgame.exact.smt import from_z3, to_z3, variable
 from exactgame.exact.terms import Expr, Term, all_of, free_names, make, subterms
 from exactgame.running import seconds_left, tick
 
@@ -34,7 +36,10 @@ def find_point(
     The names in `integers` are whole, and the others real. A comparison of something that has no
     value is not true, and neither is its negation. Simple rational coordinates are preferred.
     """
-    whole = frozenset(integers)
+    whole = frozenset(integers) & free_names(condition)
+    if not whole and is_univariate(condition):
+        found = solution_set(condition)
+        return dict.fromkeys(free_names(condition), real_term(member(found))) if found else None
     point = _solve(condition, whole, budget)
     if point is None:
         return None
@@ -53,6 +58,8 @@ def find_point(
 
 def is_satisfiable(condition: Term, integers: Collection[str] = (), budget: int = BUDGET) -> bool:
     """Whether `find_point` would find a point; faster, as it does not build one."""
+    if free_names(condition).isdisjoint(integers) and is_univariate(condition):
+        return bool(solution_set(condition))
     return _model(condition, frozenset(integers), budget) is not None
 
 

@@ -83,7 +83,7 @@ def rational_between(low: Real | None, high: Real | None) -> Rational:
     if low is None:
         assert high is not None
         return floor(high) - (floor(high) == high)
-    if high is None or floor(low) + 1 < high and low >= 0:
+    if high is None or (low >= 0 and floor(low) + 1 < high):
         return floor(low) + 1
     assert low < high
     while _ends(low)[1] >= _ends(high)[0]:
@@ -106,8 +106,13 @@ def real_roots(polynomial: Any) -> list[Real]:
     dense = univariate(polynomial) if hasattr(polynomial, "context") else fmpq_poly(polynomial)
     if dense.degree() > MAX_ROOT_DEGREE:
         raise UndecidedError(f"a polynomial's degree is past the limit of {MAX_ROOT_DEGREE:,}")
-    bases = (tuple(map(int, base.coeffs())) for base, _ in dense.numer().factor()[1])
-    return sorted(root for base in bases for root in _roots_of_irreducible(base))
+    return list(_roots(tuple(map(int, dense.numer().coeffs()))))
+
+
+@lru_cache(maxsize=1 << 12)
+def _roots(coefficients: tuple[int, ...]) -> tuple[Real, ...]:
+    bases = (tuple(map(int, k.coeffs())) for k, _ in fmpz_poly(list(coefficients)).factor()[1])
+    return tuple(sorted(root for base in bases for root in _roots_of_irreducible(base)))
 
 
 @lru_cache(maxsize=1 << 14)
@@ -118,23 +123,29 @@ def _roots_of_irreducible(coefficients: tuple[int, ...]) -> tuple[Real, ...]:
     return tuple(Root(coefficients, k, ends) for k, ends in enumerate(intervals, 1))
 
 
-def _isolate(polynomial: Any) -> Iterator[list[Any]]:
-    """An interval round each real root of a polynomial that has no rational or repeated root.
+def sign_changes(polynomial: Any, low: Any, high: Any) -> int:
+    """A bound on the number of roots of an `fmpq_poly` strictly between two `fmpq`.
 
-    The sign changes of (1 + t)^n p((a + bt)/(1 + t)) are at least the number of roots of p in
-    (a, b), and equal to it if they are 0 or 1 (Descartes). Other intervals are halved.
+    It counts the sign changes of (1 + t)^n p((high + low·t)/(1 + t)), and is exact if it is 0
+    or 1, by Descartes' rule.
     """
+    unit = polynomial(fmpq_poly([low, high - low])).numer()
+    moved = fmpz_poly(unit.coeffs()[::-1])(fmpz_poly([1, 1]))
+    signs = [number > 0 for number in moved.coeffs() if number]
+    return sum(map(bool.__ne__, signs, signs[1:]))
+
+
+def _isolate(polynomial: Any) -> Iterator[list[Any]]:
+    """An interval round each real root of a polynomial that has no rational or repeated root."""
     *lower, leading = (abs(number).bit_length() for number in polynomial.coeffs())
     exponent = max((bits - leading) // k + 2 for k, bits in enumerate(reversed(lower), 1))
     bound = to_fmpq(2 ** max(exponent, 0))  # Fujiwara's bound on the roots.
-    dense, shift = fmpq_poly(polynomial), fmpz_poly([1, 1])
+    dense = fmpq_poly(polynomial)
     stack = [[0 * bound, bound], [-bound, 0 * bound]]
     while stack:
         tick()
         low, high = stack.pop()
-        unit = dense(fmpq_poly([low, high - low])).numer()
-        signs = [number > 0 for number in fmpz_poly(unit.coeffs()[::-1])(shift).coeffs() if number]
-        changes = sum(map(bool.__ne__, signs, signs[1:]))
+        changes = sign_changes(dense, low, high)
         if changes == 1:
             yield [low, high]
         elif changes:

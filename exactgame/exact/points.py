@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import TypeAlias
 
-from exactgame.errors import InputError, UndefinedError
+from exactgame.errors import InputError, UndecidedError, UndefinedError
 from exactgame.exact.algebraic import (
     Real,
     Root,
@@ -15,7 +15,18 @@ from exactgame.exact.algebraic import (
     square_root,
 )
 from exactgame.exact.polynomials import Ring, is_arithmetic
-from exactgame.exact.terms import COMPARISONS, OPPOSITES, Expr, Term, make, substitute, symbol
+from exactgame.exact.terms import (
+    COMPARISONS,
+    OPPOSITES,
+    Expr,
+    Term,
+    all_of,
+    any_of,
+    is_total,
+    make,
+    substitute,
+    symbol,
+)
 
 Point: TypeAlias = Mapping[str, Term]
 """Values for names: rationals, or terms without names such as `sqrt(2)`."""
@@ -58,6 +69,52 @@ def negation(condition: Term) -> Term:
     if condition.op == "not":
         return condition.args[0]
     return make("or" if condition.op == "and" else "and", *map(negation, condition.args))
+
+
+def defined(term: Term) -> Term:
+    """The condition under which the term has a value. As in Python, a branch not taken needs none.
+
+    The condition itself is true or false at every point.
+    """
+    if not isinstance(term, Expr) or is_total(term):
+        return True
+    op, args = term.op, term.args
+    match op:
+        case "if":
+            then, otherwise = defined(args[1]), defined(args[2])
+            taken = any_of(negation(args[0]), then), any_of(args[0], otherwise)
+            return all_of(defined(args[0]), *taken)
+        case "and" | "or":
+            result: Term = True
+            for part in reversed(args):
+                settled = part if op == "or" else negation(part)
+                result = all_of(defined(part), any_of(settled, result))
+            return result
+        case "root":
+            try:
+                real_at(term)
+            except UndefinedError:
+                return False
+            return True
+        case "sum":
+            raise UndecidedError(f"no method here tells where {term} has a value")
+    own: Term = True
+    if op in ("/", "//", "%"):
+        own = make("!=", args[1], 0)
+    elif op == "sqrt":
+        own = make(">=", args[0], 0)
+    elif op == "**":
+        own = any_of(make("!=", args[0], 0), make(">=", args[1], 0))
+    return all_of(*map(defined, args), own)
+
+
+def complement(condition: Term) -> Term:
+    """The condition that is true at just the points where this one is not."""
+    if isinstance(condition, Expr) and condition.op == "not":
+        return complement(negation(condition.args[0]))
+    if isinstance(condition, Expr) and condition.op in ("and", "or"):
+        return make("or" if condition.op == "and" else "and", *map(complement, condition.args))
+    return any_of(negation(defined(condition)), negation(condition))
 
 
 def divisors(term: Term) -> Iterator[Term]:

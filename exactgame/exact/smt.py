@@ -13,50 +13,13 @@ from flint import fmpq_poly
 from exactgame.errors import UndecidedError, UndefinedError
 from exactgame.exact.algebraic import Root, enclosure, real_roots, real_term
 from exactgame.exact.numbers import Rational, number_text, parse_number, to_fmpq
-from exactgame.exact.points import negation, real_at
+from exactgame.exact.points import defined, negation, real_at
 from exactgame.exact.polynomials import Poly, Ring, factors, is_rational_function
-from exactgame.exact.terms import COMPARISONS, Expr, Term, all_of, any_of, is_total, make
+from exactgame.exact.terms import COMPARISONS, Expr, Term, make
 
 Z3: TypeAlias = Any
 Ratio: TypeAlias = tuple[Z3, Z3]
 """A numerator, and a denominator that is None where it would be 1."""
-
-
-def defined(term: Term) -> Term:
-    """The condition under which the term has a value. As in Python, a branch not taken needs none.
-
-    The condition itself is true or false at every point.
-    """
-    if not isinstance(term, Expr) or is_total(term):
-        return True
-    op, args = term.op, term.args
-    match op:
-        case "if":
-            then, otherwise = defined(args[1]), defined(args[2])
-            taken = any_of(negation(args[0]), then), any_of(args[0], otherwise)
-            return all_of(defined(args[0]), *taken)
-        case "and" | "or":
-            result: Term = True
-            for part in reversed(args):
-                settled = part if op == "or" else negation(part)
-                result = all_of(defined(part), any_of(settled, result))
-            return result
-        case "root":
-            try:
-                real_at(term)
-            except UndefinedError:
-                return False
-            return True
-        case "sum":
-            raise UndecidedError(f"no method here tells where {term} has a value")
-    own: Term = True
-    if op in ("/", "//", "%"):
-        own = make("!=", args[1], 0)
-    elif op == "sqrt":
-        own = make(">=", args[0], 0)
-    elif op == "**":
-        own = any_of(make("!=", args[0], 0), make(">=", args[1], 0))
-    return all_of(*map(defined, args), own)
 
 
 def variable(name: str, integers: frozenset[str]) -> Z3:
