@@ -6,16 +6,19 @@ A matrix is a sequence of rows of equal length, whose entries are rationals of a
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import chain
 from typing import Any, TypeAlias
 
 from exactgame.exact.numbers import to_fmpq, to_fraction, to_integers
 
 Matrix: TypeAlias = Sequence[Sequence[Any]]
 
+_PRIME = 2**29 - 3
+
 
 def primitive(vector: Sequence[Any]) -> list[int]:
     """The positive multiple of a vector whose entries are integers with no common factor."""
-    whole = to_integers(vector)[0]
+    whole = list(vector) if set(map(type, vector)) <= {int} else to_integers(vector)[0]
     factor = math.gcd(*whole)
     return [entry // factor for entry in whole] if factor > 1 else whole
 
@@ -25,7 +28,14 @@ def transposed(rows: Matrix) -> list[list[Any]]:
 
 
 def rank(rows: Matrix) -> int:
-    return int(_whole_rows(rows).rank())
+    """A full rank modulo a prime is the true rank, and on a large matrix far quicker to find."""
+    import flint
+
+    matrix = _whole_rows(rows)
+    full = min(matrix.nrows(), matrix.ncols())
+    if full > 20 and flint.nmod_mat(matrix, _PRIME).rank() == full:
+        return int(full)
+    return int(matrix.rank())
 
 
 def echelon(rows: Matrix) -> tuple[list[list[int]], list[int]]:
@@ -41,6 +51,8 @@ def echelon(rows: Matrix) -> tuple[list[list[int]], list[int]]:
 
 def independent_rows(rows: Matrix) -> list[int]:
     """The index of each row that is no combination of the rows before it."""
+    if rank(rows) == len(rows):
+        return list(range(len(rows)))
     return echelon(transposed([primitive(row) for row in rows]))[1]
 
 
@@ -73,11 +85,16 @@ def solve(rows: Matrix, totals: Sequence[Any]) -> list[Fraction] | None:
 
 
 def product(left: Matrix, right: Matrix) -> list[list[int]]:
-    """The product of two matrices of `int`, neither of them empty."""
-    from flint import fmpz_mat
+    """The product of two matrices of `int`, neither of them empty.
 
-    table = (fmpz_mat(list(map(list, left))) * fmpz_mat(list(map(list, right)))).tolist()
-    return [list(map(int, row)) for row in table]
+    A long one is made in machine words, where a bound on the sums rules out overflow.
+    """
+    if len(left) > 200 and _largest(left) * _largest(right) * len(right) < 2**63:
+        import numpy as np
+
+        table: list[list[int]] = (np.array(left, np.int64) @ np.array(right, np.int64)).tolist()
+        return table
+    return [list(map(int, row)) for row in (_whole_rows(left) * _whole_rows(right)).tolist()]
 
 
 def determinant(rows: Matrix) -> Fraction:
@@ -101,15 +118,22 @@ def adjugate(rows: Matrix) -> list[list[Fraction]]:
     return [list(map(to_fraction, row)) for row in result.tolist()]
 
 
+def _largest(rows: Matrix) -> int:
+    return int(max(1, max(map(max, rows)), -min(map(min, rows))))
+
+
 def _whole_rows(rows: Matrix) -> Any:
     """The matrix with each row scaled to integers."""
-    from flint import fmpz_mat
+    import flint
 
-    whole = [list(row) if set(map(type, row)) <= {int} else primitive(row) for row in rows]
-    return fmpz_mat(whole) if whole and whole[0] else fmpz_mat(0, 0)
+    shape = len(rows), len(rows[0]) if rows else 0
+    try:
+        return flint.fmpz_mat(*shape, list(chain.from_iterable(rows)))
+    except TypeError:
+        return flint.fmpz_mat(*shape, list(chain.from_iterable(map(primitive, rows))))
 
 
 def _rational(rows: Matrix) -> Any:
-    from flint import fmpq_mat
+    import flint
 
-    return fmpq_mat(len(rows), len(rows), [to_fmpq(entry) for row in rows for entry in row])
+    return flint.fmpq_mat(len(rows), len(rows), [to_fmpq(entry) for row in rows for entry in row])

@@ -1,0 +1,93 @@
+"""Every extreme optimal strategy of a constrained game.
+
+The search runs inside the affine hull of the optimal set, in the hull's own coordinates. There
+the set is cut out by one inequality for each pure reply. A tree has too many of those to list, so
+each is added only when a best reply shows that it is needed.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from operator import mul
+
+from exactgame.checking.optimal_set import OptimalSet, Ray, costs, optimal_sets
+from exactgame.errors import UndecidedError
+from exactgame.exact import linear
+from exactgame.exact.numbers import Mpq, to_mpq
+from exactgame.games.constrained import ConstrainedGame, Optimum
+from exactgame.solvers.replies import Replier
+from exactgame.solvers.support import largest_support
+
+MAX_SUPPORT = 3_000
+
+
+class Search:
+    """The search through one player's optimal set. It adds the replies it finds to `region`."""
+
+    def __init__(self, region: OptimalSet, optimum: Optimum) -> None:
+        self.region = region
+        other = 1 - region.player
+        self._reply = Replier(region.game.polytopes[other], optimum.vectors[other])
+
+    def vertices(self, report: Callable[[int], None] = lambda count: None) -> Iterator[list[Ray]]:
+        """The vertices in batches, as they are found. `report` hears the number of candidates."""
+        region = self.region
+        if not region.dimension:
+            yield [[1]]
+            return
+        from exactgame.polyhedra.rays import extreme_rays
+
+        separate = None if region.is_exact else self._separate
+        for rays in extreme_rays(region.dimension + 1, region.inequalities, separate, report):
+            if not all(ray[-1] for ray in rays):
+                raise UndecidedError("the set of optimal strategies is unbounded")
+            yield rays
+
+    def segment_through(self, ray: Ray) -> tuple[Ray, Ray] | None:
+        """Two other optimal points with this one between them; None if it is a vertex.
+
+        Then the region's inequalities that are tight there are enough to show it.
+        """
+        size = len(ray)
+        while True:
+            units = [[int(i == j) for j in range(size)] for i in range(size)]
+            rows = [(row, _dot(row, ray)) for row in (*units, *self.region.inequalities)]
+            tight = [row for row, slack in rows if not slack]
+            directions = linear.nullspace([*tight, units[-1]], size)
+            if not directions:
+                return None
+            move = directions[0]
+            step = min(Fraction(slack, abs(rate)) for g, slack in rows if (rate := _dot(g, move)))
+            first, second = (
+                linear.primitive([a + length * b for a, b in zip(ray, move, strict=True)])
+                for length in (step, -step)
+            )
+            if self.region.is_exact or not (self._separate(first) or self._separate(second)):
+                return first, second
+
+    def _separate(self, ray: Ray) -> list[int] | None:
+        """The inequality of a reply that beats the point, if there is one."""
+        region = self.region
+        *vector, denominator = region.points([ray])[0]
+        gains = costs(region.game, region.player, vector)
+        reply = self._reply(gains).point
+        due = to_mpq(-region.value if region.player else region.value) * denominator
+        return region.add_reply(reply) if _dot(gains, reply) < due else None
+
+
+def searches(
+    game: ConstrainedGame, value: Fraction, vectors: Sequence[Sequence[Mpq]], floats: bool = True
+) -> tuple[Search, Search]:
+    """Each player's search, from the value and any optimal pair."""
+    optimum = largest_support(game, value, vectors, floats)
+    for player, vector in enumerate(optimum.vectors, 1):
+        if (used := sum(map(bool, vector))) > MAX_SUPPORT:
+            raise UndecidedError(
+                f"player {player}'s optimal strategies use {used:,} choices, "
+                f"past the limit of {MAX_SUPPORT:,}"
+            )
+    first, second = optimal_sets(game, optimum)
+    return Search(first, optimum), Search(second, optimum)
+
+
+def _dot(left: Sequence[Mpq], right: Sequence[Mpq]) -> Mpq:
+    return sum(map(mul, left, right))
