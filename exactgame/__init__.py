@@ -9,23 +9,32 @@ from typing import TYPE_CHECKING
 from exactgame.errors import ExactGameError, InputError, UndecidedError
 
 if TYPE_CHECKING:
-    from exactgame.api import explain, extreme_strategies, kernels, load, solve, verify
+    from exactgame.api import explain, extreme_strategies, kernels, load, plot, solve, table, verify
     from exactgame.games.rules import from_rules
+    from exactgame.games.tree.kuhn import behaviour_strategy, mixed_strategy
 
 __all__ = [
     "ExactGameError",
     "InputError",
     "UndecidedError",
+    "behaviour_strategy",
     "explain",
     "extreme_strategies",
     "from_rules",
     "kernels",
     "load",
+    "mixed_strategy",
+    "plot",
     "solve",
+    "table",
     "verify",
 ]
 
-_HOMES = {"from_rules": "games.rules"}
+_HOMES = {
+    "from_rules": "games.rules",
+    "behaviour_strategy": "games.tree.kuhn",
+    "mixed_strategy": "games.tree.kuhn",
+}
 
 if not TYPE_CHECKING:
 

@@ -18,13 +18,16 @@ from exactgame.errors import InputError, located
 from exactgame.exact.terms import Expr, all_of, free_names
 from exactgame.formats.game_files import Reading
 from exactgame.games.base import FiniteGame, Game
-from exactgame.loading.family import Family
+from exactgame.loading.family import Family, Request
 from exactgame.loading.games import open_family
 from exactgame.loading.objects import Terms, matrix_from
 from exactgame.running import time_limit
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
     from exactgame.claims.report import Verification
+    from exactgame.sweeps.tables import Sweep
 
 
 def load(
@@ -37,6 +40,14 @@ def load(
     **parameters: object,
 ) -> Game:
     """Read a game, set some of its parameters, and restrict the others to `where`."""
+    if isinstance(game, Game) and not parameters and where is None and not rationalize:
+        return game
+    return _request(game, parameters, where, Reading(rationalize, sheet)).game()
+
+
+def _request(
+    game: object, parameters: Mapping[str, object], where: object, reading: Reading
+) -> Request:
     terms = Terms()
     settings = {}
     for name, value in parameters.items():
@@ -44,13 +55,10 @@ def load(
             settings[name] = terms.term(value)
     with located("where"):
         condition = terms.condition(where)
-    reading = Reading(rationalize, sheet, frozenset(settings) | free_names(condition))
-    family = _family(game, reading, terms)
-    if isinstance(game, Game) and not settings and condition is True and not rationalize:
-        return game
+    family = _family(game, reading.knowing(settings.keys() | free_names(condition)), terms)
     origin = replace(family.origin, symbols={**family.origin.symbols, **terms.symbols})
     family = replace(family, origin=origin, where=all_of(family.where, terms.assumptions()))
-    return family.game(settings, condition)
+    return Request(family, settings, condition)
 
 
 def _family(game: object, reading: Reading, terms: Terms) -> Family:
@@ -138,6 +146,57 @@ def explain(
 
     with time_limit(timeout):
         return worked.explain(load(game, **parameters), method, steps)
+
+
+def table(
+    game: object,
+    /,
+    over: Mapping[str, object],
+    *,
+    columns: str | Sequence[str] = "value",
+    decimals: int | None = None,
+    common_denominator: bool = False,
+    floats: bool = True,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    where: object = None,
+    rationalize: bool = False,
+    sheet: str = "",
+    timeout: float | None = None,
+    **parameters: object,
+) -> Sweep:
+    """Solve the game at each combination of the values in `over`.
+
+    Each entry of `over` is an iterable of numbers, or text such as `0..2:1/4`.
+    """
+    from exactgame.sweeps.sweep import Workers, sweep
+    from exactgame.sweeps.tables import Style
+
+    style = Style.of(columns, decimals, common_denominator)
+    request = _request(game, parameters, where, Reading(rationalize, sheet, frozenset(over)))
+    with time_limit(timeout):
+        return sweep(request, over, style, floats, Workers(jobs, scheduler))
+
+
+def plot(
+    game: object,
+    /,
+    path: str | os.PathLike[str] | None = None,
+    *,
+    kind: str | None = None,
+    timeout: float | None = None,
+    **parameters: Any,
+) -> Figure:
+    """The picture that suits the game, as a matplotlib figure; also saved, if `path` is given."""
+    from exactgame.formats.files import format_of, write_file
+    from exactgame.plots.choice import draw
+    from exactgame.plots.figures import figure_bytes
+
+    with time_limit(timeout):
+        figure = draw(load(game, **parameters), kind)
+    if path is not None:
+        write_file(os.fspath(path), figure_bytes(figure, format_of(os.fspath(path))))
+    return figure
 
 
 def verify(

@@ -1,6 +1,6 @@
 """Claims, and verdicts on them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -34,6 +34,8 @@ class Claim:
     """The claim's own real names. `game.where` may constrain them."""
     load: Callable[[Field], Game]
     """Loads another game that the claim names, such as `same_as.game`, with its `set` put in."""
+    siblings: Sequence[Field] = ()
+    """The file's `[[claim]]` tables about this same game: untrusted sources of strategies."""
 
     @property
     def stated(self) -> Field:

@@ -10,9 +10,13 @@ from exactgame.exact.terms import free_names, substitute
 from exactgame.formats.fields import Field
 from exactgame.formats.game_files import Reading
 from exactgame.games.base import Game
+from exactgame.games.matrix import MatrixGame
 from exactgame.loading.family import Family, Settings, scope
 from exactgame.loading.games import read_let, read_settings, table_family
 from exactgame.loading.objects import Terms
+
+NO_GAME = "Formulas"
+"""The title of the one-cell game that carries the `where` of a claim about formulas alone."""
 
 _CONTEXT_KEYS = ("source", "game", "set", "where", "for_all", "let", "player", "strategy")
 
@@ -56,10 +60,17 @@ def read_claims(root: Field, context: Context) -> list[tuple[str, list[Claim]]]:
     return claims
 
 
+def _needs_no_game(table: Field) -> bool:
+    from exactgame.claims import further
+
+    return table.entries().keys() <= {*_CONTEXT_KEYS, *further.GAMELESS}
+
+
 class _Reader:
     def __init__(self, shared: Family | None, folder: str, context: Context) -> None:
         self.shared, self.folder, self.context = shared, folder, context
         self.settable: set[str] = set()
+        self.tables: dict[str, list[Field]] = {}
         self.games: dict[str, Game] = {}
 
     def assertions(self, table: Field) -> list[Claim]:
@@ -70,7 +81,7 @@ class _Reader:
         made = [key for key in table.entries() if key in known]
         if not made:
             raise table.error(f"it claims nothing; add one of {', '.join(ASSERTIONS)}")
-        if "strategy" in table and "guarantees" not in table:
+        if "strategy" in table and set(made) <= set(ASSERTIONS) - {"guarantees"}:
             raise table["strategy"].error("say what it 'guarantees', or claim it as 'optimal'")
 
         listed = table.get("for_all", [])
@@ -87,7 +98,9 @@ class _Reader:
         def load(reference: Field) -> Game:
             return self._other_game(reference, game)
 
-        return [Claim(key, game, table, own, load) for key in made]
+        siblings = self.tables.setdefault(repr(table.get("game", "").data), [])
+        siblings.append(table)
+        return [Claim(key, game, table, own, load, siblings) for key in made]
 
     def _game(self, table: Field, own: frozenset[str]) -> Game:
         key = repr([table.get(k, "").data for k in ("game", "set", "where", "let", "for_all")])
@@ -95,6 +108,8 @@ class _Reader:
             family = self.shared
             if "game" in table:
                 family = table_family(table["game"], self.folder, self.context.reading)
+            if family is None and _needs_no_game(table):
+                family = Family.of(MatrixGame(((0,),), title=NO_GAME), table.file)
             if family is None:
                 raise table.error("there is no game; add a [game] table, or use --game")
             settings = read_settings(table.get("set", {}))

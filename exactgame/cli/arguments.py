@@ -130,7 +130,7 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     )
 
     add = command("explain", "work the solution out step by step")
-    add("--method", choices=METHODS, help="by default, one that suits the game")
+    add("--method", help=f"{', '.join(METHODS)} and others; by default, one that suits the game")
     add("--steps", type=_count, metavar="N", help="the rounds of fictitious play")
 
     add = command("table", "tabulate the solution over parameter values")

@@ -1,17 +1,18 @@
 """What each command computes."""
 
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from exactgame import api
 from exactgame.answers.base import Result
 from exactgame.errors import InputError, located
 from exactgame.exact.parser import parse_condition, parse_term
-from exactgame.exact.terms import Term, all_of
+from exactgame.exact.terms import Term, all_of, free_names
 from exactgame.formats.game_files import Reading
 from exactgame.games.base import Game
-from exactgame.loading.games import load_game
+from exactgame.loading.family import Request
+from exactgame.loading.games import open_family
 
 
 def _settings(arguments: Namespace) -> dict[str, Term]:
@@ -35,14 +36,17 @@ def _reading(arguments: Namespace) -> Reading:
     return Reading(arguments.rationalize, arguments.sheet)
 
 
-def _game(arguments: Namespace) -> Game:
-    return load_game(arguments.game, _settings(arguments), _where(arguments), _reading(arguments))
+def _request(arguments: Namespace, swept: Iterable[str] = ()) -> Request:
+    settings, where = _settings(arguments), _where(arguments)
+    reading = _reading(arguments).knowing([*settings, *free_names(where), *swept])
+    return Request(open_family(arguments.game, reading), settings, where)
 
 
 def _about_game(arguments: Namespace, compute: Callable[[Game], Any]) -> Any:
     """Load the game and compute on it, naming it in any complaint that the computation makes."""
-    game = _game(arguments)
-    with located(game.origin.file or game.origin.name or "standard input"):
+    request = _request(arguments)
+    game = request.game()
+    with located(request.family.place):
         return compute(game)
 
 
@@ -56,7 +60,6 @@ def solve(arguments: Namespace) -> Any:
 def verify(arguments: Namespace) -> Result:
     from exactgame.claims import runner
     from exactgame.claims.reading import Context
-    from exactgame.loading.games import open_family
 
     root, reading = runner.read_source(arguments.file), _reading(arguments)
     family = None if arguments.game is None else open_family(arguments.game, reading)
@@ -70,6 +73,28 @@ def kernels(arguments: Namespace) -> Any:
 def explain(arguments: Namespace) -> Any:
     return _about_game(
         arguments, lambda game: api.explain(game, arguments.method, steps=arguments.steps)
+    )
+
+
+def table(arguments: Namespace) -> Result:
+    from exactgame.sweeps.sweep import Workers, sweep
+    from exactgame.sweeps.tables import Style
+
+    over = dict(arguments.over)
+    if len(over) < len(arguments.over):
+        raise InputError("--over names a parameter twice; list all of its values in one")
+    style = Style.of(arguments.columns, arguments.decimals, arguments.common_denominator)
+    workers = Workers(arguments.jobs, arguments.scheduler)
+    request = _request(arguments, over)
+    return sweep(request, over, style, not arguments.no_floats, workers, arguments.output)
+
+
+def plot(arguments: Namespace) -> Any:
+    from exactgame.plots.figures import check_format, figure_bytes
+
+    check_format(arguments.format)
+    return _about_game(
+        arguments, lambda game: figure_bytes(api.plot(game, kind=arguments.kind), arguments.format)
     )
 
 
@@ -104,6 +129,8 @@ COMMANDS: dict[str, Callable[[Namespace], Result | str | bytes]] = {
     "verify": verify,
     "kernels": kernels,
     "explain": explain,
+    "table": table,
+    "plot": plot,
     "show": show,
     "convert": convert,
     "list": catalog,

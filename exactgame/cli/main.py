@@ -1,5 +1,6 @@
 """The `exactgame` command: run it, deliver its output, and choose the exit code."""
 
+import gc
 import logging
 import os
 import sys
@@ -22,6 +23,8 @@ def run() -> NoReturn:
 
     # More threads cost more CPU time than they save on matrices of this size.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Large games are millions of objects without cycles, which the collector would scan in vain.
+    gc.set_threshold(200_000, 50, 1_000)
     try:
         arguments = parse_arguments(sys.argv[1:])
     except InputError as error:

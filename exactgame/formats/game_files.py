@@ -2,7 +2,8 @@
 
 import os
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 from exactgame.errors import InputError
 from exactgame.formats.fields import Field
@@ -20,6 +21,9 @@ class Reading:
     sheet: str = ""
     names: frozenset[str] = frozenset()
     """Names that are known to be parameters, and so are no labels."""
+
+    def knowing(self, names: Iterable[str]) -> "Reading":
+        return replace(self, names=self.names.union(names))
 
 
 def read_game_file(data: bytes, name: str, reading: Reading) -> Game | Field:

@@ -75,6 +75,10 @@ class Game(ABC):
         """The free parameters that set the game's size, and so are integers."""
         return frozenset()
 
+    def requirement(self) -> Term:
+        """What the parameters must satisfy for this to be a game, such as chances being >= 0."""
+        return True
+
     @cached_property
     def _formulas(self) -> tuple[Expr, ...]:
         return tuple(term for term in self.terms() if isinstance(term, Expr))

@@ -1,6 +1,8 @@
 """A game as it is shown, and the heading that names it above a result."""
 
-from exactgame.exact.terms import symbol
+from collections.abc import Mapping
+
+from exactgame.exact.terms import Term, symbol
 from exactgame.games.base import Game
 from exactgame.kinds.registry import kind_of
 from exactgame.report.document import Document, Heading, Line, Paragraph, joined
@@ -11,13 +13,15 @@ _LARGEST_DISPLAYED = 2_500
 
 def game_name(game: Game) -> Line:
     """The game's title, or else its source, with the parameters that were set."""
-    name = game.title or game.origin.name or game.origin.file or "The game"
-    settings = [
-        (symbol(key), " = ", value)
-        for key, value in game.origin.settings.items()
-        if value != symbol(key)
+    origin = game.origin
+    return named(game.title or origin.name or origin.file or "The game", origin.settings)
+
+
+def named(name: str, settings: Mapping[str, Term]) -> Line:
+    listed = [
+        (symbol(key), " = ", value) for key, value in settings.items() if value != symbol(key)
     ]
-    return (name, " (", joined(settings), ")") if settings else name
+    return (name, " (", joined(listed), ")") if listed else name
 
 
 def game_heading(game: Game) -> Document:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
@@ -24,16 +24,28 @@ class Family:
     title: str = ""
     where: Term = True
     origin: Origin = field(default_factory=Origin)
+    template: Game | None = None
+    """The game with nothing set; None for a catalog game that rules build."""
 
     @staticmethod
     def of(game: Game, place: str) -> Family:
         """The family of a game that is already built."""
-        return Family(place, game.substitute, game.parameters, origin=game.origin)
+        parameters = game.parameters
+        return Family(place, game.substitute, parameters, {}, game.title, True, game.origin, game)
 
     def settable(self, settings: Settings) -> frozenset[str]:
         """The names that may be set, given that defaults and settings can bring in new ones."""
         formulas = (self.where, *self.defaults.values(), *settings.values())
         return self.parameters | free_names(*formulas)
+
+    def check_names(self, settings: Settings, where: Term, own: frozenset[str]) -> None:
+        """Refuse a setting or a condition that names no parameter, as it may be misspelt."""
+        known = self.settable(settings)
+        with located(self.place):
+            if unknown := settings.keys() - known:
+                raise InputError(f"cannot set {min(unknown)}: {_listing(self.settable({}))}")
+            if unknown := free_names(where) - known - own - self.origin.let.keys():
+                raise InputError(f"the condition uses {min(unknown)}, but {_listing(known)}")
 
     def game(
         self, settings: Settings, where: Term = True, own: frozenset[str] = frozenset()
@@ -42,12 +54,8 @@ class Family:
 
         The condition may use the game's parameters, and the names in `own`.
         """
+        self.check_names(settings, where, own)
         with located(self.place):
-            known = self.settable(settings)
-            if unknown := settings.keys() - known:
-                raise InputError(f"cannot set {min(unknown)}: {_listing(self.settable({}))}")
-            if unknown := free_names(where) - known - own - self.origin.let.keys():
-                raise InputError(f"the condition uses {min(unknown)}, but {_listing(known)}")
             values = _resolved({**self.defaults, **settings})
             game = self.build({name: values[name] for name in values if name in self.parameters})
             origin = replace(
@@ -61,6 +69,23 @@ class Family:
                 at = f" at {point_text(values)}" if values else ""
                 raise InputError(f"the condition {all_of(self.where, where)} does not hold{at}")
             return game.restrict(condition)
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """A family, with the settings and the condition that the user gave."""
+
+    family: Family
+    settings: Settings
+    where: Term
+
+    def check_names(self, swept: Iterable[str]) -> None:
+        self.family.check_names(
+            {**self.settings, **dict.fromkeys(swept, 0)}, self.where, frozenset()
+        )
+
+    def game(self, more: Settings | None = None) -> Game:
+        return self.family.game({**self.settings, **(more or {})}, self.where)
 
 
 def scope(game: Game) -> dict[str, Term]:

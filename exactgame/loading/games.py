@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from importlib import import_module
 
 from exactgame.catalog import index
@@ -15,7 +16,7 @@ from exactgame.formats.fields import Field, suggestion
 from exactgame.formats.files import STANDARD_INPUT, display_name, read_bytes
 from exactgame.formats.game_files import Reading, read_game_file
 from exactgame.formats.rounding import note_rounded, rationalized
-from exactgame.games.base import Game, Origin
+from exactgame.games.base import Game
 from exactgame.kinds.base import COMMON_KEYS
 from exactgame.kinds.registry import kind_for_table
 from exactgame.loading.family import Family, Settings
@@ -32,9 +33,8 @@ def load_game(
 ) -> Game:
     """The game at a path or with a catalog name, with its parameters set."""
     settings = settings or {}
-    mentioned = settings.keys() | free_names(where)
-    family = open_family(source, replace(reading or Reading(), names=frozenset(mentioned)))
-    return family.game(settings, where)
+    reading = (reading or Reading()).knowing(settings.keys() | free_names(where))
+    return open_family(source, reading).game(settings, where)
 
 
 def open_family(source: str, reading: Reading) -> Family:
@@ -180,17 +180,16 @@ def _with_common_keys(family: Family, table: Field, let: Mapping[str, Term]) -> 
 
 def _rules_family(root: Field) -> Family:
     """A catalog game that a function of `catalog.rules` builds from its parameters."""
-    module, function = root["rules"].text().split(":")
-    rules = getattr(import_module(f"exactgame.catalog.rules.{module}"), function)
     table = root["game"]
-    defaults = read_settings(table.get("defaults", {}))
     where = table.get("where", True).condition()
+    parameters = frozenset(table.get("defaults", {}).entries()) | free_names(where)
+    build = partial(_built_by_rules, root["rules"].text(), where)
+    return _with_common_keys(Family(root.file, build, parameters), table, {})
 
-    def build(values: Settings) -> Game:
-        if substitute(where, values) is False:
-            raise InputError(f"the parameters must satisfy {where}")
-        game: Game = rules(**values)
-        return game
 
-    parameters = frozenset(defaults) | free_names(where)
-    return _with_common_keys(Family(root.file, build, parameters, origin=Origin()), table, {})
+def _built_by_rules(rules: str, where: Term, values: Settings) -> Game:
+    if substitute(where, values) is False:
+        raise InputError(f"the parameters must satisfy {where}")
+    module, function = rules.split(":")
+    game: Game = getattr(import_module(f"exactgame.catalog.rules.{module}"), function)(**values)
+    return game

@@ -1,9 +1,13 @@
 """A game as a `[game]` table, for game files and stored answers."""
 
+from collections.abc import Collection
+
 from exactgame.exact.printing import term_text
+from exactgame.exact.terms import all_of, substitute
 from exactgame.formats.fields import Field, Json
 from exactgame.games.base import Game
 from exactgame.kinds.registry import kind_of
+from exactgame.loading.family import Request
 
 FORMAT = 1
 """The version of game, claims and answer files."""
@@ -38,6 +42,20 @@ def game_table(game: Game) -> dict[str, Json]:
     settings = {name: term_text(value) for name, value in origin.settings.items()}
     options = {"rationalize": origin.rationalize, "sheet": origin.sheet, "set": settings}
     return _with_title_and_domain(found | {k: v for k, v in options.items() if v}, game)
+
+
+def request_table(request: Request, swept: Collection[str]) -> dict[str, Json]:
+    """The table of a game in which the swept parameters are still free."""
+    family = request.family
+    table = (
+        {"name": family.origin.name} if family.template is None else whole_table(family.template)
+    )
+    settings = {**family.defaults, **request.settings}
+    fixed = {name: term_text(value) for name, value in settings.items() if name not in swept}
+    own = True if family.template is None else family.template.where
+    where = all_of(own, family.where, substitute(request.where, family.origin.let))
+    extra = {"title": family.title, "set": fixed, "where": where is not True and term_text(where)}
+    return table | {key: value for key, value in extra.items() if value}
 
 
 def _with_title_and_domain(table: dict[str, Json], game: Game) -> dict[str, Json]:

@@ -1,4 +1,4 @@
-"""Read one cell: a number in any of the ways that people and spreadsheets write it, or a formula."""
+"""Read one cell: a formula, or a number in any way that people and spreadsheets write it."""
 
 import re
 import unicodedata
@@ -12,9 +12,7 @@ from exactgame.exact.terms import Term, make
 Mark: TypeAlias = Literal[".", ",", ""]
 """The decimal mark of a file; empty if its cells do not show it."""
 
-DATE_ADVICE = (
-    "a spreadsheet may have turned a fraction into it. Format the cells as text and retype"
-)
+DATE_ADVICE = "a spreadsheet may have made it from a fraction; format the cell as text and retype"
 
 _SIGNS = str.maketrans(
     {**dict.fromkeys("−–—‐‑‒", "-"), **dict.fromkeys("\xa0\u202f\u2009", " "), "⁄": "/", "’": "'"}

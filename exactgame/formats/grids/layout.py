@@ -15,7 +15,8 @@ from exactgame.formats.grids.grid import Grid, Row
 from exactgame.running import note
 
 _CORNER = re.compile(
-    r"\\|\w\w ?/ ?\w\w|^#$|\b(?:vs|id|no|strateg\w*|player|rows?|payoffs?|name|label|index|unnamed)\b",
+    r"\\|\w\w ?/ ?\w\w|^#$"
+    r"|\b(?:vs|id|no|strateg\w*|player|rows?|payoffs?|name|label|index|unnamed)\b",
     re.IGNORECASE,
 )
 _GREEK = re.compile(r"alpha|beta|gamma|delta|epsilon|eps|theta|lambda|rho|sigma|tau|phi|omega")

@@ -159,23 +159,24 @@ def _plain(term: Term) -> Any:
 
 def _without_summaries(game: MatrixGame, name: str) -> MatrixGame:
     """Drop a last row or column that is labelled as a total, minimum or maximum, and is one."""
-    for side in ("row", "column"):
-        if game.is_numeric and (labels := game.row_labels) and len(labels) > 2:
-            if match := _SUMMARY.fullmatch(labels[-1]):
-                *rest, last = game.payoffs
-                summary = tuple(map(_SUMMARIES[match[1].lower()], zip(*rest, strict=True)))
-                verdict = "is left out" if summary == last else "is read as a strategy"
-                note(f"{name}: the {side} {excerpt(labels[-1])} {verdict}")
-                if summary == last:
-                    game = replace(game, payoffs=tuple(rest), row_labels=labels[:-1])
-        if game.row_labels or game.column_labels:
-            game = replace(
-                game,
-                payoffs=tuple(zip(*game.payoffs, strict=True)),
-                row_labels=game.column_labels,
-                column_labels=game.row_labels,
-            )
+    if _is_summary(game, 0, name):
+        game = replace(game, payoffs=game.payoffs[:-1], row_labels=game.row_labels[:-1])
+    if _is_summary(game, 1, name):
+        payoffs = tuple(row[:-1] for row in game.payoffs)
+        game = replace(game, payoffs=payoffs, column_labels=game.column_labels[:-1])
     return game
+
+
+def _is_summary(game: MatrixGame, player: int, name: str) -> bool:
+    match = _SUMMARY.fullmatch(game.labels(player)[-1])
+    if match is None or game.shape[player] < 3 or not game.is_numeric:
+        return False
+    summarise = _SUMMARIES[match[1].lower()]
+    lines = game.payoffs if player else zip(*game.payoffs, strict=True)
+    fits = all(summarise(line[:-1]) == line[-1] for line in lines)
+    fate = "sums up the others, and is left out" if fits else "is read as a strategy"
+    note(f"{name}: {game.choice_name(player, game.shape[player] - 1)} {fate}")
+    return fits
 
 
 def _sized_game(grid: Grid) -> MatrixGame | None:

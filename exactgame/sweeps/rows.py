@@ -1,0 +1,75 @@
+"""Solve one row of a sweep, in this process or in another."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from exactgame.answers.base import Answer, Options
+from exactgame.answers.numeric import Solution
+from exactgame.answers.solving import solve_game
+from exactgame.errors import ExactGameError, InputError, OutOfTimeError, UndecidedError
+from exactgame.formats.fields import Json
+from exactgame.games.base import PLAYERS
+from exactgame.kinds.registry import finite_kind_of
+from exactgame.loading.family import Request
+from exactgame.report.text import line_text
+from exactgame.sweeps.points import Point
+
+Record: TypeAlias = dict[str, Json]
+"""A row's outcome as JSON, so that it can be sent and saved.
+
+It has `error`, or else `value` and what was asked for: `strategies` as an answer spells them,
+`weights` as each player's pairs of label and weight, and `extreme_counts`.
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """What is the same in every row."""
+
+    request: Request
+    strategies: bool
+    extreme: bool
+    floats: bool
+
+    def solve(self, point: Point) -> Record:
+        try:
+            options = Options(extreme=self.extreme, floats=self.floats)
+            return self._record(solve_game(self.request.game(point), options))
+        except OutOfTimeError:
+            raise
+        except ExactGameError as error:
+            return {"error": str(error), "bad_input": isinstance(error, InputError)}
+        except MemoryError:
+            return {"error": "out of memory"}
+
+    def _record(self, answer: Answer) -> Record:
+        keys = answer._keys()
+        if keys.get("complete") is False:
+            raise OutOfTimeError("out of time")
+        if answer.exit_code:
+            bounds = (
+                "; it lies between {} and {}".format(*keys["bounds"]) if "bounds" in keys else ""
+            )
+            raise UndecidedError(f"the value is not settled{bounds}")
+        record = {"value": keys["value"] if "value" in keys else _by_cases(keys["pieces"])}
+        if not self.strategies and not self.extreme:
+            return record
+        if not isinstance(answer, Solution):
+            raise InputError("columns other than the value need a finite game with numeric data")
+        if self.extreme:
+            record["extreme_counts"] = [len(vertices) for vertices in keys["extreme"]]
+        if self.strategies:
+            kind = finite_kind_of(answer.game)
+            weights = (kind.weights(answer.game, p, answer.strategies[p]) for p in PLAYERS)
+            record["strategies"] = keys["strategies"]
+            record["weights"] = [[[label, line_text(w)] for label, w in pairs] for pairs in weights]
+        return record
+
+
+def _by_cases(pieces: list[Json]) -> str:
+    """The value over the parameters that are still free, as one formula."""
+    *others, last = pieces
+    cases = [
+        f"({p['value']}) if ({p['where']}) else " for p in others if p["value"] != last["value"]
+    ]
+    return "".join(cases) + str(last["value"])
