@@ -15,9 +15,9 @@ from exactgame.errors import UndecidedError
 from exactgame.exact.algebraic import enclosure, real_term
 from exactgame.exact.intervals import is_univariate, member, solution_set
 from exactgame.exact.numbers import simplest_between, to_rational
-from exactgame.exact.points import defined, holds_at, negation, real_at
+from exactgame.exact.points import defined, holds_at, interior, negation, real_at
 from exactgame.exact.smt import from_z3, to_z3, variable
-from exactgame.exact.terms import Expr, Term, all_of, free_names, make, subterms
+from exactgame.exact.terms import Expr, Term, all_of, free_names, subterms
 from exactgame.running import seconds_left, tick
 
 __all__ = ["BUDGET", "counterexample", "defined", "find_point", "is_satisfiable"]
@@ -45,7 +45,7 @@ def find_point(
         return None
     if any(isinstance(value, Expr) for value in point.values()):
         try:
-            point = _solve(_interior(condition), whole, budget // 10) or point
+            point = _solve(interior(condition), whole, budget // 10) or point
         except UndecidedError:
             tick()
     if not holds_at(condition, point):
@@ -102,15 +102,6 @@ def _model(condition: Term, integers: frozenset[str], budget: int) -> z3.ModelRe
         tick()
         raise UndecidedError("z3 did not settle a system of inequalities within its budget")
     return solver.model() if outcome == z3.sat else None
-
-
-def _interior(condition: Term) -> Term:
-    """The condition with strict inequalities, whose points can be moved to rational ones."""
-    if not isinstance(condition, Expr):
-        return condition
-    if condition.op in ("and", "or"):
-        return make(condition.op, *map(_interior, condition.args))
-    return Expr({"<=": "<", ">=": ">"}.get(condition.op, condition.op), condition.args)
 
 
 def _roundings(value: Term, whole: bool) -> Iterator[Term]:

@@ -3,7 +3,15 @@
 from collections.abc import Callable, Iterable
 
 from exactgame.exact.algebraic import Real, Root, rational_between, real_roots
-from exactgame.exact.intervals import Cut, Interval, Intervals, difference, is_point, solution_set
+from exactgame.exact.intervals import (
+    LINE,
+    Cut,
+    Interval,
+    Intervals,
+    difference,
+    is_point,
+    solution_set,
+)
 from exactgame.exact.numbers import to_rational
 from exactgame.exact.polynomials import Poly, Ring
 from exactgame.exact.terms import Expr, Term, all_of, any_of, make, symbol
@@ -72,9 +80,12 @@ def _between(interval: Interval, x: Expr, spell: Callable[[Real], Term]) -> Term
 def polynomial_condition(intervals: Intervals, name: str) -> Term:
     """The set as inequalities between polynomials with rational coefficients."""
     ring = Ring([name])
-    missing = difference(((Cut(-1), Cut(1)),), intervals)
-    if missing and all(is_point(*gap) and not isinstance(gap[0].number, Root) for gap in missing):
-        return all_of(*(make("!=", ring.atoms[0], gap[0].number) for gap in missing))  # type: ignore[arg-type]
+    missing = difference(LINE, intervals)
+    if missing and all(is_point(*gap) for gap in missing):
+        zeros = (_minimal(low.number, ring) for low, _ in missing)
+        avoided = all_of(*(inequality(polynomial, "!=", ring) for polynomial in zeros))
+        if solution_set(avoided) == intervals:
+            return avoided
     return any_of(*(_polynomial_interval(each, ring) for each in intervals))
 
 
@@ -85,7 +96,6 @@ def _polynomial_interval(interval: Interval, ring: Ring) -> Term:
         return make("==", x, low.number)
     (lower, past_low), (upper, past_high) = _bound(low, 1, ring), _bound(high, -1, ring)
     if is_point(low, high):
-        assert isinstance(low.number, Root)
         past_low = past_high = [inequality(_minimal(low.number, ring), "==", ring)]
     if not (past_low or past_high):
         return chained([lower, upper])
@@ -119,5 +129,7 @@ def _bound(cut: Cut, side: int, ring: Ring) -> tuple[Term, list[Term]]:
     return make(strict, x, outside), [sign, any_of(make(strict, x, inside), sign)]
 
 
-def _minimal(root: Root, ring: Ring) -> Poly:
-    return ring.context.from_dict({(k,): number for k, number in enumerate(root.coefficients)})
+def _minimal(number: Real, ring: Ring) -> Poly:
+    if not isinstance(number, Root):
+        return ring.generators[0] - ring.constant(number)
+    return ring.context.from_dict({(k,): each for k, each in enumerate(number.coefficients)})

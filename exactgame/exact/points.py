@@ -117,6 +117,15 @@ def complement(condition: Term) -> Term:
     return any_of(negation(defined(condition)), negation(condition))
 
 
+def interior(condition: Term) -> Term:
+    """The condition with strict inequalities, whose points can be moved to rational ones."""
+    if not isinstance(condition, Expr):
+        return condition
+    if condition.op in ("and", "or"):
+        return make(condition.op, *map(interior, condition.args))
+    return Expr({"<=": "<", ">=": ">"}.get(condition.op, condition.op), condition.args)
+
+
 def divisors(term: Term) -> Iterator[Term]:
     """What a rational function of atoms divides by, as it is written, innermost first."""
     if isinstance(term, Expr) and is_arithmetic(term):

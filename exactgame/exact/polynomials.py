@@ -68,6 +68,18 @@ class Quotient:
         return not self.top.is_zero()
 
 
+def dot(pairs: Iterable[tuple[Quotient, Quotient]], zero: Quotient) -> Quotient:
+    """The sum of the pairs' products. Those over one denominator are added before cancelling."""
+    sums: list[list[Poly]] = []
+    for left, right in pairs:
+        top, bottom = _times(left.top, right.top), left.bottom * right.bottom
+        if like := next((each for each in sums if each[1] == bottom), None):
+            like[0] += top
+        else:
+            sums.append([top, bottom])
+    return sum((Quotient.of(*each) for each in sums), zero)
+
+
 def _times(left: Poly, right: Poly) -> Poly:
     if len(left) * len(right) > MAX_MONOMIALS:
         tick()

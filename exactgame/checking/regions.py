@@ -1,0 +1,171 @@
+"""Prove a solution of a finite game for all parameters in a region, by weak duality.
+
+If Ex = e and x >= 0, and some q has F'q <= A'x and f'q >= v, then x'Ay >= q'Fy = f'q >= v for every
+strategy y of the opponent: x secures v. The same with the inequalities reversed holds for y. All
+of these are inequalities between formulas, and each method gives a point that breaks one, or
+None if there is provably no such point.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, TypeAlias
+
+from exactgame.checking.reals import counterexample, find_point
+from exactgame.exact.algebraic import real_term, univariate
+from exactgame.exact.intervals import difference, is_univariate, member, sign_set, solution_set
+from exactgame.exact.leaves import leaves
+from exactgame.exact.points import Point, complement, defined
+from exactgame.exact.polynomials import Quotient, Ring, atoms_of, dot
+from exactgame.exact.terms import Term, all_of, any_of, free_names, make, symbol
+from exactgame.games.base import PLAYERS, FiniteGame
+from exactgame.games.constrained import Polytope, Vector
+
+Bound: TypeAlias = tuple[Quotient, str]
+"""A function, and how it must compare with zero."""
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """A value and strategies that are said to be optimal wherever `where` holds."""
+
+    where: Term
+    value: Term
+    strategies: tuple[Any, Any]
+    duals: tuple[Sequence[Vector], Sequence[Vector]]
+    """For each player, vectors q of which one or another serves at each point."""
+
+
+def validity(game: FiniteGame[Any]) -> Term:
+    """The condition under which the game exists: its terms have values, and obey its rules."""
+    return all_of(*map(defined, game.terms()), game.requirement())
+
+
+def is_simplex(polytope: Polytope) -> bool:
+    """Whether a strategy is any mixture. Against such a player, q is the amount secured itself."""
+    ones = dict.fromkeys(range(polytope.size), 1)
+    return polytope.totals == (1,) and polytope.equations == (ones,)
+
+
+def gap(domain: Term, regions: Iterable[Term]) -> Point | None:
+    """A point of the domain that is in none of the regions."""
+    return find_point(all_of(domain, *map(complement, regions)))
+
+
+class RegionChecker:
+    """The checks for one game. A point that they give may leave out names that do not matter."""
+
+    def __init__(self, game: FiniteGame[Any]) -> None:
+        self.game = game
+        self.constrained = game.constrained()
+        self.validity = validity(game)
+        self._atoms = {*atoms_of(*self.constrained.terms()), *map(symbol, game.parameters)}
+        self._ring = cache(Ring)
+        self._entry = cache(Ring.quotient)
+
+    def flaw(self, case: Case) -> Point | None:
+        """A point of the case's region at which it is not proved."""
+        for player in PLAYERS:
+            strategy, duals = case.strategies[player], case.duals[player]
+            if (point := self.no_strategy(case.where, player, strategy)) is not None:
+                return point
+            if (
+                point := self.unsecured(case.where, player, strategy, case.value, duals)
+            ) is not None:
+                return point
+        return None
+
+    def no_strategy(self, region: Term, player: int, strategy: Any) -> Point | None:
+        """A point where the game or the strategy has no value, or it is not a strategy."""
+        weights = leaves(strategy)
+        point = counterexample(region, all_of(self.validity, *map(defined, weights)))
+        if point is not None:
+            return point
+        ring = self._ring_with(weights)
+        lifted = {weight: ring.quotient(weight) for weight in weights}
+        bounds: list[Bound] = [(weight, ">=") for weight in lifted.values()]
+        bounds += [(ring.quotient(make("+", *row, -1)), "==") for row in _distributions(strategy)]
+        given = self.game.vector_of(player, strategy)
+        vector = [lifted[each] if each in lifted else ring.quotient(each) for each in given]
+        polytope = self.constrained.polytopes[player]
+        for equation, total in zip(polytope.equations, polytope.totals, strict=True):
+            pairs = ((vector[j], self._entry(ring, entry)) for j, entry in equation.items())
+            bounds.append((dot(pairs, -self._entry(ring, total)), "=="))
+        return _failure(region, ring, [bounds])
+
+    def unsecured(
+        self, region: Term, player: int, strategy: Any, amount: Term, duals: Sequence[Vector]
+    ) -> Point | None:
+        """A point where no dual proves that the strategy secures the amount.
+
+        `no_strategy` must have found nothing in the region.
+        """
+        if (point := counterexample(region, defined(amount))) is not None:
+            return point
+        if is_simplex(self.constrained.polytopes[1 - player]):
+            duals = [(amount,)]
+        ring = self._ring_with([*leaves(strategy), amount, *leaves(duals)])
+        vector = list(map(ring.quotient, self.game.vector_of(player, strategy)))
+        alternatives = [list(self._bounds(ring, player, vector, amount, dual)) for dual in duals]
+        guards = [all_of(*map(defined, dual)) for dual in duals]
+        return _failure(region, ring, alternatives, guards)
+
+    def _bounds(
+        self, ring: Ring, player: int, vector: Sequence[Quotient], amount: Term, dual: Vector
+    ) -> Iterator[Bound]:
+        """A'x - F'q >= 0 and f'q - v >= 0, or for the second player Ay - E'p <= 0, e'p - v <= 0."""
+        opponent, op = self.constrained.polytopes[1 - player], (">=", "<=")[player]
+        multipliers = list(map(ring.quotient, dual))
+        sums: dict[int, list[tuple[Quotient, Quotient]]] = defaultdict(list)
+        for i, row in enumerate(self.constrained.payoffs):
+            for j, payoff in row.items():
+                own, other = (i, j) if player == 0 else (j, i)
+                if vector[own]:
+                    sums[other].append((vector[own], self._entry(ring, payoff)))
+        for multiplier, equation in zip(multipliers, opponent.equations, strict=True):
+            for j, entry in equation.items():
+                sums[j].append((-multiplier, self._entry(ring, entry)))
+        yield from ((dot(pairs, ring.quotient(0)), op) for pairs in sums.values())
+        totals = map(ring.quotient, opponent.totals)
+        yield dot(zip(multipliers, totals, strict=True), -ring.quotient(amount)), op
+
+    def _ring_with(self, terms: Iterable[Term]) -> Ring:
+        return self._ring(tuple(sorted(self._atoms.union(atoms_of(*terms)), key=repr)))
+
+
+def _distributions(strategy: Any) -> list[list[Term]]:
+    """The weights that must add up to 1: a mixture's, or those at each information set."""
+    parts = list(strategy.values() if isinstance(strategy, Mapping) else strategy)
+    if all(isinstance(part, Mapping) for part in parts):
+        return list(map(leaves, parts))
+    return [] if tuple(leaves(strategy)) == strategy else [leaves(strategy)]
+
+
+def _failure(
+    region: Term, ring: Ring, alternatives: Sequence[Sequence[Bound]], guards: Sequence[Term] = ()
+) -> Point | None:
+    """A point of the region at which each alternative has a bound, or its guard, that fails."""
+    guards = guards or [True] * len(alternatives)
+    names = free_names(region, *ring.atoms)
+    if len(names) == 1 and ring.atoms == (symbol(min(names)),) and _is_plain(region, *guards):
+        left = solution_set(region)
+        for bounds, guard in zip(alternatives, guards, strict=True):
+            good = solution_set(guard, left)
+            for function, op in bounds:
+                good = sign_set([univariate(function.top), univariate(function.bottom)], op, good)
+            left = difference(left, good)
+        return {min(names): real_term(member(left))} if left else None
+    failures = [
+        any_of(complement(guard), *(complement(_stated(ring, *bound)) for bound in bounds))
+        for bounds, guard in zip(alternatives, guards, strict=True)
+    ]
+    return find_point(all_of(region, *failures))
+
+
+def _is_plain(*conditions: Term) -> bool:
+    return all(isinstance(each, bool) or is_univariate(each) for each in conditions)
+
+
+def _stated(ring: Ring, function: Quotient, op: str) -> Term:
+    return make(op, make("/", ring.expanded(function.top), ring.expanded(function.bottom)), 0)

@@ -1,0 +1,167 @@
+"""Cover a domain by cells, in each of which one basis is optimal."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from exactgame.checking.regions import Bound, Case
+from exactgame.errors import InputError, UndecidedError, UndefinedError
+from exactgame.exact.algebraic import Real, quotient_at, real_term
+from exactgame.exact.leaves import leaves, map_leaves
+from exactgame.exact.points import Point, real_at
+from exactgame.exact.polynomials import Quotient, Ring, dot, simplified
+from exactgame.exact.terms import Expr, Term, free_names, substitute
+from exactgame.games.base import PLAYERS, FiniteGame, point_text
+from exactgame.games.constrained import Vector
+from exactgame.solvers.conditions import parts_of
+from exactgame.solvers.parametric.bases import SymbolicProgram, sign_of
+from exactgame.solvers.parametric.branches import Branches, has_branches
+from exactgame.solvers.parametric.regions import Remainder, region_at
+
+MAX_CELLS = 2_000
+
+
+class NoOptimumError(InputError):
+    """At this point a player has no strategy, or the game is unbounded."""
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    case: Case
+    point: Point
+    """A point of the case's region."""
+
+
+class Cover:
+    """Yields cells until `remainder` is empty. The game must be valid throughout the domain."""
+
+    def __init__(self, game: FiniteGame[Any], domain: Term, floats: bool = True) -> None:
+        self._game, self._domain, self._floats = game, domain, floats
+        self._constrained = game.constrained()
+        self._names = game.parameters | free_names(domain)
+        self._branching = any(list(map(has_branches, self._constrained.terms())))
+        self._plain: SymbolicProgram | None = None
+        self.remainder = Remainder(domain, self._names)
+
+    def __iter__(self) -> Iterator[Cell]:
+        for _ in range(MAX_CELLS):
+            if (point := self.remainder.point()) is None:
+                return
+            cell = Cell(self.case_at(point), point)
+            yield cell
+            self.remainder.remove(cell.case.where)
+        raise UndecidedError(f"there are more than {MAX_CELLS:,} regions, which is the limit")
+
+    def case_at(self, point: Point) -> Case:
+        """The formulas of a basis that is optimal at the point, and where they hold."""
+        branches = Branches(point)
+        branches.require(self._domain)
+        program = self._program(branches)
+        ring = program.ring
+        values = [real_at(atom, point) for atom in ring.atoms]
+        if (basis := program.optimal_basis(values, self._floats)) is None:
+            place = f"at {point_text(point)}, " if point else ""
+            raise NoOptimumError(
+                f"{place}a player has no strategy or the game is unbounded"
+                + "; leave such points out with a condition" * bool(point)
+            )
+        levels, prices = program.levels(basis, program.bounds), program.prices(basis, program.costs)
+        bounds = [
+            *_bounds(levels, program.free, program.fixed),
+            *_bounds(prices, program.fixed, program.free),
+        ]
+        height, width = (polytope.size for polytope in self._constrained.polytopes)
+        primal = [levels.get(k, program.zero) for k in range(program.size)]
+        rows = width + len(self._constrained.polytopes[0].equations)
+        dual = [prices.get(program.size + i, program.zero) for i in range(rows)]
+        value = dot(((cost, primal[j]) for j, cost in program.costs.items()), program.zero)
+
+        spell = cache(lambda function: formula(function, ring, values))
+        strategies = []
+        for player, vector in zip(PLAYERS, (primal[:height], dual[:width]), strict=True):
+            strategy, more = strategy_at(self._game, player, vector, ring, values)
+            strategies.append(strategy)
+            bounds += more
+        where = region_at(branches.condition, ring, bounds, values)
+        duals = [tuple(map(spell, primal[height:]))], [tuple(map(spell, dual[width:]))]
+        value_term, (first, second), (q, p) = on_equations(where, (spell(value), strategies, duals))
+        return Case(where, value_term, (first, second), (q, p))
+
+    def _program(self, branches: Branches) -> SymbolicProgram:
+        if self._branching:
+            return SymbolicProgram(self._constrained.map_terms(branches.resolved), self._names)
+        self._plain = self._plain or SymbolicProgram(self._constrained, self._names)
+        return self._plain
+
+
+def _bounds(functions: dict[int, Quotient], unlimited: Any, pinned: Any) -> Iterator[Bound]:
+    for k, function in functions.items():
+        if k in unlimited:  # It need only have a value.
+            yield Quotient(function.bottom, function.bottom**0), "!="
+        else:
+            yield function, "==" if k in pinned else ">="
+
+
+def formula(function: Quotient, ring: Ring, point: Sequence[Real]) -> Term:
+    """The function as a term, in its simplest form if it is an irrational constant."""
+    term = ring.term(function)
+    if not isinstance(term, Expr) or all(atom.op == "name" for atom in ring.atoms):
+        return term
+    if not term.names and len(ring.atoms) == 1 and ring.atoms[0].op == "sqrt":
+        return real_term(quotient_at(function.top, function.bottom, point))
+    return 0 if not term.names and sign_of(function, point) == 0 else simplified(term)
+
+
+def strategy_at(
+    game: FiniteGame[Any],
+    player: int,
+    vector: Sequence[Quotient],
+    ring: Ring,
+    point: Sequence[Real],
+) -> tuple[Any, list[Bound]]:
+    """A vector as a strategy in the game's own terms, and the bounds that this form adds.
+
+    Behaviour divides by weights. If that fails at the point, the weights that vanish there are
+    taken as zero, and the region is kept to where they are.
+    """
+    terms: Vector = tuple(formula(function, ring, point) for function in vector)
+    strategy = game.strategy_of(player, terms)
+    if not (derived := set(leaves(strategy)) - {*terms, 0, 1}):
+        return strategy, []
+    shares = {term: ring.quotient(term) for term in derived}
+    vanishing = [function for function in vector if function and sign_of(function, point) == 0]
+    if vanishing and not all(_is_weight(share, point) for share in shares.values()):
+        kept = [ring.quotient(0) if function in vanishing else function for function in vector]
+        strategy, bounds = strategy_at(game, player, kept, ring, point)
+        return strategy, bounds + [(function, "==") for function in vanishing]
+    spelt = {term: formula(share, ring, point) for term, share in shares.items()}
+    strategy = map_leaves(lambda term: spelt.get(term, term), strategy)
+    return strategy, [(share, ">=") for share in shares.values()]
+
+
+def _is_weight(function: Quotient, point: Sequence[Real]) -> bool:
+    bottom = Quotient(function.bottom, function.bottom**0)
+    return sign_of(bottom, point) != 0 and sign_of(function, point) >= 0
+
+
+def on_equations(region: Term, formulas: Any) -> Any:
+    """The formulas, without the names that the region's equations fix."""
+    for part in parts_of(region, "and"):
+        if isinstance(part, Expr) and part.op == "==":
+            for name, other in (part.args[::-1], part.args):
+                if (
+                    isinstance(name, Expr)
+                    and name.op == "name"
+                    and name.name not in free_names(other)
+                ):
+                    formulas = map_leaves(lambda term: _put(term, name.name, other), formulas)  # noqa: B023
+                    break
+    return formulas
+
+
+def _put(term: Term, name: str, value: Term) -> Term:
+    try:
+        return simplified(substitute(term, {name: value})) if name in free_names(term) else term
+    except UndefinedError:
+        return term

@@ -1,0 +1,115 @@
+"""Make a cover short: drop needless cells, share strategies, and join those with equal formulas."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from exactgame.checking.regions import RegionChecker
+from exactgame.errors import OutOfTimeError, UndecidedError, UndefinedError
+from exactgame.exact.intervals import difference, intersection, is_univariate, solution_set, union
+from exactgame.exact.leaves import leaves
+from exactgame.exact.points import holds_at, real_at
+from exactgame.exact.terms import any_of
+from exactgame.games.base import PLAYERS
+from exactgame.running import tick
+from exactgame.solvers.conditions import implies, simplified_condition
+from exactgame.solvers.parametric.cells import Cell
+from exactgame.solvers.parametric.guarantees import secure
+
+T = TypeVar("T")
+
+
+def merged(cells: Sequence[Cell], checker: RegionChecker) -> list[Cell]:
+    """Fewer cells with the same union, in the order of their regions."""
+    joined: list[Cell] = []
+    for group in groups(_needed(cells), lambda cell: cell.case.value):
+        for player in PLAYERS:
+            group = _sharing(group, player, checker)
+        joined += map(_union, groups(group, lambda cell: repr(cell.case.strategies)))
+    joined = _needed(joined)
+    if all(is_univariate(cell.case.where) for cell in joined):
+        return sorted(joined, key=lambda cell: solution_set(cell.case.where))
+    return sorted(joined, key=lambda cell: (len(text := repr(cell.case.value)), text))
+
+
+def groups(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
+    """The items, gathered by equal keys."""
+    gathered: dict[Hashable, list[T]] = {}
+    for item in items:
+        gathered.setdefault(key(item), []).append(item)
+    return list(gathered.values())
+
+
+def _needed(cells: Sequence[Cell]) -> list[Cell]:
+    """The cells, without those that the others cover."""
+    kept = dict(enumerate(cells))
+    on_line = all(is_univariate(cell.case.where) for cell in cells)
+    sets = [solution_set(cell.case.where) for cell in cells] if on_line else []
+    for k, cell in enumerate(cells):
+        tick()
+        others = [j for j in kept if j != k]
+        if on_line:
+            shared = union(part for j in others for part in intersection(sets[k], sets[j]))
+            covered = not difference(sets[k], shared)
+        else:
+            regions = [kept[j].case.where for j in others]
+            covered = any(holds_at(region, cell.point) for region in regions)
+            covered = covered and implies(cell.case.where, any_of(*regions))
+        if covered:
+            del kept[k]
+    return list(kept.values())
+
+
+def _sharing(cells: Sequence[Cell], player: int, checker: RegionChecker) -> list[Cell]:
+    """Cells of one value, in which a strategy replaces another wherever it serves as well."""
+    users = groups(cells, lambda cell: repr(cell.case.strategies[player]))
+    for own in users:
+        for other in users:
+            if own and other and other is not own:
+                strategy = other[0].case.strategies[player]
+                if changed := _served(own, player, strategy, checker):
+                    other += changed
+                    own.clear()
+    return [cell for group in users for cell in group]
+
+
+def _served(
+    cells: Sequence[Cell], player: int, strategy: Any, checker: RegionChecker
+) -> list[Cell]:
+    """The cells with this strategy in place of the player's; empty unless it serves in all."""
+    changed = []
+    try:
+        if any(real_at(weight, cell.point) < 0 for cell in cells for weight in leaves(strategy)):
+            return []
+        for cell in cells:
+            case = cell.case
+            if checker.no_strategy(case.where, player, strategy) is not None:
+                return []
+            duals = secure(checker, case.where, player, strategy, case.value)
+            if isinstance(duals, Mapping):
+                return []
+            strategies, all_duals = (
+                _with(case.strategies, player, strategy),
+                _with(case.duals, player, duals),
+            )
+            changed.append(
+                replace(cell, case=replace(case, strategies=strategies, duals=all_duals))
+            )
+    except OutOfTimeError:
+        raise
+    except (UndefinedError, UndecidedError):
+        return []
+    return changed
+
+
+def _with(pair: tuple[T, T], player: int, item: T) -> tuple[T, T]:
+    return (item, pair[1]) if player == 0 else (pair[0], item)
+
+
+def _union(cells: Sequence[Cell]) -> Cell:
+    if len(cells) == 1:
+        return cells[0]
+    cases = [cell.case for cell in cells]
+    q, p = (list(dict.fromkeys(dual for case in cases for dual in case.duals[k])) for k in PLAYERS)
+    where = simplified_condition(any_of(*(case.where for case in cases)))
+    return replace(cells[0], case=replace(cases[0], where=where, duals=(q, p)))

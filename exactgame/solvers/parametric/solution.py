@@ -1,0 +1,74 @@
+"""The cases of a game on a domain, each confirmed by the checker."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from exactgame import running
+from exactgame.checking.regions import Case, RegionChecker, gap
+from exactgame.errors import CheckFailedError, OutOfTimeError, UndecidedError
+from exactgame.exact.terms import Term
+from exactgame.games.base import FiniteGame, point_text
+from exactgame.solvers.parametric.cells import Cell, Cover
+from exactgame.solvers.parametric.merging import merged
+
+
+@dataclass(frozen=True, slots=True)
+class Cases:
+    """Proved cases, which cover the domain but for `uncovered`."""
+
+    cases: tuple[Case, ...]
+    uncovered: Term = False
+    reason: str = ""
+    """Why something is left uncovered."""
+
+
+def solve_on(game: FiniteGame[Any], domain: Term, floats: bool = True) -> Cases:
+    """Solve the game throughout a domain on which it is valid, or on as much as can be done."""
+    checker, cover = RegionChecker(game), Cover(game, domain, floats)
+    cells: list[Cell] = []
+    uncovered: Term = False
+    reason = ""
+    try:
+        for cell in checked_cells(cover, checker):
+            cells.append(cell)
+    except CheckFailedError:
+        raise
+    except (UndecidedError, KeyboardInterrupt) as error:
+        if not cells:
+            raise
+        if isinstance(error, KeyboardInterrupt):
+            running.expire()
+        with running.unlimited():
+            uncovered, reason = cover.remainder.condition, str(error) or "interrupted"
+    try:
+        fewer = merged(cells, checker)
+        proved = {id(cell.case) for cell in cells}
+        for cell in fewer:
+            if id(cell.case) not in proved:
+                confirm(cell.case, checker)
+        if uncovered is False:
+            confirm_cover(domain, [cell.case.where for cell in fewer])
+        return Cases(tuple(cell.case for cell in fewer), uncovered, reason)
+    except CheckFailedError:
+        raise
+    except (UndecidedError, OutOfTimeError, KeyboardInterrupt):
+        # Each cell is proved, and the remainder is by its definition all that they leave.
+        return Cases(tuple(cell.case for cell in cells), uncovered, reason)
+
+
+def checked_cells(cover: Cover, checker: RegionChecker) -> Iterator[Cell]:
+    for count, cell in enumerate(cover, 1):
+        confirm(cell.case, checker)
+        running.progress(f"{count:,} regions found")
+        yield cell
+
+
+def confirm(case: Case, checker: RegionChecker) -> None:
+    if (point := checker.flaw(case)) is not None:
+        raise CheckFailedError(f"a piece is not proved at {point_text(point) or 'any point'}")
+
+
+def confirm_cover(domain: Term, regions: list[Term]) -> None:
+    if (point := gap(domain, regions)) is not None:
+        raise CheckFailedError(f"no piece covers {point_text(point)}")
