@@ -165,7 +165,7 @@ def kernels(game: MatrixGame, show: Sequence[Kernel] = ()) -> Answer:
             optimal.append(found)
             if len(optimal) * sum(game.shape) > MAX_NUMBERS:
                 raise UndecidedError(
-                    f"the kernels that solve the game hold more than {MAX_NUMBERS:,} numbers; {_CURE}"
+                    f"the optimal kernels are past the limit of {MAX_NUMBERS:,} numbers; {_CURE}"
                 )
         if total <= _LISTED:
             listed.append(candidate(payoffs, rows, columns))

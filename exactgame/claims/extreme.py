@@ -1,4 +1,4 @@
-"""Claims that a list holds all the extreme optimal strategies, and stored answers with such lists."""
+"""Claims that a list holds all the extreme optimal strategies, and stored lists of them."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -98,10 +98,10 @@ class _List:
             progress(
                 f"player {self.player + 1}: {start:,} of {len(self.items):,} strategies checked"
             )
-            strategies = [self._read(item) for item in self.items[start : start + _BATCH]]
-            for strategy, ray in zip(strategies, self._in_bulk(strategies), strict=True):
+            items = self.items[start : start + _BATCH]
+            for item, ray in zip(items, self._in_bulk(items), strict=True):
                 tick()
-                outcome = ray or self._examine(strategy)
+                outcome = ray or self._examine(item)
                 if isinstance(outcome, Finding):
                     return outcome
                 self.rays.append(outcome)
@@ -124,19 +124,22 @@ class _List:
             raise item.error("the probabilities must be rational numbers")
         return mixture
 
-    def _in_bulk(self, strategies: Sequence[Any]) -> Sequence[Ray | None]:
+    def _in_bulk(self, items: Sequence[Field]) -> Sequence[Ray | None]:
         """The mixtures that pass the vertex test at once. The others take a closer look."""
-        game = self.game
-        if not isinstance(game, MatrixGame) or {*map(len, strategies)} != {game.shape[self.player]}:
-            return [None] * len(strategies)
+        if not isinstance(self.game, MatrixGame):
+            return [None] * len(items)
+        strategies = [self._read(item) for item in items]
+        if set(map(len, strategies)) != {self.game.shape[self.player]}:
+            return [None] * len(items)
         rays = [ray or [0] * (self.region.dimension + 1) for ray in self.region.locate(strategies)]
         passed = self.region.are_vertices(rays)
         return [ray if good else None for ray, good in zip(rays, passed, strict=True)]
 
-    def _examine(self, strategy: Any) -> Ray | Finding:
+    def _examine(self, item: Field) -> Ray | Finding:
         """The next entry's place in the optimal set if it is a vertex, and else its fault."""
         number, value = len(self.rays) + 1, self.region.value
         try:
+            strategy = self._read(item)
             best = self.kind.best_reply(self.game, self.player, strategy)
         except NotAStrategyError as error:
             return refuted(f"Entry {number} is not a strategy: {error}.", entry=number)

@@ -15,7 +15,7 @@ _CENSUS = ("total", "total_without_zero_entries", "by_order", "rank", "nullity",
 
 
 def recheck(game: FiniteGame[Any], answer: Field) -> Iterator[tuple[str, Finding]]:
-    if "method" in answer or "steps" in answer:
+    if "method" in answer:
         yield "the worked steps", _judge_lesson(game, answer)
     elif answer.entries().keys() & set(_CENSUS):
         from exactgame.answers.kernels import kernels

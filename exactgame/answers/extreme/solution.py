@@ -120,7 +120,7 @@ def paired_data(details: Sequence[Details]) -> dict[str, Json]:
 
 
 def solve(game: FiniteGame[Any], options: Options) -> ExtremeSolution:
-    """List the extreme strategies. Once the value is known, a run that is cut short still answers."""
+    """List the extreme strategies. Once the value is known, a run cut short still answers."""
     solution = numeric.solve(game, options)
     pair: Sequence[Listing] = ()
     kernels: Sequence[Sequence[Kernel]] = ((), ())
@@ -187,7 +187,7 @@ def _numbers(listing: Listing) -> int:
 
 
 def _kernels(game: MatrixGame, player: int, pair: Sequence[Listing]) -> list[Kernel]:
-    """For each of a short list, a kernel that gives it and the opponent's first extreme strategy."""
+    """For each of a short list, a kernel that gives it and the opponent's first vertex."""
     own, other = pair[player], pair[1 - player]
     count, value = len(own.found), own.region.value
     if count > SHORT_LIST or (count > 1 and count * game.size > _KERNEL_WORK):
