@@ -18,7 +18,7 @@ REFINED_SEQUENCES = 1_500
 TREMBLE = mpq(1, 2**20)
 
 Cell: TypeAlias = tuple[int, int, Mpq]
-"""A sequence of the player, one of the opponent, and what the pair gains the player."""
+"""A sequence of the player, one of the opponent, and a gain to the player. Pairs may repeat."""
 
 
 def sequence_program(
@@ -33,7 +33,8 @@ def sequence_program(
     """
     rows: list[Sparse] = [{} for _ in range(other.size)]
     for i, j, gain in cells:
-        rows[j][i] = -gain
+        row = rows[j]
+        row[i] = row[i] - gain if i in row else -gain
     rows[0][own.size] = 1
     for column, (_, parent, span) in enumerate(other, own.size + 1):
         rows[parent][column] = -1
