@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 from exactgame.answers.pieces import Piece, PiecewiseAnswer
 from exactgame.errors import InputError
 from exactgame.exact.printing import term_text
-from exactgame.exact.terms import Expr, Term, all_of, make, symbol
+from exactgame.exact.terms import Expr, Term, all_of, make, substitute, symbol
 from exactgame.formats.fields import Json
 from exactgame.report.document import Block, Cases, Document, Heading, Line, Paragraph, Table
 from exactgame.solvers.guessing import Guess
@@ -44,6 +45,22 @@ class AllNAnswer(PiecewiseAnswer):
         if not self._is_plain and len(self._values) == 1 and self._uncovered is False:
             return self._sympy(self._values[0][0])
         return super().value
+
+    @cached_property
+    def _values(self) -> list[tuple[Term, Term]]:
+        """Each formula for the value, with its whole region. A small case joins one that fits."""
+        from exactgame.solvers.formulas.domains import union
+
+        regions: dict[Term, list[Term]] = {}
+        for piece in sorted(self._pieces, key=lambda piece: bool(_point_of(piece))):
+            fitting = (value for value in regions if _gives(value, piece))
+            regions.setdefault(next(fitting, piece.value), []).append(piece.where)
+        order = [piece.where for piece in self._pieces]
+        listed = sorted(regions.items(), key=lambda item: min(map(order.index, item[1])))
+        return [
+            (value, union(parts, self.game.integers) if len(parts) > 1 else parts[0])
+            for value, parts in listed
+        ]
 
     @property
     def conjecture(self) -> Conjecture | None:
@@ -82,10 +99,10 @@ class AllNAnswer(PiecewiseAnswer):
         return Table(sheet.header, [*sheet.rows, (term_text(where), "conjecture", "", value)])
 
     def _body(self) -> Document:
-        small = [piece for piece in self._pieces if _is_small(piece)]
-        if self._uncovered is False and len(small) <= MAX_SPELLED_OUT:
+        small = [piece for piece in self._pieces if _point_of(piece).keys() == self.game.parameters]
+        if self._is_plain or (self._uncovered is False and len(small) <= MAX_SPELLED_OUT):
             return super()._body()
-        general = tuple(piece for piece in self._pieces if not _is_small(piece))
+        general = tuple(piece for piece in self._pieces if piece not in small)
         proved = PiecewiseAnswer._body(replace(self, _pieces=general, _uncovered=False))
         return [*self._open_blocks(), *(proved if general else ()), *_small_table(small)]
 
@@ -113,22 +130,29 @@ def _others(where: Term, n: Expr) -> list[Term]:
     ]
 
 
-def _is_small(piece: Piece) -> bool:
-    where = piece.where
-    return (
-        isinstance(where, Expr)
-        and where.op == "=="
-        and isinstance(where.args[0], Expr)
-        and where.args[0].op == "name"
-        and isinstance(where.args[1], int)
-    )
+def _point_of(piece: Piece) -> dict[str, Term]:
+    """The point of a small case, whose condition is like `n == 3`; else nothing."""
+    where, point = piece.where, {}
+    for part in where.args if isinstance(where, Expr) and where.op == "and" else (where,):
+        match part:
+            case Expr("==", (Expr("name", name=name), int(value))):
+                point[name] = value
+            case _:
+                return {}
+    return dict(point)
+
+
+def _gives(formula: Term, piece: Piece) -> bool:
+    """Whether the formula has the value of a small case."""
+    try:
+        return bool(point := _point_of(piece)) and substitute(formula, point) == piece.value
+    except InputError:
+        return False
 
 
 def _small_table(small: list[Piece]) -> Document:
     if not small:
         return ()
-    rows = [(piece.where.args[1], piece.value) for piece in small]
-    return [
-        Heading("Small cases, each solved exactly", 2),
-        Table((small[0].where.args[0], "value"), rows),
-    ]
+    names = list(map(symbol, _point_of(small[0])))
+    rows = [(*(_point_of(piece)[x.name] for x in names), piece.value) for piece in small]
+    return [Heading("Small cases, each solved exactly", 2), Table((*names, "value"), rows)]

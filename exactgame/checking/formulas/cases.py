@@ -1,0 +1,191 @@
+"""Run a computation for all values of its names, by splitting them into cases.
+
+The computation asks its `Case` for signs and floors. A sign that the case leaves open splits it
+in two, and the computation runs again in each half. A floor may need a name's residue, which
+splits it likewise. A question about the index of a sum splits that sum instead.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import TypeVar
+
+from exactgame.checking.formulas.feasible import possible
+from exactgame.errors import UndecidedError
+from exactgame.exact.numbers import Rational, common_denominator, to_rational
+from exactgame.exact.polynomials import Poly, Ring, atoms_of, factors, simplified
+from exactgame.exact.terms import Expr, Term, all_of, free_names, make, substitute, symbol
+from exactgame.running import tick
+
+MAX_CASES = 2_000
+MAX_MODULUS = 12
+
+_T = TypeVar("_T")
+
+
+@dataclass
+class NeedsResidue(Exception):
+    """The answer depends on the residue of a whole name."""
+
+    name: str
+    modulus: int
+
+
+@dataclass
+class NeedsCut(Exception):
+    """The answer changes where the index `name` reaches `at`."""
+
+    name: str
+    at: Term
+
+
+@dataclass
+class Case:
+    """A set of points. A whole name x with the class (d, r) stands for the point's (x - r)/d."""
+
+    integers: frozenset[str]
+    classes: Mapping[str, tuple[int, int]] = field(default_factory=dict)
+    conditions: list[Term] = field(default_factory=list)
+    """What sets this case apart, in the order in which it was asked."""
+    known: dict[Term, bool] = field(default_factory=dict)
+    ranges: dict[str, tuple[Term, Term]] = field(default_factory=dict)
+    """The open sums' indices, outermost first, each with ends between which it has a value."""
+    siblings: list["Case"] = field(default_factory=list)
+    """The other halves that were split off."""
+
+    def scaled(self, name: str) -> Term:
+        """The point's coordinate, in terms of the case's."""
+        modulus, residue = self.classes.get(name, (1, 0))
+        return modulus * symbol(name) + residue
+
+    def unscaled(self, term: Term) -> Term:
+        """A term of the case, in the point's coordinates."""
+        return substitute(term, {x: (symbol(x) - r) / d for x, (d, r) in self.classes.items()})
+
+    def choose(self, condition: Term, opposite: Term) -> bool:
+        """Whether the condition holds, and not its opposite. If that is open, it does from now on."""
+        if condition not in self.known:
+            here = all_of(*self.conditions)
+            holds = possible(all_of(here, condition), self.integers)
+            if holds and possible(all_of(here, opposite), self.integers):
+                known = {**self.known, condition: False}
+                other = Case(self.integers, self.classes, [*self.conditions, opposite], known)
+                self.siblings.append(other)
+                self.conditions.append(condition)
+            self.known[condition] = holds
+        return self.known[condition]
+
+    def sign(self, term: Term) -> int:
+        return -1 if not self.nonnegative(term) else 0 if self.nonnegative(-term) else 1
+
+    def nonnegative(self, term: Term) -> bool:
+        """Whether term >= 0 at every point of the case and of the open sums; else it is < 0."""
+        term = simplified(term)
+        if not isinstance(term, Expr):
+            return term >= 0
+        ring = Ring.of(term)
+        quotient = ring.quotient(term)
+        top = quotient.top * self._sign_by_factors(ring, quotient.bottom)
+        if top.is_constant():
+            return bool(top.leading_coefficient() > 0)
+        polynomial = ring.expanded(top)
+        if inner := [name for name in self.ranges if name in free_names(polynomial)]:
+            return self._throughout(ring, top, inner[-1])
+        if not all(map(self.is_whole, atoms_of(polynomial))):
+            return self.choose(make(">=", polynomial, 0), make("<", polynomial, 0))
+        # Between whole numbers, 2x + 1 >= 0 is x >= 0, and its opposite is x <= -1.
+        constant = constant_part(top)
+        part = top - ring.constant(constant)
+        numbers = list(map(to_rational, part.coeffs()))
+        unit = Fraction(math.gcd(*(c.numerator for c in numbers)), common_denominator(numbers))
+        part, least = part / ring.constant(unit), math.ceil(-constant / unit)
+        rising = numbers[0] > 0
+        left, least = (ring.expanded(part), least) if rising else (ring.expanded(-part), 1 - least)
+        return self.choose(make(">=", left, least), make("<=", left, least - 1)) == rising
+
+    def _sign_by_factors(self, ring: Ring, polynomial: Poly) -> int:
+        scale, powers = factors(polynomial)
+        signs = (self.sign(ring.expanded(base)) ** power for base, power in powers)
+        return math.prod(signs, start=1 if scale > 0 else -1)
+
+    def _throughout(self, ring: Ring, polynomial: Poly, name: str) -> bool:
+        """`nonnegative`, for a polynomial in which `name` is the innermost index."""
+        term, index = ring.expanded(polynomial), symbol(name)
+        moving = [atom for atom in atoms_of(term) if name in atom.names]
+        if set(moving) == {index} and polynomial.degrees()[ring.atoms.index(index)] == 1:
+            first, last = (self.nonnegative(substitute(term, {name: k})) for k in self.ranges[name])
+            if first == last:
+                return first
+            offset = substitute(term, {name: 0})
+            zero = make("/", offset, offset - substitute(term, {name: 1}))
+            raise NeedsCut(name, self.floor(zero) + 1 if first else -self.floor(-zero))
+        if sum(power for _, power in factors(polynomial)[1]) > 1:
+            return self._sign_by_factors(ring, polynomial) >= 0
+        inside = [
+            all_of(make("<=", first, symbol(each)), make("<=", symbol(each), last))
+            for each, (first, last) in self.ranges.items()
+        ]
+        for answer, otherwise in ((True, "<"), (False, ">=")):
+            exception = all_of(*self.conditions, *inside, make(otherwise, term, 0))
+            if not possible(exception, self.integers.union(self.ranges)):
+                return answer
+        raise UndecidedError("a sum turns on a condition that is not linear in its index")
+
+    def is_whole(self, atom: Expr) -> bool:
+        return atom.op == "//" or atom.name in self.integers or atom.name in self.ranges
+
+    def floor(self, term: Term) -> Term:
+        """The greatest whole number that is at most the term, as a polynomial in whole atoms."""
+        term = simplified(term)
+        if not isinstance(term, Expr):
+            return math.floor(term)
+        ring = Ring.of(term)
+        quotient = ring.quotient(term)
+        whole = quotient.bottom.is_one() and all(map(self.is_whole, ring.atoms))
+        if whole:
+            broken = [(e, int(c.q)) for e, c in quotient.top.terms() if any(e) and c.q != 1]
+            if not broken:
+                return ring.expanded(quotient.top - ring.constant(constant_part(quotient.top) % 1))
+            exponents, modulus = broken[0]
+            atom = next(atom for atom, e in zip(ring.atoms, exponents, strict=True) if e)
+            if atom.op == "name" and modulus <= MAX_MODULUS:
+                raise NeedsResidue(atom.name, modulus)
+        summed = term.names & self.ranges.keys()
+        if summed or not quotient.bottom.is_one():
+            for k in (0, -1, 1, -2, 2):
+                if self.nonnegative(term - k) and not self.nonnegative(term - k - 1):
+                    return k
+        if summed:
+            raise UndecidedError("a sum rounds its index in a way that no residue class settles")
+        scale = ring.constant(common_denominator(quotient.top.coeffs()))
+        return Expr("//", tuple(ring.expanded(p * scale) for p in (quotient.top, quotient.bottom)))
+
+
+def constant_part(polynomial: Poly) -> Rational:
+    return next((to_rational(c) for powers, c in polynomial.terms() if not any(powers)), 0)
+
+
+def split(work: Callable[[Case], _T], integers: frozenset[str]) -> list[tuple[Case, _T]]:
+    """Cases that between them hold every point exactly once, with the work's result in each."""
+    budget = iter(range(MAX_CASES))
+
+    def by_signs(classes: Mapping[str, tuple[int, int]]) -> Iterator[tuple[Case, _T]]:
+        waiting = [Case(integers, classes)]
+        while waiting:
+            tick()
+            if next(budget, None) is None:
+                raise UndecidedError(f"the proof needs more than {MAX_CASES:,} cases, the limit")
+            case = waiting.pop()
+            yield case, work(case)
+            waiting += case.siblings
+
+    def by_residues(classes: Mapping[str, tuple[int, int]]) -> list[tuple[Case, _T]]:
+        try:
+            return list(by_signs(classes))
+        except NeedsResidue as need:
+            step, start = classes.get(need.name, (1, 0))
+            finer = ((step * need.modulus, start + step * k) for k in range(need.modulus))
+            return [each for part in finer for each in by_residues({**classes, need.name: part})]
+
+    return by_residues({})

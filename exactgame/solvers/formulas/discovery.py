@@ -1,0 +1,247 @@
+"""Cover the parameters of a formula matrix with theorems: sample, lift, and see where it holds."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from itertools import islice, product
+
+from exactgame.checking.formulas.templates import (
+    Mixture,
+    Step,
+    expectation,
+    guarantee_steps,
+    is_proved,
+    whole_names,
+)
+from exactgame.checking.formulas.written import best_reply_at
+from exactgame.checking.replies import NotAStrategyError
+from exactgame.errors import InputError, OutOfTimeError, UndecidedError
+from exactgame.exact.leaves import map_leaves
+from exactgame.exact.points import holds_at, negation, value_at
+from exactgame.exact.polynomials import simplified
+from exactgame.exact.terms import Term, all_of, any_of, make, substitute, symbol
+from exactgame.games.base import PLAYERS, point_text
+from exactgame.games.formula import FormulaGame
+from exactgame.running import STOPPED, progress, tick
+from exactgame.solvers.formulas.domains import (
+    Point,
+    domain_of,
+    gaps,
+    least_values,
+    pinned,
+    tidy,
+    union,
+)
+from exactgame.solvers.formulas.frames import Frame, frames
+from exactgame.solvers.formulas.lifting import Lifting, form_near
+from exactgame.solvers.formulas.literals import with_large_numbers_free
+from exactgame.solvers.formulas.regions import region_near
+from exactgame.solvers.formulas.samples import MAX_CHOICES, RULES, Sample, choices_at
+from exactgame.solvers.formulas.shapes import shapes, unknowns
+
+MAX_THEOREMS = 24
+MAX_SMALL_CASES = 64
+
+
+@dataclass(frozen=True, slots=True)
+class Theorem:
+    """Wherever `where` holds, this is the value, and these mixtures are optimal."""
+
+    where: Term
+    value: Term
+    mixtures: tuple[Mixture, Mixture]
+    point: Point | None = field(default=None, compare=False)
+    """The one point of a small case, whose proof is a check on its matrix."""
+
+    def steps(self, game: FormulaGame) -> list[Step]:
+        both = (guarantee_steps(game, self.where, p, self.mixtures[p], self.value) for p in PLAYERS)
+        return list(dict.fromkeys(step for steps in both for step in steps))
+
+    def is_proved(self, game: FormulaGame) -> bool:
+        """Whether the checker confirms it."""
+        if self.point is None:
+            return is_proved(self.steps(game), whole_names(game))
+        return self.where == pinned(self.point) and all(
+            secures(game, player, self.mixtures[player], self.value, self.point)
+            for player in PLAYERS
+        )
+
+
+def secures(game: FormulaGame, player: int, mixture: Mixture, value: Term, point: Point) -> bool:
+    """Whether a best reply to the mixture, at the point, earns just the value."""
+    try:
+        return best_reply_at(game, player, mixture, point).payoff == value_at(value, point)
+    except (NotAStrategyError, InputError):
+        return False
+
+
+class Discovery:
+    """A search for theorems. `hints` are mixtures for each player, to be tried first."""
+
+    def __init__(
+        self, game: FormulaGame, floats: bool = True, hints: Sequence[Sequence[Mixture]] = ((), ())
+    ) -> None:
+        self.game, self.floats, self.hints = game, floats, hints
+        self.integers = whole_names(game)
+        self.domain = domain_of(game)
+        self.theorems: list[Theorem] = []
+        self.unsolved: list[Term] = [self.domain]
+        self.stopped = False
+        self.obstacle = "No pattern that is known here fits the optimal strategies of small cases."
+        self._samples: dict[Term, Sample] = {}
+
+    def run(self) -> "Discovery":
+        """Search until all is covered, nothing more is found, or time is up."""
+        try:
+            self._update()
+            self._search()
+            if self.unsolved:
+                self._search_with_large_numbers_free()
+        except STOPPED:
+            self.stopped, self.obstacle = True, "The search ran out of time."
+        return self
+
+    def sample(self, point: Point) -> Sample:
+        if pinned(point) not in self._samples:
+            progress(f"solving the matrix at {point_text(point)}")
+            self._samples[pinned(point)] = Sample(self.game, point, self.floats)
+        return self._samples[pinned(point)]
+
+    def small_case(self, point: Point) -> Theorem:
+        sample = self.sample(point)
+        return Theorem(pinned(point), sample.value, (sample.entries(0), sample.entries(1)), point)
+
+    def uncovered(self, theorems: Sequence[Theorem]) -> Term:
+        """The part of the domain that none of the theorems settles."""
+        regions = (each.where for each in theorems)
+        return union(gaps(self.domain, regions, self.integers), self.integers)
+
+    def _update(self) -> None:
+        self.unsolved = gaps(self.domain, (each.where for each in self.theorems), self.integers)
+
+    def _search(self) -> None:
+        tried: list[Term] = []
+        while self.unsolved and len(tried) < 3:
+            small = sum(each.point is not None for each in self.theorems)
+            if small >= MAX_SMALL_CASES or len(self.theorems) - small >= MAX_THEOREMS:
+                self.obstacle = "The answer falls into more pieces than the limit allows."
+                return
+            unsolved = all_of(any_of(*self.unsolved), *map(negation, tried))
+            corner = least_values(unsolved, sorted(self.game.integers), self.integers)
+            if corner is None:
+                return
+            found = (self._theorem(frame) for frame in frames(self.game, unsolved, corner))
+            theorem = next(filter(None, found), None)
+            if theorem is None:
+                parities = (make("==", make("%", symbol(x), 2), k % 2) for x, k in corner.items())  # type: ignore[operator]
+                tried.append(all_of(*parities))
+            else:
+                self._add(theorem)
+
+    def _add(self, theorem: Theorem) -> None:
+        """Keep the theorem, in place of those that it makes needless."""
+        self.theorems = [
+            each for each in self.theorems if gaps(each.where, [theorem.where], self.integers)
+        ] + [theorem]
+        self._update()
+
+    def _search_with_large_numbers_free(self) -> None:
+        """A game that changes at n = 10**6 cannot be sampled there, but one with a name for it can."""
+        general, numbers = with_large_numbers_free(self.game)
+        if not numbers:
+            return
+        inner = Discovery(general, self.floats)
+        inner._update()
+        inner._search()
+        for each in inner.theorems:
+            with suppress(InputError):
+                parts = (each.where, each.value, each.mixtures)
+                where, value, mixtures = map_leaves(lambda t: substitute(t, numbers), parts)
+                if where is not False and any(
+                    gaps(u, [negation(where)], self.integers) for u in self.unsolved
+                ):
+                    theorem = Theorem(tidy(where, self.integers), simplified(value), mixtures)
+                    if theorem.is_proved(self.game):
+                        self._add(theorem)
+        self._search()
+
+    def _theorem(self, frame: Frame) -> Theorem | None:
+        """A theorem whose region holds the frame."""
+        writable = all(choices_at(self.game, p) <= MAX_CHOICES for p in (frame.base, frame.beyond))
+        if writable and len(frame.points) == 1 and self.game.parameters == self.game.integers:
+            return self.small_case(frame.base)
+        if not writable:
+            self.obstacle += "" if self._samples else " The matrices are too large to sample."
+        for mixtures, value in self._candidates(frame, writable):
+            theorem = Theorem(self.domain, value, mixtures)
+            steps = theorem.steps(self.game)
+            try:
+                where = region_near(self.game, self.domain, steps, frame.base, frame.period)
+            except OutOfTimeError:
+                raise
+            except UndecidedError:
+                where = None
+            if where is not None and holds_at(where, frame.beyond):
+                theorem = replace(theorem, where=where)
+                if theorem.is_proved(self.game):
+                    return theorem
+            self.obstacle = (
+                "Strategies were found that fit small cases, but no template proved them."
+            )
+        return None
+
+    def _candidates(
+        self, frame: Frame, writable: bool
+    ) -> Iterator[tuple[tuple[Mixture, Mixture], Term]]:
+        for first, second in product(*self.hints):
+            inner = expectation(self.game.columns, second, self.game.payoff)
+            with _failing_quietly():
+                payoff = expectation(self.game.rows, first, inner)
+                yield (first, second), form_near(self.game, payoff, frame.base)
+        if not writable:
+            return
+        samples = [self.sample(point) for point in frame.points]
+        lifted = [list(islice(self._lifted(player, frame, samples), 1)) for player in PLAYERS]
+        for value in dict.fromkeys(value for each in lifted for _, value in each):
+            options = [
+                [
+                    mixture
+                    for mixture in (*(mixture for mixture, _ in lifted[p]), *self.hints[p])
+                    if secures(self.game, p, mixture, value, frame.beyond)
+                ]
+                for p in PLAYERS
+            ]
+            yield from (((first, second), value) for first, second in product(*options))
+
+    def _lifted(
+        self, player: int, frame: Frame, samples: list[Sample]
+    ) -> Iterator[tuple[Mixture, Term]]:
+        """Mixtures, the simplest first, that also secure their amount at the point beyond."""
+        lifting = Lifting(self.game, player, samples)
+        for rules in (RULES[:3], RULES[3:]):
+            matches = {}
+            for rule in rules:
+                weights = [sample.pick(player, rule) or {} for sample in samples]
+                if not all(weights):
+                    continue
+                found = [
+                    shapes(w, s.members[player]) for w, s in zip(weights, samples, strict=True)
+                ]
+                for key in found[0]:
+                    alike = tuple(each.get(key, ()) for each in found)
+                    if len({tuple(block.form for block in shape) for shape in alike}) == 1:
+                        matches[alike] = weights
+            for alike in sorted(matches, key=lambda alike: unknowns(alike[0]))[:6]:
+                with _failing_quietly():
+                    result = lifting.lift(alike, matches[alike])
+                    if result is not None and secures(self.game, player, *result, frame.beyond):
+                        yield result
+
+
+@contextmanager
+def _failing_quietly() -> Iterator[None]:
+    """Drop a candidate that has no closed form, or no value."""
+    try:
+        yield
+    except (UndecidedError, InputError):
+        tick()

@@ -1,0 +1,53 @@
+"""Solve the smallest cases that no theorem covers, and guess at the rest."""
+
+from dataclasses import dataclass
+from itertools import islice, pairwise
+
+from exactgame.exact.terms import Expr, any_of
+from exactgame.running import STOPPED
+from exactgame.solvers.formulas.discovery import Discovery, Theorem
+from exactgame.solvers.formulas.domains import points_of
+from exactgame.solvers.formulas.samples import MAX_CHOICES, choices_at
+from exactgame.solvers.guessing import Guess, guess_formula, guess_sequence
+
+MAX_ROWS = 24
+
+
+@dataclass(frozen=True, slots=True)
+class SmallCases:
+    theorems: list[Theorem]
+    guess: Guess | None = None
+    last: int = 0
+    """The last n with which the guess agrees."""
+
+
+def small_cases(search: Discovery) -> SmallCases:
+    """The least unsolved points, if every parameter is whole; with just one, a guess as well."""
+    game, names = search.game, sorted(search.game.integers)
+    theorems: list[Theorem] = []
+    if game.parameters != game.integers or not search.unsolved:
+        return SmallCases(theorems)
+    try:
+        for point in islice(points_of(any_of(*search.unsolved), names, search.integers), MAX_ROWS):
+            if choices_at(game, point) > MAX_CHOICES:
+                break
+            theorems.append(search.small_case(point))
+        return _guessed(theorems, names[0]) if len(names) == 1 else SmallCases(theorems)
+    except STOPPED:
+        return SmallCases(theorems)
+
+
+def _guessed(theorems: list[Theorem], name: str) -> SmallCases:
+    values = {
+        n: theorem.value
+        for theorem in theorems
+        for n in (theorem.point or {}).values()
+        if isinstance(n, int) and not isinstance(theorem.value, Expr)
+    }
+    steps = {after - before for before, after in pairwise(values)}
+    guess = None
+    if steps == {1}:
+        guess = guess_sequence(values, name)
+    elif len(steps) == 1 and (found := guess_formula(list(values.items()), name)):
+        guess = Guess(name, found[:1], found[1])
+    return SmallCases(theorems, guess, max(values, default=0))
