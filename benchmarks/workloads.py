@@ -1,0 +1,149 @@
+"""The jobs that are timed, and the peers that may be the fastest at each."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+from benchmarks import matrices
+
+SOPLEX, QSOPT = ("SoPlex tuned", "SoPlex"), ("QSopt_ex -d 9", "QSopt_ex")
+HIGHS = "HiGHS ipm", "HiGHS simplex"
+PROGRAM_PEERS = (*SOPLEX, *QSOPT, "Gambit", "SymPy", *HIGHS)
+VERTEX_PEERS = ("lrs", "redcheck, lrs", "lrsnash", "scdd_gmp", "Gambit all")
+
+
+@dataclass(frozen=True)
+class Workload:
+    """`exactgame solve` with `options`, on a matrix, on a converted catalog game, or on neither."""
+
+    name: str
+    matrix: Callable[[], matrices.Matrix] | None = None
+    convert: tuple[str, ...] = ()
+    """The arguments of the `exactgame convert` that writes the game's file."""
+    suffix: str = ".csv"
+    options: tuple[str, ...] = ()
+    peers: tuple[str, ...] = ()
+    """Those run by default, the likely fastest first."""
+    in_full: tuple[str, ...] = ()
+    """Peers that get the whole time limit, even after another has been faster."""
+    family: str = ""
+    """A peer that is cut off is not run on the later, larger games of the same family."""
+    reduced: bool = False
+    """Whether the job is only to list the vertices of player 1's reduced system."""
+
+
+@dataclass(frozen=True)
+class Section:
+    key: str
+    title: str
+    workloads: tuple[Workload, ...]
+    peers: tuple[str, ...] = ()
+    """Every peer that can do these jobs."""
+
+
+def _dense(n: int, *peers: str) -> Workload:
+    return Workload(f"dense-{n}", partial(matrices.integers, n, n), peers=peers, family="dense")
+
+
+def _blotto(first: int, second: int, fields: int, *peers: str) -> Workload:
+    matrix = partial(matrices.blotto, first, second, fields)
+    return Workload(f"blotto-{first}-{second}-{fields}", matrix, peers=peers)
+
+
+def _tree(game: str, parameter: str, size: int, *peers: str) -> Workload:
+    convert = game, "--set", f"{parameter}={size}"
+    return Workload(f"{game}-{size}", convert=convert, suffix=".efg", peers=peers, family=game)
+
+
+def _matrices() -> Iterator[Workload]:
+    yield _dense(3, *PROGRAM_PEERS)
+    yield replace(
+        _dense(50, *QSOPT, *SOPLEX, "Gambit", "SymPy", *HIGHS), in_full=("Gambit", "SymPy")
+    )
+    yield _dense(100, *QSOPT, *SOPLEX, *HIGHS)
+    yield _dense(200, *QSOPT, *SOPLEX, *HIGHS)
+    yield _dense(400, "QSopt_ex", "SoPlex tuned", *HIGHS)
+    yield _dense(800, "QSopt_ex", "SoPlex tuned", *HIGHS)
+    yield _dense(2000, "QSopt_ex", "SoPlex tuned")
+
+
+def _hard_games() -> Iterator[Workload]:
+    games = {
+        "fractions-100": partial(matrices.fractions, 100),
+        "30-digits-100": partial(matrices.integers, 100, 100, 10**30),
+        "outliers-50": partial(matrices.outliers, 50),
+        "shifted-50": partial(matrices.shifted, 50),
+        "near-ties-100": partial(matrices.near_ties, 100),
+        "hilbert-30": partial(matrices.hilbert, 30),
+        "hilbert-60": partial(matrices.hilbert, 60),
+        "rank-5-400": partial(matrices.low_rank, 400, 5),
+        "rank-50-400": partial(matrices.low_rank, 400, 50),
+        "blotto-30-25-3": partial(matrices.blotto, 30, 25, 3),
+        "blotto-15-13-4": partial(matrices.blotto, 15, 13, 4),
+        "wide-50x5000": partial(matrices.integers, 50, 5000),
+        "tall-5000x50": partial(matrices.integers, 5000, 50),
+    }
+    return (Workload(name, matrix, peers=(*QSOPT, *SOPLEX)) for name, matrix in games.items())
+
+
+def _trees() -> Iterator[Workload]:
+    leduc, dice = partial(_tree, "leduc", "ranks"), partial(_tree, "liars-dice", "sides")
+    yield replace(leduc(3, *QSOPT, *SOPLEX, "Gambit", *HIGHS), in_full=("Gambit",))
+    yield leduc(5, *QSOPT, *SOPLEX, *HIGHS)
+    yield leduc(9, "SoPlex tuned", *QSOPT, *HIGHS)
+    yield leduc(13, "SoPlex tuned", "QSopt_ex", *HIGHS)
+    for sides in (4, 5, 6):
+        yield dice(sides, *QSOPT, "SoPlex tuned", *HIGHS)
+    yield dice(7, "SoPlex tuned", "QSopt_ex -d 9")
+
+
+def _enumerations() -> Iterator[Workload]:
+    games = [
+        Workload("kuhn-27x64", convert=("kuhn-poker", "--as", "normal-form"), peers=("lrs",)),
+        _dense(10, *VERTEX_PEERS),
+        _dense(15, "lrs", "lrsnash", "scdd_gmp"),
+        _dense(20, "lrs"),
+        _dense(25, "lrs"),
+        _blotto(5, 5, 3, "lrs", "redcheck, lrs"),
+        *(_blotto(n, n, 3, "redcheck, lrs") for n in (6, 7, 8)),
+        _blotto(6, 5, 3, "lrs", "redcheck, lrs"),
+        _blotto(8, 7, 3, "redcheck, lrs"),
+        _blotto(9, 9, 3),
+    ]
+    return (replace(game, options=("--all",), family="") for game in games)
+
+
+def _symbolic_jobs() -> Iterator[Workload]:
+    yield Workload("la-relance", options=("la-relance",))
+    yield Workload("kuhn-poker-any-bet", options=("kuhn-poker", "--set=bet=b", "--where=b > 0"))
+    yield Workload("general-2x2", lambda: [["a", "b"], ["c", "d"]])
+    for names, n in (("t", 10), ("t", 30), ("st", 4)):
+        yield Workload(f"linear-in-{names}-{n}x{n}", partial(matrices.linear_in, names, n))
+    yield Workload("lee-all-n", options=("lee",))
+    yield Workload("lee-negated-all-n", options=("lee-negated",))
+    yield Workload("lee-1000", options=("lee", "--set=n=1000"))
+    for n in (1, 2, 3):
+        yield Workload(f"lee-omega-{n}", options=("lee-omega", f"--set=n={n}"))
+    yield Workload("johnson-three-all-n", options=("johnson-three",))
+    yield Workload("matching-all-n", options=("matching",))
+
+
+def _without_floats() -> Iterator[Workload]:
+    games = _dense(100), _dense(200), _blotto(20, 20, 3), _tree("leduc", "ranks", 3)
+    return (replace(game, options=("--no-floats",)) for game in games)
+
+
+SECTIONS = (
+    Section("matrices", "Matrices", tuple(_matrices()), PROGRAM_PEERS),
+    Section("hard", "Matrices that are hard for floats", tuple(_hard_games()), (*QSOPT, *SOPLEX)),
+    Section("trees", "Trees", tuple(_trees()), (*QSOPT, *SOPLEX, "Gambit", *HIGHS)),
+    Section("all", "All extreme strategies", tuple(_enumerations()), VERTEX_PEERS),
+    Section(
+        "reduced",
+        "Enumeration alone, on the reduced system",
+        (replace(_blotto(9, 9, 3, "lrs reduced"), reduced=True),),
+        ("lrs reduced",),
+    ),
+    Section("symbolic", "Free parameters, and all n", tuple(_symbolic_jobs())),
+    Section("no-floats", "With --no-floats", tuple(_without_floats())),
+)
