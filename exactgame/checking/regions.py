@@ -157,10 +157,13 @@ def _failure(
             left = difference(left, good)
         return {min(names): real_term(member(left))} if left else None
     failures = [
-        any_of(complement(guard), *(complement(_stated(ring, *bound)) for bound in bounds))
+        [complement(guard), *dict.fromkeys(complement(_stated(ring, *bound)) for bound in bounds)]
         for bounds, guard in zip(alternatives, guards, strict=True)
     ]
-    return find_point(all_of(region, *failures))
+    # Small questions are far easier than one large one.
+    questions = failures[0] if len(failures) == 1 else [all_of(*(any_of(*f) for f in failures))]
+    points = (find_point(all_of(region, question)) for question in questions)
+    return next((point for point in points if point is not None), None)
 
 
 def _is_plain(*conditions: Term) -> bool:

@@ -81,8 +81,27 @@ class _Translator:
             connective = {"and": z3.And, "or": z3.Or, "not": z3.Not}[term.op]
             return connective(*map(self.condition, term.args))
         difference = Expr("+", (term.args[0], Expr("*", (-1, term.args[1]))))
+        if is_rational_function(difference) and not self.integers:
+            return self.by_factors(difference, term.op)
         top, bottom = self.ratio(difference)
         return COMPARISONS[term.op](top if term.op in ("==", "!=") else _times(top, bottom), 0)
+
+    def by_factors(self, term: Term, op: str) -> Z3:
+        """`term op 0` in the signs of its factors, so that logic alone sees much of what follows."""
+        ring = Ring.of(term)
+        try:
+            function = ring.quotient(term)
+        except UndefinedError:
+            return z3.BoolVal(False)
+        (up, above), (down, below) = factors(function.top), factors(function.bottom)
+        bases = [(self.product(1, [(base, 1)], ring), power) for base, power in above + below]
+        zero = z3.Or(
+            up == 0, *(z3.Not(z3.Or(base < 0, base > 0)) for base, _ in bases[: len(above)])
+        )
+        odd = (base < 0 for base, power in bases if power % 2)
+        negative = reduce(z3.Xor, odd, z3.BoolVal(up * down < 0))
+        holds = [z3.BoolVal(COMPARISONS[op](sign, 0)) for sign in (-1, 0, 1)]
+        return z3.simplify(z3.If(zero, holds[1], z3.If(negative, holds[0], holds[2])))
 
     def ratio(self, term: Term) -> Ratio:
         if term not in self.known:
