@@ -11,7 +11,6 @@ own coordinates u are positive multiples of some of these, so u >= 0 on the opti
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property
 from itertools import compress
 from operator import mul, not_
 from typing import Any, TypeAlias
@@ -82,10 +81,15 @@ class OptimalSet:
     def __init__(self, game: ConstrainedGame, player: int, optimum: Optimum) -> None:
         self.game, self.player, self.value = game, player, optimum.value
         self.support = [i for i, entry in enumerate(optimum.vectors[player]) if entry]
-        self._basis = self._hull(optimum)
-        self.dimension = len(self._basis) - 1
+        basis, size = self._hull(optimum), game.polytopes[player].size
+        self.dimension = len(basis) - 1
+        spread = (dict(zip([*self.support, size], row, strict=True)) for row in basis)
+        self._basis = [[row.get(i, 0) for i in range(size + 1)] for row in spread]
+        self.points = linear.times(self._basis)
+        """Gives the point that each u stands for: its numerators, and then their denominator."""
+        self._in_hull = linear.times(linear.transposed(basis))
         self._inequalities: dict[tuple[int, ...], None] = {}
-        self._add(linear.transposed(self._basis))
+        self._add(linear.transposed(basis))
         other = game.polytopes[1 - player]
         self.is_exact = not self.dimension or other == simplex(other.labels)
         """Whether the inequalities cut out the set itself, with no need for `add_reply`."""
@@ -103,20 +107,11 @@ class OptimalSet:
         losses = costs(self.game, 1 - self.player, reply)
         return self._add_gains([[-losses[i] for i in self.support]])[0]
 
-    def points(self, rays: Sequence[Ray]) -> list[list[int]]:
-        """The point that each u stands for: its numerators, and then their denominator."""
-        return linear.product(rays, self._spanning_points)
-
-    def vector(self, ray: Ray) -> tuple[Fraction, ...]:
-        *entries, denominator = self.points([ray])[0]
-        return tuple(Fraction(entry, denominator) for entry in entries)
-
     def locate(self, vectors: Sequence[Sequence[Any]]) -> list[Ray | None]:
         """The u of each of the player's vectors, or None for one that is not in the hull."""
-        ends = [max(compress(range(len(row)), row)) for row in self._spanning_points]
-        steps = linear.primitive(
-            [Fraction(1, row[i]) for row, i in zip(self._spanning_points, ends, strict=True)]
-        )
+        ends = [max(compress(range(len(row)), row)) for row in self._basis]
+        pivots = (row[i] for row, i in zip(self._basis, ends, strict=True))
+        steps = linear.primitive([Fraction(1, pivot) for pivot in pivots])
         wanted = [linear.primitive([*vector, 1]) for vector in vectors]
         rays = [linear.primitive([*map(mul, steps, map(z.__getitem__, ends))]) for z in wanted]
         found = zip(rays, map(linear.primitive, self.points(rays)), wanted, strict=True)
@@ -136,13 +131,6 @@ class OptimalSet:
             inside = ray[-1] > 0 and min([*ray, *slack]) >= 0
             verdicts.append(inside and linear.rank(tight) == len(ray) - ray.count(0) - 1)
         return verdicts
-
-    @cached_property
-    def _spanning_points(self) -> list[list[int]]:
-        """The basis, with zeros put in for the coordinates outside the support."""
-        size = self.game.polytopes[self.player].size
-        rows = (dict(zip([*self.support, size], row, strict=True)) for row in self._basis)
-        return [[row.get(i, 0) for i in range(size + 1)] for row in rows]
 
     def _hull(self, optimum: Optimum) -> list[list[int]]:
         own, other = self.game.polytopes[self.player], self.game.polytopes[1 - self.player]
@@ -173,7 +161,7 @@ class OptimalSet:
     def _add_gains(self, lines: Sequence[Sequence[Any]]) -> list[list[int]]:
         due = -self.value if self.player else self.value
         forms = [linear.primitive([*line, -due]) for line in lines]
-        rows = linear.product(forms, linear.transposed(self._basis))
+        rows = self._in_hull(forms)
         self._add(rows)
         return rows
 

@@ -4,7 +4,7 @@ A matrix is a sequence of rows of equal length, whose entries are rationals of a
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import chain
 from typing import Any, TypeAlias
@@ -85,16 +85,28 @@ def solve(rows: Matrix, totals: Sequence[Any]) -> list[Fraction] | None:
 
 
 def product(left: Matrix, right: Matrix) -> list[list[int]]:
-    """The product of two matrices of `int`, neither of them empty.
+    """The product of two matrices of `int`, of which the right one is not empty."""
+    return times(right)(left)
 
-    A long one is made in machine words, where a bound on the sums rules out overflow.
+
+def times(right: Matrix) -> Callable[[Matrix], list[list[int]]]:
+    """The function that takes the `product` of a matrix with this one, which it converts once.
+
+    A long product is made in machine words, where a bound on the sums rules out overflow.
     """
-    if len(left) > 200 and _largest(left) * _largest(right) * len(right) < 2**63:
-        import numpy as np
+    factor = _whole_rows(right)
 
-        table: list[list[int]] = (np.array(left, np.int64) @ np.array(right, np.int64)).tolist()
-        return table
-    return [list(map(int, row)) for row in (_whole_rows(left) * _whole_rows(right)).tolist()]
+    def multiply(left: Matrix) -> list[list[int]]:
+        if len(left) > 200 and _largest(left) * _largest(right) * len(right) < 2**63:
+            import numpy as np
+
+            table: list[list[int]] = (np.array(left, np.int64) @ np.array(right, np.int64)).tolist()
+            return table
+        return (
+            [list(map(int, row)) for row in (_whole_rows(left) * factor).tolist()] if left else []
+        )
+
+    return multiply
 
 
 def determinant(rows: Matrix) -> Fraction:

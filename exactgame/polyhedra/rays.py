@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exactgame.errors import UndecidedError
+from exactgame.exact import linear
 from exactgame.polyhedra.adjacency import Bits, adjacent_pairs, has_bit, packed, with_bit
 from exactgame.running import tick
 
@@ -34,23 +35,31 @@ def extreme_rays(
     inequalities: Sequence[Sequence[int]],
     separate: Separator | None = None,
     report: Callable[[int], None] = lambda count: None,
+    walls: Sequence[Sequence[int]] = (),
 ) -> Iterator[list[list[int]]]:
     """The extreme rays of {u >= 0 : g·u >= 0 for each inequality g}, in batches as they are found.
 
-    Each comes once, as integers with no common factor. `separate` supplies further inequalities
-    on demand, and `report` hears how many rays the cone has after each cut.
+    Each comes once, as integers with no common factor. The inequalities cut in their order, and
+    `separate` supplies further ones on demand. After each cut, `report` hears how many rays the
+    cone has, and an empty batch lets the caller do other work. `walls` are `size` independent
+    inequalities of the cone, to start from in place of u >= 0.
     """
-    identity = np.eye(size, dtype=np.int64)
-    orthant = _Cone(identity, packed(identity == 0), size, np.zeros(size, dtype=bool), 0)
+    rays = identity = np.eye(size, dtype=np.int64)
+    if walls:
+        sign = 1 if linear.determinant(walls) > 0 else -1
+        edges = linear.transposed(linear.adjugate(walls))
+        rays = sign * _array(list(map(linear.primitive, edges)), size)
+        inequalities = [*identity.tolist(), *inequalities]
+    start = _Cone(rays, packed(identity == 0), size, np.zeros(size, dtype=bool), 0)
     search = _Search(_array(inequalities, size), separate, report)
-    return search.run(orthant, np.arange(len(inequalities)))
+    return search.run(start, np.arange(len(inequalities)))
 
 
 @dataclass(frozen=True, slots=True)
 class _Cone:
     rays: Integers
     tight: Bits
-    """For each ray, the facets that it lies on: the coordinate planes, then the cuts."""
+    """For each ray, the facets that it lies on: the walls, then the cuts."""
     facets: int
     final: NDArray[np.bool_]
     """Which rays are known to satisfy every inequality."""
@@ -77,9 +86,9 @@ class _Cone:
         return _Cone(_narrowed(rays), tight, self.facets + 1, final, self.supplied)
 
     def faces(self) -> Iterator[_Cone]:
-        """The part of the cone on each of its facets, the one with the fewest rays first."""
+        """The part of the cone on each facet: the smallest first, of those with a final ray."""
         members = [has_bit(self.tight, facet) for facet in range(self.facets)]
-        for on in sorted(members, key=np.count_nonzero):
+        for on in sorted(members, key=lambda on: (not self.final[on].any(), on.sum())):
             if on.any() and not on.all():
                 yield replace(self, rays=self.rays[on], tight=self.tight[on], final=self.final[on])
 
@@ -111,6 +120,7 @@ class _Search:
                 yield from self._preview(cone, pending)
             cone = cone.cut(_slacks(cone.rays, self.inequalities[pending[:1]])[:, 0])
             self.report(len(cone.rays))
+            yield []
 
     def _preview(self, cone: _Cone, pending: NDArray[np.intp]) -> Iterator[list[list[int]]]:
         """Finish a small face first, so that a search that may never end has something to show."""

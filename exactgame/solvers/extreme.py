@@ -7,6 +7,7 @@ each is added only when a best reply shows that it is needed.
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from itertools import compress
 from operator import mul
 
 from exactgame.checking.optimal_set import OptimalSet, Ray, costs, optimal_sets
@@ -14,6 +15,7 @@ from exactgame.errors import UndecidedError
 from exactgame.exact import linear
 from exactgame.exact.numbers import Mpq, to_mpq
 from exactgame.games.constrained import ConstrainedGame, Optimum
+from exactgame.running import tick
 from exactgame.solvers.replies import Replier
 from exactgame.solvers.support import largest_support
 
@@ -26,6 +28,7 @@ class Search:
     def __init__(self, region: OptimalSet, optimum: Optimum) -> None:
         self.region = region
         other = 1 - region.player
+        self._inside = optimum.vectors[region.player]
         self._reply = Replier(region.game.polytopes[other], optimum.vectors[other])
 
     def vertices(self, report: Callable[[int], None] = lambda count: None) -> Iterator[list[Ray]]:
@@ -36,8 +39,12 @@ class Search:
             return
         from exactgame.polyhedra.rays import extreme_rays
 
-        separate = None if region.is_exact else self._separate
-        for rays in extreme_rays(region.dimension + 1, region.inequalities, separate, report):
+        size = region.dimension + 1
+        separate, walls = None if region.is_exact else self._separate, []
+        for wall in () if region.is_exact else self._corner():
+            walls.append(wall)
+            yield []
+        for rays in extreme_rays(size, region.inequalities, separate, report, walls):
             if not all(ray[-1] for ray in rays):
                 raise UndecidedError("the set of optimal strategies is unbounded")
             yield rays
@@ -48,8 +55,9 @@ class Search:
         Then the region's inequalities that are tight there are enough to show it.
         """
         size = len(ray)
+        units = _units(size)
         while True:
-            units = [[int(i == j) for j in range(size)] for i in range(size)]
+            tick()
             rows = [(row, _dot(row, ray)) for row in (*units, *self.region.inequalities)]
             tight = [row for row, slack in rows if not slack]
             directions = linear.nullspace([*tight, units[-1]], size)
@@ -57,12 +65,34 @@ class Search:
                 return None
             move = directions[0]
             step = min(Fraction(slack, abs(rate)) for g, slack in rows if (rate := _dot(g, move)))
-            first, second = (
-                linear.primitive([a + length * b for a, b in zip(ray, move, strict=True)])
-                for length in (step, -step)
-            )
+            first, second = _along(ray, move, step), _along(ray, move, -step)
             if self.region.is_exact or not (self._separate(first) or self._separate(second)):
                 return first, second
+
+    def _corner(self) -> Iterator[Sequence[int]]:
+        """Walls that meet in a vertex, then the denominator's: a foothold for the search.
+
+        From inside, go as far as the set allows, and then on within the face that was reached.
+        """
+        (ray,) = self.region.locate([self._inside])
+        assert ray is not None
+        units = _units(len(ray))
+        moves = units[:-1]
+        while moves:
+            move = moves.pop()
+            move = move if min(move) < 0 else [-entry for entry in move]
+            while True:
+                tick()
+                rows = [*compress(units, move), *self.region.inequalities]
+                limits = [(g, rate) for g in rows if (rate := _dot(g, move)) < 0]
+                wall, rate = min(limits, key=lambda pair: Fraction(_dot(pair[0], ray), -pair[1]))
+                end = _along(ray, move, Fraction(_dot(wall, ray), -rate))
+                if end == ray or self._separate(end) is None:
+                    break
+            ray = end
+            yield wall
+            moves = [_along(other, move, Fraction(_dot(wall, other), -rate)) for other in moves]
+        yield units[-1]
 
     def _separate(self, ray: Ray) -> list[int] | None:
         """The inequality of a reply that beats the point, if there is one."""
@@ -87,6 +117,17 @@ def searches(
             )
     first, second = optimal_sets(game, optimum)
     return Search(first, optimum), Search(second, optimum)
+
+
+def _units(size: int) -> list[Ray]:
+    return [[int(i == j) for j in range(size)] for i in range(size)]
+
+
+def _along(ray: Ray, move: Ray, step: Fraction) -> Ray:
+    if not step:
+        return ray
+    top, bottom = step.numerator, step.denominator
+    return linear.primitive([bottom * a + top * b for a, b in zip(ray, move, strict=True)])
 
 
 def _dot(left: Sequence[Mpq], right: Sequence[Mpq]) -> Mpq:

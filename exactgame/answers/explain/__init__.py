@@ -16,11 +16,15 @@ MATRIX_METHODS = {
     "graphical": "exactgame.answers.explain.graphical",
     "simplex": "exactgame.answers.explain.simplex",
     "fictitious-play": "exactgame.answers.explain.fictitious",
+    "separation": "exactgame.answers.explain.separation",
+    "symmetrize": "exactgame.answers.explain.symmetrize",
+    "nash-map": "exactgame.answers.explain.nash_map",
 }
 """Each module has `teach(game: MatrixGame) -> Lesson`."""
 
 TREE_METHODS = {
     "backward": "exactgame.answers.backward",
+    "subgames": "exactgame.answers.explain.subgames",
 }
 """Each module has `explain(game: Game) -> Answer`."""
 

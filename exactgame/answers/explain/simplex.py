@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from exactgame.answers.explain.lesson import Lesson, require_size, spread
-from exactgame.exact.numbers import Rational, number_text, to_fraction, to_rational
+from exactgame.exact.numbers import Mpq, Rational, number_text, to_fraction, to_rational
 from exactgame.exact.terms import symbol
 from exactgame.formats.fields import Json
 from exactgame.games.matrix import MatrixGame
@@ -13,6 +13,7 @@ from exactgame.report.document import (
     Bullets,
     Heading,
     Line,
+    Math,
     Paragraph,
     Table,
     joined,
@@ -76,12 +77,20 @@ def _setting(shift: Rational) -> list[Block]:
 
 def _table(tableau: Tableau, names: Sequence[Line]) -> Table:
     rows: list[list[Line]] = [[*map(to_rational, row)] for row in tableau.rows]
-    rows[-1][-1] = symbol("M") + to_rational(tableau.rows[-1][-1])
+    reached = -tableau.rows[-1][-1]
+    rows[-1][-1] = _framed("M - ", reached, "") if reached else Math("M", "M")
     if tableau.pivot:
         i, j = tableau.pivot
-        rows[i][j] = ("[", rows[i][j], "]")
+        rows[i][j] = _framed("[", tableau.rows[i][j], "]")
     basis = [*(names[k] for k in tableau.basis), ""]
     return Table(["", *names, "="], [[name, *row] for name, row in zip(basis, rows, strict=True)])
+
+
+def _framed(before: str, number: Mpq, after: str) -> Math:
+    """A positive number between two signs, set like the other numbers of its column."""
+    top, _, bottom = number_text(number).partition("/")
+    latex = rf"\frac{{{top}}}{{{bottom}}}" if bottom else top
+    return Math(before + number_text(number) + after, before + latex + after)
 
 
 def _pivoting(tableau: Tableau, pivot: tuple[int, int], names: Sequence[Line]) -> Paragraph:

@@ -36,16 +36,17 @@ class Listing:
         self._fractions = _by_denominator(lambda bottom, top: Fraction(top, bottom))
 
     def batches(self) -> Iterator[list[Ray]]:
-        """The vertices, checked, as the search finds them. They are not kept."""
+        """The vertices, checked, in batches that may be empty. They are not kept."""
         count = 0
 
         def report(candidates: int) -> None:
             progress(f"player {self.player + 1}: {count:,} found, among {candidates:,} candidates")
 
         for rays in self.search.vertices(report):
-            self.check(rays)
-            count += len(rays)
-            progress(f"player {self.player + 1}: {count:,} extreme strategies found")
+            if rays:
+                self.check(rays)
+                count += len(rays)
+                progress(f"player {self.player + 1}: {count:,} extreme strategies found")
             yield rays
 
     def check(self, rays: Sequence[Ray]) -> None:
@@ -84,7 +85,7 @@ class Listing:
         return [ray for ray, _ in self.found]
 
     def vectors(self, rays: Sequence[Ray]) -> list[tuple[Fraction, ...]]:
-        points = self.region.points(rays) if rays else []
+        points = self.region.points(rays)
         return [tuple(map(self._fractions(z[-1]), z[:-1])) for z in points]
 
     def strategies(self, rays: Sequence[Ray]) -> Iterator[Any]:

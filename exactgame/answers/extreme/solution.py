@@ -1,5 +1,6 @@
 """The answer of `solve --all`, and the run that fills it."""
 
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -153,11 +154,13 @@ def iterate(game: FiniteGame[Any], player: int, floats: bool = True) -> Iterator
 def _fill(pair: Sequence[Listing]) -> str:
     """Run the searches by turns, so that both have results if time is short. Say what stops one."""
     running = {listing: listing.batches() for listing in pair}
+    spent = dict.fromkeys(running, 0.0)
     stop = ""
     while running:
-        listing = min(running, key=lambda each: (len(each.found), each.region.dimension))
+        listing, start = min(running, key=spent.__getitem__), time.monotonic()
         try:
             listing.keep(next(running[listing]))
+            spent[listing] += time.monotonic() - start
             _require_room(listing, pair)
         except StopIteration:
             del running[listing]
