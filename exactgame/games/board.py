@@ -86,11 +86,11 @@ class BoardGame(FiniteGame[Mixture]):
     def size(self) -> int:
         return 2 * self.nodes + sum(map(len, self.moves))
 
-    @property
-    def domain(self) -> Term:
-        """`where`, and what the rules ask besides: a round or more, and no negative chance."""
-        rules = [make(">=", chance, 0) for chance in self.chances]
-        return all_of(make(">=", self.rounds, 1), self.where, *rules)
+    def requirement(self) -> Term:
+        """What the rules ask of the parameters: a round or more, and true chances of the start."""
+        chances = (make(">=", chance, 0) for chance in self.chances)
+        total = make("==", make("+", *self.chances), 1)
+        return all_of(make(">=", self.rounds, 1), *chances, total)
 
     def terms(self) -> Iterator[Term]:
         yield from (*self.labels, *self.chances, self.rounds)
@@ -120,7 +120,7 @@ class BoardGame(FiniteGame[Mixture]):
         payoffs = []
         for row in rows:
             tick()
-            payoffs.append(tuple(self._payoff(row, column) for column in columns))
+            payoffs.append(tuple(self.payoff(row, column) for column in columns))
         return MatrixGame(
             tuple(payoffs),
             tuple(Path(row).text(self.moves[0]) for row in rows),
@@ -129,7 +129,8 @@ class BoardGame(FiniteGame[Mixture]):
             where=self.where,
         )
 
-    def _payoff(self, row: Steps, column: Steps) -> Term:
+    def payoff(self, row: Steps, column: Steps) -> Term:
+        """What two paths of equal length pay."""
         visits, displacement = [0] * self.nodes, 0
         for steps in zip(row, column, strict=True):
             for step in steps:
@@ -205,6 +206,14 @@ class BoardGame(FiniteGame[Mixture]):
             return [rank[step] for step in (*path.prefix, *path.tail * 8, *path.ending)]
 
         return {p.text(moves): weights[p] for p in sorted(weights, key=order) if weights[p] != 0}
+
+    def written_out(self, player: int, strategy: Mixture) -> Mixture:
+        """The strategy with each pattern as a whole path. Patterns may come to the same path."""
+        weights: dict[Path, Term] = {}
+        for text, weight in strategy.items():
+            path = Path(parse_path(text).steps(self.length))
+            weights[path] = make("+", weights.get(path, 0), weight)
+        return self.mixture(player, weights)
 
     def vector_of(self, player: int, strategy: Mixture) -> Vector:
         choices = self.paths(player) if self.has_few_paths else self.edges(player)

@@ -89,7 +89,7 @@ def _widest_paths(
 def _proportional_paths(
     leaving: Mapping[tuple[int, int], dict[Edge, Any]], rounds: int
 ) -> dict[Steps, Term]:
-    """Split the paths that meet in proportion to the edges that leave, as formulas have no order."""
+    """Split paths that meet in proportion to the edges that leave: formulas have no order."""
     arrived: dict[int, dict[Steps, Term]] = {0: {(): 1}}
     for number in range(rounds):
         before, arrived = arrived, defaultdict(dict)

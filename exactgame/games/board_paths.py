@@ -11,6 +11,9 @@ from exactgame.errors import InputError, excerpt
 
 Steps: TypeAlias = tuple[int, ...]
 
+SHORTEST_PATTERN = 12
+"""A path of at most this many steps is always shown in full."""
+
 _SIGNS = {"+": 1, "-": -1, "0": 0}
 _LETTERS = {step: sign for sign, step in _SIGNS.items()}
 _PATTERN = re.compile(r"([^()]*)(?:\(([^()]*)\)([^()]*))?")
@@ -68,7 +71,7 @@ class Path:
 def shortened(steps: Steps, longest_tail: int = 24) -> Path:
     """The path as a pattern about its middle, if that is much shorter than its steps."""
     best, middle = Path(steps), len(steps) // 2
-    saved = max(8, len(steps) // 4)
+    saved = max(SHORTEST_PATTERN - 1, len(steps) // 4)
     for period in range(1, min(longest_tail, middle // 2) + 1):
         first = last = middle
         while first and steps[first - 1] == steps[first - 1 + period]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from exactgame.checking.boards.replies import best_reply
+from exactgame.checking.boards.induction import long_reply
 from exactgame.checking.replies import BestReply
 from exactgame.errors import located
 from exactgame.exact.printing import term_text
@@ -11,9 +11,11 @@ from exactgame.exact.terms import Expr, Term, make
 from exactgame.formats.fields import Field, Json
 from exactgame.games.base import PLAYERS, Game
 from exactgame.games.board import MAX_NODES, BoardGame, Mixture
+from exactgame.games.board_fading import FadingFlow, Strategy
 from exactgame.games.board_paths import Steps, parse_path
 from exactgame.kinds.base import COMMON_KEYS, Details, FiniteKind, Found
-from exactgame.kinds.board_strategies import describe_mixture
+from exactgame.kinds.board_fading import describe_flow, flow_rows, write_flow
+from exactgame.kinds.board_strategies import describe_mixture, notation
 from exactgame.report.document import Document, Line, Paragraph, Table, counted, joined
 
 MAX_STEP = 999_999_999
@@ -75,7 +77,7 @@ class BoardKind(FiniteKind[BoardGame, Mixture]):
     def best_reply(
         self, game: BoardGame, player: int, strategy: Mixture, hint: Field | None = None
     ) -> BestReply:
-        return best_reply(game, player, strategy)
+        return long_reply(game, player, strategy)
 
     def read_strategy(self, game: BoardGame, player: int, data: Field) -> Mixture:
         """Weights by path; a path alone; or a list with a weight for each path, in order."""
@@ -93,14 +95,25 @@ class BoardKind(FiniteKind[BoardGame, Mixture]):
                 parse_path(text)
         return weights
 
-    def write_strategy(self, game: BoardGame, player: int, strategy: Mixture) -> Json:
+    def write_strategy(self, game: BoardGame, player: int, strategy: Strategy) -> Json:
+        if isinstance(strategy, FadingFlow):
+            return write_flow(strategy)
         return {text: term_text(weight) for text, weight in strategy.items()}
 
-    def describe_strategy(self, game: BoardGame, player: int, strategy: Mixture) -> Document:
+    def describe_strategy(self, game: BoardGame, player: int, strategy: Strategy) -> Document:
+        if isinstance(strategy, FadingFlow):
+            return describe_flow(game, player, strategy)
         return describe_mixture(game, player, strategy)
 
-    def weights(self, game: BoardGame, player: int, strategy: Mixture) -> list[tuple[str, Line]]:
+    def weights(self, game: BoardGame, player: int, strategy: Strategy) -> list[tuple[str, Line]]:
+        if isinstance(strategy, FadingFlow):
+            rows = flow_rows(game, player, strategy)
+            entries = [(f"rounds {t}: step {step} from {d}", x) for t, d, step, x in rows]
+            return [("ratio", strategy.ratio), *entries]
         return [(text, weight) for text, weight in strategy.items() if weight != 0]
+
+    def remarks(self, game: BoardGame) -> Details:
+        return Details(notation(game))
 
     def extreme_details(
         self, game: BoardGame, player: int, vertices: Sequence[Sequence[Fraction]]

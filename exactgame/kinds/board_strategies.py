@@ -3,11 +3,10 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from os.path import commonprefix
 
 from exactgame.exact.terms import Expr, Term, make
 from exactgame.games.board import BoardGame, Mixture
-from exactgame.games.board_paths import Path, Steps, parse_path, shortened
+from exactgame.games.board_paths import SHORTEST_PATTERN, Path, Steps, parse_path, shortened
 from exactgame.report.document import Block, Document, Line, Paragraph, Table, joined
 
 MAX_SHOWN_PATHS = 32
@@ -25,15 +24,11 @@ def describe_mixture(game: BoardGame, player: int, mixture: Mixture) -> Document
     return blocks
 
 
-def notation(mixtures: Sequence[Mixture]) -> Document:
-    """How to read the paths, as far as these mixtures need it."""
-    paths = [parse_path(text) for mixture in mixtures for text in mixture]
-    paths = [path if path.tail else shortened(path.prefix) for path in paths]
-    text = "A path lists a player's own steps; a positive step is clockwise."
-    if any(path.tail for path in paths):
-        text += " A bracket repeats, and the path is cut off when the rounds run out."
-    if any(path.ending for path in paths):
-        text += " The steps after a bracket are those of the last rounds."
+def notation(game: BoardGame) -> Document:
+    """How to read the paths."""
+    text = "A path lists a player's own steps, and + is clockwise."
+    if isinstance(game.rounds, Expr) or game.length > SHORTEST_PATTERN:
+        text += " A bracket repeats for as long as needed, and any steps after it come last."
     return [Paragraph(text)]
 
 
@@ -61,8 +56,9 @@ def _choices(
     moves: Steps, weights: Sequence[tuple[Steps, Term]], known: int
 ) -> Iterator[tuple[Line, ...]]:
     """A row for each history after which the paths part, from those that share `known` steps."""
-    shared = known + len(commonprefix([steps[known:] for steps, _ in weights]))
-    if shared == len(weights[0][0]):
+    later = range(known, len(weights[0][0]))
+    shared = next((k for k in later if len({steps[k] for steps, _ in weights}) > 1), None)
+    if shared is None:
         return
     branches: dict[int, list[tuple[Steps, Term]]] = defaultdict(list)
     for steps, weight in weights:

@@ -6,7 +6,10 @@ f(t)[e] is the least of f(t - 1)[d] + cost(t, d, s) over the steps s that lead f
 A cost is the payoff to the mixture's owner, so the game's payoff is negated for player 2.
 """
 
+import math
 from collections.abc import Callable, Iterable, Iterator
+from functools import reduce
+from operator import add
 from typing import Any, TypeAlias
 
 from exactgame.checking.replies import BestReply, NotAStrategyError
@@ -50,6 +53,11 @@ class Replies:
         self.player, self.nodes, self.moves = player, game.nodes, game.moves[1 - player]
         self.sign = -1 if player else 1
         self.paths = [path for path, _ in paths]
+        self.settled = max(len(path.prefix) for path in self.paths)
+        self.ending = max(len(path.ending) for path in self.paths)
+        # Once the prefixes are over, a path is back in place when its tails add up to whole turns.
+        turns = (len(p.tail) * self.nodes // math.gcd(sum(p.tail), self.nodes) for p in self.paths)
+        self.period = math.lcm(*turns)
         self._weights = [number(weight) for _, weight in paths]
         self._rewards = [number(reward) for reward in game.rewards]
         self._known: dict[tuple[int, ...], list[Any]] = {}
@@ -62,7 +70,7 @@ class Replies:
             for place, weight in zip(places, self._weights, strict=True):
                 chances[place] = chances[place] + weight if place in chances else weight
             self._known[places] = [
-                sum(w * self._rewards[(place + d) % self.nodes] for place, w in chances.items())
+                reduce(add, (w * self._rewards[(a + d) % self.nodes] for a, w in chances.items()))
                 for d in range(self.nodes)
             ]
         return self._known[places]

@@ -4,11 +4,30 @@ from fractions import Fraction
 
 from exactgame.games.base import PLAYERS
 from exactgame.games.board import BoardGame, Mixture
-from exactgame.solvers.optimum import solve_constrained
+from exactgame.solvers.boards.discovery import Discovery
+from exactgame.solvers.boards.flows import solve_flows
+
+MANY_ROUNDS = 200
+"""From here on, it pays to look first for strategies that serve every number of rounds."""
+MAX_WRITTEN_OUT = 10_000
+"""Longer paths are left as patterns."""
 
 
 def solve_board(game: BoardGame, floats: bool = True) -> tuple[Fraction, tuple[Mixture, Mixture]]:
     """The value, and a short optimal mixture for each player."""
-    optimum = solve_constrained(game.flow_form(), floats=floats)
-    first, second = (game.strategy_by_flow(player, optimum.vectors[player]) for player in PLAYERS)
-    return optimum.value, (first, second)
+    rounds = game.length
+    if rounds >= MANY_ROUNDS:
+        discovery = Discovery(game, floats)
+        discovery.search(most=rounds // 8)
+        served = [
+            [mixture for span, mixture in plan if span.between(rounds, rounds)]
+            for plan in discovery.plans
+        ]
+        if discovery.law is not None and all(served):
+            first, second = (_written_out(game, player, served[player][0]) for player in PLAYERS)
+            return Fraction(discovery.law.at(rounds)), (first, second)
+    return solve_flows(game, floats)
+
+
+def _written_out(game: BoardGame, player: int, mixture: Mixture) -> Mixture:
+    return game.written_out(player, mixture) if game.length <= MAX_WRITTEN_OUT else mixture

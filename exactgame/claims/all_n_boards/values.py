@@ -1,0 +1,203 @@
+"""Claims about the value of a board, and about optimal strategies, for every number of rounds."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from exactgame.checking.boards.cells import first_failure
+from exactgame.checking.boards.guarantees import Outcome, check_guarantee
+from exactgame.checking.boards.rounds import domain_of
+from exactgame.claims.all_n_boards import strategies
+from exactgame.claims.all_n_boards.knowledge import bounds_of, first_member, theorem_of, within
+from exactgame.claims.all_n_boards.proofs import proof
+from exactgame.claims.model import Finding, proved, refuted, undecided
+from exactgame.errors import UndefinedError
+from exactgame.exact.points import value_at
+from exactgame.exact.printing import term_text
+from exactgame.exact.spans import Span, joined_spans
+from exactgame.exact.terms import Term, all_of, make
+from exactgame.games.base import PLAYERS
+from exactgame.games.board import BoardGame, Mixture
+from exactgame.games.board_fading import FadingFlow, Strategy
+from exactgame.kinds.board import KIND
+from exactgame.report.document import Block, Document, Line, Paragraph, joined
+from exactgame.solvers.boards.theorems import Part, Theorem
+
+RELATIONS = {"value": "==", "value_at_least": ">=", "value_at_most": "<="}
+WITNESSES = {"value": PLAYERS, "value_at_least": (0,), "value_at_most": (1,)}
+"""The players whose strategies prove each kind of claim."""
+DENIALS = {
+    "value": "not ",
+    "value_at_least": "which is less than ",
+    "value_at_most": "which is more than ",
+}
+MAX_PROOFS = 4
+"""With more strategies than this, the proofs are left to the stored answer of `solve`."""
+
+
+def judge_value(game: BoardGame, assertion: str, stated: Term) -> Finding:
+    theorem, name, domain = theorem_of(game), min(game.integers), domain_of(game)
+    failures: list[tuple[Any, Term]] = []
+    for part in theorem.parts:
+        claim = make(RELATIONS[assertion], part.value, stated)
+        if point := first_failure(all_of(domain, part.region), claim, name, part.span):
+            failures.append((point, part.value))
+    if failures:
+        point, value = min(failures, key=lambda failure: failure[0][name])
+        least = all(point[name] <= span.first for span, _ in theorem.gaps)
+        return _wrong(game, point, least, ("the value is ", value), DENIALS[assertion], stated)
+    players = WITNESSES[assertion]
+    if not theorem.gaps:
+        return proved(_values(game, theorem), details=_proofs(game, theorem.parts, players))
+    return _by_bounds(game, theorem, assertion, stated)
+
+
+def _by_bounds(game: BoardGame, theorem: Theorem, assertion: str, stated: Term) -> Finding:
+    """Where no theorem gives the value, one player's strategy may still settle a claim."""
+    (name,), bounds = game.integers, bounds_of(game)
+    if not bounds or len(theorem.gaps) > 1:
+        return _left_open(game, theorem)
+    gap = within(game, theorem.gaps[0])
+    outcomes = [check_guarantee(gap, p, bounds[p].mixture, stated) for p in WITNESSES[assertion]]
+    if all(outcome.failure is None and outcome.obstacle is None for outcome in outcomes):
+        details: list[Block] = []
+        for player, outcome in zip(WITNESSES[assertion], outcomes, strict=True):
+            details += [
+                *_strategy(gap, player, bounds[player].mixture),
+                *proof(gap, player, outcome),
+            ]
+        first = theorem.gaps[0][0].first
+        reason = (
+            f"Below {name} = {first} each case is solved, and from there on a strategy secures "
+        )
+        return proved(reason, stated, ".", details=details)
+    for player in (1 - player for player in WITNESSES[assertion]):
+        bound = bounds[player]
+        possible = make(">=" if player else "<=", bound.amount, stated)
+        if point := first_failure(domain_of(gap), possible, name, theorem.gaps[0][0]):
+            outcome = check_guarantee(gap, player, bound.mixture, bound.amount)
+            if outcome.failure is None and outcome.obstacle is None:
+                known = ("the value is at least ", "the value is at most ")[player], bound.amount
+                least = point[name] == theorem.gaps[0][0].first
+                return _wrong(game, point, least, known, "so it is not ", stated, exact=False)
+    return _left_open(game, theorem)
+
+
+def _wrong(
+    game: BoardGame,
+    point: Any,
+    least: bool,
+    known: tuple[str, Term],
+    denial: str,
+    stated: Term,
+    exact: bool = True,
+) -> Finding:
+    point = strategies.whole_point(game, point, stated)
+    value = value_at(known[1], point)
+    try:
+        ending: Line = (denial, value_at(stated, point), ".")
+    except UndefinedError:
+        ending = "and the formula that is claimed has none."
+    details = {"at": strategies.witness(point)} | ({"value": term_text(value)} if exact else {})
+    return refuted(strategies.place(game, point, least), known[0], value, ", ", ending, **details)
+
+
+def _left_open(game: BoardGame, theorem: Theorem) -> Finding:
+    name, first = min(game.integers), min(span.first for span, _ in theorem.gaps)
+    return undecided(
+        f"Nothing fails below {name} = {first}, which is no proof. {theorem.reason.strip()}"
+    )
+
+
+def _cases(game: BoardGame, theorem: Theorem) -> list[tuple[Term, Term]]:
+    (name,) = game.integers
+    by_region: dict[Term, list[tuple[Span, Term]]] = {}
+    for part in theorem.parts:
+        span = part.span.between(first_member(game, part.span, part.region) or part.span.first)
+        by_region.setdefault(part.region, []).append((span or part.span, part.value))
+    return [
+        (value, all_of(span.condition(name), region))
+        for region, parts in by_region.items()
+        for span, value in joined_spans(parts, name)
+    ]
+
+
+def _values(game: BoardGame, theorem: Theorem) -> Line:
+    cases = _cases(game, theorem)
+    if len(cases) > 3:
+        return f"It agrees with the value, which is proved in {len(cases)} cases."
+    return "The value is ", joined([(v, " for ", where) for v, where in cases], ", and "), "."
+
+
+def _strategy(game: BoardGame, player: int, mixture: Strategy) -> Document:
+    lead = Paragraph((f"Player {player + 1}'s strategy, where ", game.where, ":"))
+    blocks = KIND.describe_strategy(game, player, mixture)
+    return [lead, *(blocks if isinstance(mixture, FadingFlow) else blocks[:1])]
+
+
+def _proofs(game: BoardGame, parts: Sequence[Part], players: Sequence[int]) -> list[Block]:
+    """The strategies that prove the value for all large n, each with its induction."""
+    endless = [part for part in parts if not part.span.is_single]
+    if len(endless) * len(players) > MAX_PROOFS:
+        return [Paragraph("For the strategies and their proofs, verify the JSON answer of solve.")]
+    blocks: list[Block] = []
+    if len(endless) < len(parts):
+        blocks.append(Paragraph("Each small case is solved exactly, and checked by best replies."))
+    for part in endless:
+        there = within(replace(game, where=True), part)
+        for player in players:
+            outcome = check_guarantee(
+                within(game, part), player, part.strategies[player], part.value
+            )
+            blocks += [
+                *_strategy(there, player, part.strategies[player]),
+                *proof(game, player, outcome),
+            ]
+    return blocks
+
+
+def judge_optimal(game: BoardGame, player: int, mixture: Mixture) -> Finding:
+    """A strategy is optimal if it secures the value, which the opponent's strategies bound."""
+    theorem, (name,) = theorem_of(game), game.integers
+    value = _piecewise(game, theorem)
+    whole = Outcome()
+    worst: tuple[Any, Outcome, Term] | None = None
+    for there, amount in value:
+        outcome = check_guarantee(there, player, mixture, amount)
+        whole.arguments += outcome.arguments
+        obstacles = [each for each in (whole.obstacle, outcome.obstacle) if each]
+        whole.obstacle = min(obstacles, default=None)
+        if outcome.failure and (worst is None or outcome.failure[name] < worst[0]):  # type: ignore[operator]
+            worst = outcome.failure[name], outcome, amount
+    gaps = [(span.first, theorem.reason.strip().rstrip(".")) for span, _ in theorem.gaps]
+    if worst is not None:
+        obstacle = min([*gaps, *filter(None, [whole.obstacle])], default=None)
+        outcome = replace(worst[1], obstacle=obstacle)
+        return strategies.refutation(game, player, mixture, worst[2], outcome, "the value, ")
+    if theorem.gaps:
+        return _left_open(game, theorem)
+    if whole.obstacle is not None:
+        return undecided(strategies.unsettled(game, *whole.obstacle))
+    details = [*proof(game, player, whole), *_opponent(game, theorem, player)]
+    return proved(
+        "It secures the value against every reply. ", _values(game, theorem), details=details
+    )
+
+
+def _piecewise(game: BoardGame, theorem: Theorem) -> Iterator[tuple[BoardGame, Term]]:
+    """The game on each region, with its value there as one formula in n."""
+    (name,) = game.integers
+    by_region: dict[Term, list[Part]] = {}
+    for part in theorem.parts:
+        by_region.setdefault(part.region, []).append(part)
+    for region, parts in by_region.items():
+        conditions = [part.span.condition(name) for part in parts]
+        value = parts[-1].value
+        for condition, part in zip(conditions[-2::-1], parts[-2::-1], strict=True):
+            value = make("if", condition, part.value, value)
+        yield game.restrict(all_of(make("or", *conditions), region)), value
+
+
+def _opponent(game: BoardGame, theorem: Theorem, player: int) -> Document:
+    lead = Paragraph(f"No strategy secures more, because of player {2 - player}'s.")
+    return [lead, *_proofs(game, theorem.parts, [1 - player])]

@@ -1,0 +1,95 @@
+"""Fading flows in answers."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import TypeVar
+
+from exactgame.exact.numbers import number_text
+from exactgame.exact.printing import term_text
+from exactgame.exact.terms import Term, make, symbol
+from exactgame.formats.fields import Field, Json
+from exactgame.games.board import BoardGame
+from exactgame.games.board_fading import FADES, FadingFlow
+from exactgame.games.board_paths import Path
+from exactgame.report.document import Document, Line, Paragraph, Table
+
+MAX_LAYERS = 1_000
+
+T = TypeVar("T")
+
+
+def is_flow(data: Field) -> bool:
+    return data.is_table and "ratio" in data
+
+
+def read_flow(data: Field) -> FadingFlow:
+    data = replace(data, values={}, known=frozenset(FADES))
+    data.only("ratio", "first", "loop", "chances", "rise", "potentials")
+    layers, loop = data["chances"].items(), data["loop"].integer()
+    if not 1 <= loop <= len(layers) <= MAX_LAYERS:
+        raise data.error(f"it needs a loop of one round or more, among at most {MAX_LAYERS:,}")
+    chances = tuple(
+        _by_number(layer, lambda steps: _by_number(steps, Field.term)) for layer in layers
+    )
+    potentials = tuple(_by_number(x, Field.term) for x in data["potentials"].items(len(layers)))
+    ratio, rise = data["ratio"].number(), data["rise"].number()
+    return FadingFlow(ratio, data["first"].integer(), loop, chances, rise, potentials)
+
+
+def _by_number(table: Field, read: Callable[[Field], T]) -> dict[int, T]:
+    entries = table.entries()
+    found = {replace(field, data=key).integer(): read(field) for key, field in entries.items()}
+    if len(found) < len(entries):
+        raise table.error("two keys are the same number")
+    return found
+
+
+def write_flow(flow: FadingFlow) -> Json:
+    return {
+        "ratio": number_text(flow.ratio),
+        "first": flow.first,
+        "loop": flow.loop,
+        "chances": [
+            {str(d): {str(s): term_text(x) for s, x in steps.items()} for d, steps in layer.items()}
+            for layer in flow.chances
+        ],
+        "rise": number_text(flow.rise),
+        "potentials": [
+            {str(d): term_text(h) for d, h in layer.items()} for layer in flow.potentials
+        ],
+    }
+
+
+def rounds_text(flow: FadingFlow, layer: int) -> str:
+    """The rounds that a layer of formulas serves: `1`, or `2, 4, 6, …`."""
+    if layer < flow.stem:
+        return str(layer + 1)
+    return ", ".join(str(layer + 1 + k * flow.loop) for k in range(3)) + ", …"
+
+
+def flow_rows(
+    game: BoardGame, player: int, flow: FadingFlow
+) -> Iterator[tuple[str, int, str, Term]]:
+    """The rounds, displacement, step and chance of each entry."""
+    for k, layer in enumerate(flow.chances):
+        for d, steps in layer.items():
+            for step, chance in steps.items():
+                yield rounds_text(flow, k), d, Path((step,)).text(game.moves[player]), chance
+
+
+def fades(game: BoardGame, flow: FadingFlow) -> Line:
+    """What u and w stand for."""
+    t = symbol("t" if "t" not in game.integers else "k")
+    u, w = (make("**", flow.ratio, exponent) for exponent in (t, game.rounds - t))
+    return ("in round ", t, ", ", symbol("u"), " = ", u, " and ", symbol("w"), " = ", w)
+
+
+def describe_flow(game: BoardGame, player: int, flow: FadingFlow) -> Document:
+    lead = (
+        "The chance that the player's steps so far have a given sum, and that a given step comes "
+        "next, where ",
+        fades(game, flow),
+        ":",
+    )
+    rows = list(flow_rows(game, player, flow))
+    return [Paragraph(lead), Table(("rounds", "sum so far", "step", "chance"), rows)]

@@ -1,0 +1,197 @@
+"""Find the value of a board for every number of rounds, and strategies that secure it.
+
+Small cases suggest that the value is c·n + b(n % p) from some n on. For each player, a linear
+program then looks for a strategy of a lasso's shape that secures just that.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Any
+
+from exactgame.exact.numbers import to_rational
+from exactgame.exact.spans import Span
+from exactgame.games.base import PLAYERS
+from exactgame.games.board import BoardGame, Mixture
+from exactgame.polyhedra.program import Solution, Status
+from exactgame.polyhedra.solving import solve_program
+from exactgame.running import progress
+from exactgame.solvers.boards.fading import find_flow, ratios
+from exactgame.solvers.boards.flows import solve_flows
+from exactgame.solvers.boards.lassos import RISE, Shape, System, add_lasso, intercept
+from exactgame.solvers.boards.laws import MAX_PERIOD, Law, fading_law, linear_law
+from exactgame.solvers.boards.patterns import patterns
+
+CASES = (8, 16, 32, 64)
+"""After so many small cases, a theorem is tried."""
+MAX_ENTRIES = 12_000
+"""Small cases end, after the first few, when the flow form has this many payoffs."""
+FADING_LOOPS = (2, 1, 3, 4)
+LOOPS = (1, 2, 3, 4, 6, 12)
+"""The loops that are tried, as multiples of the value's period."""
+
+
+Plan = list[tuple[Span, Any]]
+"""One player's mixtures or fading flows, each with the numbers of rounds that it serves."""
+
+
+@dataclass
+class Discovery:
+    """What is known so far of a board with numbers for labels. None of it is checked."""
+
+    game: BoardGame
+    floats: bool = True
+    may_fade: bool = False
+    """Whether a fading flow will do, where no mixture of paths is found."""
+    cases: dict[int, tuple[Fraction, tuple[Mixture, Mixture]]] = field(default_factory=dict)
+    """The value and optimal strategies, by the number of rounds."""
+    law: Law | None = None
+    """What the last cases follow."""
+    shapes: list[list[Shape]] = field(default_factory=lambda: [[], []])
+    plans: list[Plan] = field(default_factory=lambda: [[], []])
+    """For each player, strategies that secure the law; empty if none was found."""
+
+    @property
+    def is_complete(self) -> bool:
+        return all(self.plans)
+
+    def case(self, rounds: int) -> tuple[Fraction, tuple[Mixture, Mixture]]:
+        if rounds not in self.cases:
+            self.cases[rounds] = solve_flows(replace(self.game, rounds=rounds), self.floats)
+        return self.cases[rounds]
+
+    def search(self, most: int = CASES[-1]) -> None:
+        """Solve ever more small cases, until both players have strategies for their law."""
+        game = self.game
+        width = game.nodes**2 * len(game.moves[0]) * len(game.moves[1])
+        for count in (count for count in CASES if count <= most):
+            if count > CASES[0] and count * width > MAX_ENTRIES:
+                return
+            progress(f"solving the board for 1 to {count} rounds")
+            earlier, self.law = self.law, linear_law([self.case(n + 1)[0] for n in range(count)])
+            if self.law != earlier:
+                self.shapes, self.plans = [[], []], [[], []]
+            for player in PLAYERS:
+                if self.law is not None and not self.plans[player]:
+                    self._find(player, self.law, count)
+            if self.may_fade and not self.is_complete and count > CASES[0]:
+                self._find_fading(count)
+            if self.is_complete or (self.law is not None and self.law == earlier and count >= 32):
+                return
+
+    def _find(self, player: int, law: Law, longest: int) -> None:
+        def works(shape: Shape) -> bool:
+            return self._solve(player, law, shape)[1].status is Status.OPTIMAL
+
+        self.shapes[player] = shapes = _shapes(works, law, longest)
+        for shape in shapes:
+            system, solution = self._solve(player, law, shape)
+            self.plans[player] += plan_of(self.game, player, shape, system, solution.primal)
+
+    def _find_fading(self, count: int) -> None:
+        values = [self.cases[n + 1][0] for n in range(count)]
+        for loop in FADING_LOOPS:
+            for ratio in ratios(self.game, self.cases[count][1], loop):
+                if (law := fading_law(values, ratio, loop)) is not None:
+                    kept = self.plans if self.law and not any(law.fadings) else [[], []]
+                    plans = [kept[player] or self._flows(player, law) for player in PLAYERS]
+                    if all(plans):
+                        self.law, self.plans = law, plans
+                        return
+
+    def _flows(self, player: int, law: Law) -> Plan:
+        """A fading flow for each residue of the number of rounds; none, unless there are all."""
+        plan: Plan = []
+        for start in range(law.first, law.first + law.period):
+            residue = start % law.period
+            value = law.rise, law.intercepts[residue], law.fadings[residue]
+            flows = (
+                find_flow(self.game, player, (first, law.period), law.ratio, value, self.floats)
+                for first in range(start, start + 3 * law.period, law.period)
+            )
+            if (flow := next(filter(None, flows), None)) is None:
+                return []
+            plan.append((flow.served, flow))
+        return plan
+
+    def _solve(self, player: int, law: Law, shape: Shape) -> tuple[System, Solution]:
+        system = System()
+        add_lasso(system, self.game, player, shape)
+        system.add([(RISE, 1)], law.rise, equal=True)
+        for residue, amount in enumerate(law.intercepts):
+            system.add([(intercept(residue), 1)], amount, equal=True)
+        return system, solve_program(system.program({}), floats=self.floats)
+
+    def bound(self, player: int, stem: int = 8, loop: int = 2) -> tuple[Law, Plan]:
+        """The best c·n + b that a strategy of one small shape secures: first by c, then by b."""
+        shape, sign = Shape(stem, loop, stem, 1), -1 if player else 1
+        system = System()
+        add_lasso(system, self.game, player, shape)
+        best = []
+        for unknown in (RISE, intercept(0)):
+            solution = solve_program(system.program({unknown: sign}), floats=self.floats)
+            best.append(to_rational(sign * solution.value))
+            system.add([(unknown, 1)], best[-1], equal=True)
+        plan = plan_of(self.game, player, shape, system, solution.primal)
+        return Law(stem, best[0], (best[1],)), plan
+
+
+def plan_of(
+    game: BoardGame, player: int, shape: Shape, system: System, solution: Sequence[Any]
+) -> Plan:
+    """The strategies in a solution of a lasso's program."""
+    flow = {edge: to_rational(solution[j]) for edge, j in system.flows(player) if solution[j]}
+    return [
+        (span, game.mixture(player, {path: to_rational(w) for path, w in weights.items()}))
+        for span, weights in patterns(flow, shape, game.nodes)
+    ]
+
+
+def _shapes(works: Callable[[Shape], bool], law: Law, longest: int) -> list[Shape]:
+    """Small shapes that work, and that together serve every large number of rounds."""
+    loops = [k * law.period for k in LOOPS if k <= 2 or k * law.period <= min(longest, MAX_PERIOD)]
+    for loop in loops:
+        if works(shape := Shape(longest, loop, longest, law.period)):
+            return [_smallest(works, shape, law.first)]
+    if longest == CASES[0]:
+        return []
+    shapes = []
+    for residue in range(period := max(2, law.period)):
+        shape = next(filter(works, _shapes_for(residue, period, law, longest)), None)
+        if shape is None:
+            return []
+        shapes.append(_smallest(works, shape, law.first))
+    return shapes
+
+
+def _shapes_for(residue: int, loop: int, law: Law, longest: int) -> Iterator[Shape]:
+    """Shapes for one residue of the number of rounds: without an ending, and then with one."""
+    yield Shape(longest, loop, longest, law.period, residue)
+    ending = longest // 2
+    stem = ending + (residue - 2 * ending) % loop
+    yield Shape(stem, loop, stem + ending, law.period, residue, ending)
+
+
+def _smallest(works: Callable[[Shape], bool], shape: Shape, first: int) -> Shape:
+    """Cut a shape that works down by bisection, so that it starts early and has short paths."""
+    if not shape.ending:
+        first = _least(lambda n: works(replace(shape, first=n)), first, shape.first)
+        stem = _least(lambda n: works(replace(shape, first=first, stem=n)), 0, shape.stem)
+        return replace(shape, first=first, stem=stem)
+
+    def with_ending(ending: int, laps: int) -> Shape:
+        stem = (shape.stem + shape.ending - ending) % shape.loop + laps * shape.loop
+        return replace(shape, stem=stem, ending=ending, first=max(first, stem + ending))
+
+    most = shape.stem // shape.loop + 1
+    ending = _least(lambda n: works(with_ending(n, most)), 1, shape.ending)
+    smaller = with_ending(ending, _least(lambda n: works(with_ending(ending, n)), 0, most))
+    return smaller if works(smaller) else shape
+
+
+def _least(works: Callable[[int], bool], low: int, high: int) -> int:
+    """The least number that works, given that `high` does."""
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (low, middle) if works(middle) else (middle + 1, high)
+    return high
