@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from exactgame.errors import InputError
-from exactgame.exact.terms import Term, all_of, free_names, make, substitute, symbol
+from exactgame.exact.points import defined
+from exactgame.exact.terms import Expr, Term, all_of, free_names, make, substitute, symbol
 from exactgame.games.base import PLAYERS, Game
 
 MAX_VARIABLES = 6
@@ -102,6 +103,12 @@ class SquareGame(Game):
     def map_terms(self, change: Callable[[Term], Term]) -> SquareGame:
         first, second = map(change, self.constraints)
         return replace(self, payoff=change(self.payoff), constraints=(first, second))
+
+    def requirement(self) -> Term:
+        """What the parameters alone must satisfy for the payoff to have a value."""
+        needs = all_of(*map(defined, self.terms()))
+        parts = needs.args if isinstance(needs, Expr) and needs.op == "and" else [needs]
+        return all_of(*(part for part in parts if not free_names(part) & self.variables))
 
     def choices(self, player: int) -> Term:
         """The condition that the player's variables are a pure strategy."""

@@ -1,5 +1,7 @@
 """Games on the unit square, and their strategies, in files and for people."""
 
+from collections.abc import Sequence
+
 from exactgame.errors import located
 from exactgame.exact.printing import term_text
 from exactgame.exact.terms import Term, free_names, substitute, symbol
@@ -103,6 +105,13 @@ def _read_density(game: SquareGame, player: int, data: Field) -> Density:
     # In a symmetric game, one formula in x serves for both players.
     formula = substitute(formula, dict.fromkeys(used, symbol(own)))
     return Density(_fixed(game, data["from"]), _fixed(game, data["to"]), formula)
+
+
+def choice_line(game: SquareGame, player: int, choice: Sequence[Term]) -> Line:
+    """A pure strategy for people, as `x = 1/2`."""
+    return joined(
+        (symbol(name), " = ", at) for name, at in zip(game.names[player], choice, strict=True)
+    )
 
 
 def write_choice(choice: Choice) -> Json:

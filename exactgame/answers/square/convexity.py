@@ -1,0 +1,42 @@
+"""Kuhn's explanation of pure optimal strategies: a payoff that is concave or convex."""
+
+from collections.abc import Iterator, Sequence
+
+from exactgame.checking.reals import BUDGET, is_satisfiable
+from exactgame.errors import UndecidedError
+from exactgame.exact.terms import all_of, make, symbol
+from exactgame.games.square import SquareGame
+from exactgame.report.document import Line, joined
+
+
+def _gains_by_averaging(game: SquareGame, player: int) -> bool:
+    """Whether it is cheaply proved that a midpoint does as well for the player as its two ends."""
+    if game.constraints[player] is not True or len(game.names[player]) > 1:
+        return False
+    own, other = symbol(game.names[player][0]), symbol("#other")
+    left, right, middle = (
+        game.put(game.payoff, player, [at]) for at in (own, other, (own + other) / 2)
+    )
+    pairs = all_of(
+        game.where, game.choices(0), game.choices(1), make("<", own, other), make("<=", other, 1)
+    )
+    loss = make("<>"[player], 2 * middle, left + right)
+    try:
+        return not is_satisfiable(all_of(pairs, loss), budget=BUDGET // 200)
+    except UndecidedError:
+        return False
+
+
+def why_pure(game: SquareGame, players: Sequence[int]) -> Iterator[Line]:
+    """A sentence on those of the players for whom the argument is proved to apply, if any."""
+    helped = [player for player in players if _gains_by_averaging(game, player)]
+    shapes = [(("concave in ", "convex in ")[p], symbol(game.names[p][0])) for p in helped]
+    if len(helped) == 2:
+        ending = (
+            "no mixture does better than its mean, and pure strategies suffice (Kuhn's Theorem 31)"
+        )
+    elif helped:
+        ending = f"no mixture of player {helped[0] + 1} does better than its mean"
+    else:
+        return
+    yield ("The payoff is ", joined(shapes, " and "), f", so {ending}.")

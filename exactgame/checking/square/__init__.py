@@ -1,0 +1,1 @@
+"""What a strategy guarantees in a game on the unit square."""

@@ -1,0 +1,151 @@
+"""Decide what a mixed strategy guarantees against every reply, at every value of the parameters.
+
+A mixed reply averages pure ones, so only pure replies are looked at. Each function gives a point
+at which its statement fails, or None if the statement is proved.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from exactgame.checking.reals import counterexample, defined, find_point
+from exactgame.checking.square.integrals import bracket, integral
+from exactgame.checking.square.line import line_for
+from exactgame.errors import InputError, UndecidedError, UndefinedError
+from exactgame.exact.algebraic import real_term
+from exactgame.exact.points import Point, holds_at
+from exactgame.exact.terms import Term, all_of, any_of, free_names, make, symbol
+from exactgame.games.base import point_text
+from exactgame.games.square import Distribution, SquareGame
+
+ORDERS = (1, 4, 12)
+"""How many terms of the series of a logarithm are tried, in turn."""
+
+Sum = Sequence[tuple[Term, Term]]
+"""Weights, each with the function that it multiplies."""
+
+
+@dataclass(frozen=True, slots=True)
+class Flaw:
+    """Why a strategy is none, at some values of the parameters."""
+
+    at: Point
+    cause: tuple[str | Term, ...]
+
+
+@lru_cache(maxsize=64)
+def require_game(game: SquareGame) -> None:
+    """Raise `InputError` unless the payoff has a value for every pair of pure strategies."""
+    pairs = all_of(game.where, game.choices(0), game.choices(1))
+    if (needs := defined(game.payoff)) is not True and (at := counterexample(pairs, needs)):
+        raise UndefinedError(f"the payoff has no value at {point_text(at)}")
+    if needs is False:
+        raise InputError("the payoff has no value")
+
+
+def expected(game: SquareGame, player: int, strategy: Distribution, function: Term) -> Sum:
+    """The mean of a function when the player's variables follow the strategy."""
+    parts = [(atom.weight, game.put(function, player, atom.at)) for atom in strategy.atoms]
+    region = all_of(game.where, game.choices(1 - player)) if function != 1 else game.where
+    for density in strategy.densities:
+        (name,) = game.names[player]
+        integrand = make("*", function, density.formula)
+        parts.append((1, integral(integrand, name, density.start, density.end, region)))
+    return parts
+
+
+def flaw_in(game: SquareGame, player: int, strategy: Distribution) -> Flaw | None:
+    """Where the strategy is no probability distribution on the player's pure strategies."""
+    for region, condition, cause in _conditions(game, player, strategy):
+        if (at := _failure(region, condition)) is not None:
+            return Flaw(at, cause)
+    mass = expected(game, player, strategy, 1)
+    for side, word in ((1, "less"), (-1, "more")):
+        if (at := _below(game, None, mass, 1, side)) is not None:
+            return Flaw(at, (f"its probabilities add up to {word} than 1",))
+    return None
+
+
+def _conditions(
+    game: SquareGame, player: int, strategy: Distribution
+) -> Iterator[tuple[Term, Term, tuple[str | Term, ...]]]:
+    """What must hold, where, and what to say if it does not."""
+    for atom in strategy.atoms:
+        yield (
+            game.where,
+            make(">=", atom.weight, 0),
+            ("its weight ", atom.weight, " is no probability"),
+        )
+        try:
+            allowed = game.put(game.choices(player), player, atom.at)
+        except UndefinedError:
+            allowed = False
+        shown = [part for each in atom.at for part in (", ", each)][1:]
+        allowed = all_of(*map(defined, atom.at), any_of(make("==", atom.weight, 0), allowed))
+        yield game.where, allowed, ("its atom at ", *shown, " is not among the player's choices")
+    for density in strategy.densities:
+        x, start, end = symbol(game.names[player][0]), density.start, density.end
+        ordered = all_of(make("<=", 0, start), make("<=", start, end), make("<=", end, 1))
+        yield game.where, ordered, ("from ", start, " to ", end, " is no interval within [0, 1]")
+        closed = all_of(game.where, make("<=", start, x), make("<=", x, end))
+        named = ("its density ", density.formula)
+        yield closed, defined(density.formula), (*named, " has no value")
+        yield closed, make(">=", density.formula, 0), (*named, " is negative")
+        inside = all_of(game.where, make("<", start, x), make("<", x, end))
+        allowed = any_of(game.constraints[player], make("==", density.formula, 0))
+        yield inside, allowed, (*named, " breaks the player's constraint")
+
+
+def _failure(region: Term, condition: Term) -> Point | None:
+    if condition is True or (not free_names(condition) and holds_at(condition)):
+        return None
+    return counterexample(region, condition)
+
+
+def beating_reply(
+    game: SquareGame, player: int, strategy: Distribution, amount: Term
+) -> Point | None:
+    """Parameters and a reply at which a flawless strategy does worse for its player than `amount`."""
+    require_game(game)
+    payoff = expected(game, player, strategy, game.payoff)
+    return _below(game, 1 - player, payoff, amount, 1 - 2 * player)
+
+
+def _below(
+    game: SquareGame, chooser: int | None, parts: Sum, amount: Term, side: int
+) -> Point | None:
+    """A point at which side·(sum - amount) < 0, whatever its logarithms are within their bounds."""
+
+    def bound(lean: int, order: int) -> Sum:
+        bounded = [(side * weight, bracket(term, lean * side, order)) for weight, term in parts]
+        return [*bounded, (-side, amount)]
+
+    for order in ORDERS:
+        least, most = bound(-1, order), bound(1, order)
+        at = _negative_point(game, chooser, least)
+        if at is None or least == most:
+            return at
+        if (at := _negative_point(game, chooser, most)) is not None:
+            return at
+    raise UndecidedError("an integral has a logarithm, and is too near the amount to be compared")
+
+
+def _negative_point(game: SquareGame, chooser: int | None, parts: Sum) -> Point | None:
+    names = () if chooser is None else game.names[chooser]
+    allowed = True if chooser is None else game.constraints[chooser]
+    total = make("+", *(make("*", *part) for part in parts))
+    if len(names) <= 1 and game.where is True:
+        line = line_for(*names or ["t"], [allowed, *(term for part in parts for term in part)])
+        if line is not None and free_names(total, allowed) <= set(names):
+            try:
+                found = line.negative_point(parts, allowed)
+            except UndefinedError:
+                raise UndecidedError("the formula for an expected payoff has a pole") from None
+            return None if found is None else dict.fromkeys(names, real_term(found))
+    region = all_of(game.where, True if chooser is None else game.choices(chooser))
+    at = find_point(all_of(region, make("<", total, 0)))
+    if at is None and (pole := _failure(region, defined(total))) is not None:
+        raise UndecidedError(
+            f"the formula for an expected payoff has no value at {point_text(pole)}"
+        )
+    return None if at is None else dict.fromkeys(free_names(region), 0) | at

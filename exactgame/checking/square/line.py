@@ -1,0 +1,165 @@
+"""Piecewise rational functions of one variable on [0, 1], cut into cells by exact root isolation.
+
+The coefficients lie in one number field Q(θ). The work is linear in the number of functions that
+are added up, so a strategy may have thousands of atoms.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from exactgame.checking.square.formulas import Place, leaves
+from exactgame.checking.square.primitives import derivative
+from exactgame.errors import UndefinedError
+from exactgame.exact.algebraic import (
+    Real,
+    Root,
+    quotient_at,
+    rational_between,
+    real_roots,
+    real_term,
+    sign_at,
+)
+from exactgame.exact.points import real_at
+from exactgame.exact.polynomials import Poly, Quotient, Ring
+from exactgame.exact.relations import coordinates
+from exactgame.exact.terms import Expr, Term, make, substitute, symbol
+from exactgame.running import tick
+
+RING = Ring(["t", "θ"])
+ZERO = RING.quotient(0)
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """A function's formula on the open interval from `low` to `high`, or at a point if they agree."""
+
+    low: Real
+    high: Real
+    formula: Quotient
+
+    @property
+    def sample(self) -> Real:
+        return self.low if self.low == self.high else rational_between(self.low, self.high)
+
+
+class Line:
+    """The functions whose leaves are the given polynomials in t and θ."""
+
+    def __init__(self, values: Mapping[Expr, Quotient], theta: Real = 0) -> None:
+        self.values, self.theta = values, theta
+        self._cells: dict[Term, list[Cell]] = {}
+
+    def sign(self, function: Quotient, at: Real) -> int:
+        below = sign_at(function.bottom, (at, self.theta))
+        if below == 0:
+            raise UndefinedError("division by zero")
+        return below * sign_at(function.top, (at, self.theta))
+
+    def roots(self, polynomial: Poly, low: Real, high: Real) -> list[Real]:
+        """Points between the ends, among which are the polynomial's roots: those of its norm."""
+        if isinstance(self.theta, Root):
+            minimal = sum(
+                c * RING.generators[1] ** k for k, c in enumerate(self.theta.coefficients)
+            )
+            polynomial %= minimal
+            if polynomial.degrees()[1] > 0:
+                polynomial = polynomial.resultant(minimal, 1)
+        found = [] if polynomial.is_constant() else real_roots(polynomial)
+        return [root for root in found if low < root < high]
+
+    def cells(self, term: Term) -> list[Cell]:
+        """The term from 0 to 1, on points and open intervals in turn."""
+        if term not in self._cells:
+            self._cells[term] = [cell for ends in _cut([0, 1]) for cell in self._split(term, *ends)]
+        return self._cells[term]
+
+    def _split(self, term: Term, low: Real, high: Real) -> Iterator[Cell]:
+        """The formula at a sample holds throughout, if nothing that it compared has a root."""
+        tick()
+        sample = Cell(low, high, ZERO).sample
+        compared: list[Poly] = []
+
+        def sign(function: Quotient) -> int:
+            compared.extend((function.top, function.bottom))
+            return self.sign(function, sample)
+
+        formula = Place(RING, sign, self.values).formula(term)
+        self.sign(Quotient(RING.one, formula.bottom), sample)
+        tested = [*compared, formula.bottom] if low != high else []
+        cuts = sorted({root for each in tested for root in self.roots(each, low, high)})
+        if not cuts:
+            yield Cell(low, high, formula)
+        for ends in _cut([low, *cuts, high])[1:-1] if cuts else ():
+            yield from self._split(term, *ends)
+
+    def total(self, parts: Iterable[tuple[Term, Term]], allowed: Term) -> Iterator[Cell]:
+        """The cells on which `allowed` holds, of a sum of constant weights times functions."""
+        inside = make("if", allowed, 1, 0)
+        changes: dict[Real, list[Quotient]] = {}
+        for weight, term in [(0, inside), *parts]:
+            factor, before = self.cells(weight)[0].formula, ZERO
+            for cell in self.cells(term):
+                change = changes.setdefault(cell.low, [ZERO, ZERO])
+                change[cell.low != cell.high] += factor * (cell.formula - before)
+                before = cell.formula
+        formula = ZERO
+        for low, high in _cut(sorted(changes)):
+            tick()
+            formula += changes[low][low != high]
+            cell = Cell(low, high, formula)
+            if allowed is True or next(self._split(inside, cell.sample, cell.sample)).formula:
+                yield cell
+
+    def negative_point(self, parts: Iterable[tuple[Term, Term]], allowed: Term) -> Real | None:
+        """An allowed point at which the sum is negative, and as low as a short search finds."""
+        found = []
+        for cell in self.total(parts, allowed):
+            samples = [cell.low]
+            if cell.low != cell.high:
+                ends = [cell.low, *self.roots(cell.formula.top, cell.low, cell.high), cell.high]
+                samples = [rational_between(low, high) for low, high in pairwise(ends)]
+            found += [(cell, at) for at in samples if self.sign(cell.formula, at) < 0]
+        return min((self._lowest(*each) for each in found), default=(0, None))[1]
+
+    def _lowest(self, cell: Cell, sample: Real) -> tuple[Real, Real]:
+        """The least value, and where it is, at the sample and at the rational stationary points."""
+        flat = self.roots(derivative(cell.formula).top, cell.low, cell.high)
+        points = [sample, *(at for at in flat if not isinstance(at, Root))]
+        top, bottom = cell.formula.top, cell.formula.bottom
+        return min((quotient_at(top, bottom, (at, self.theta)), at) for at in points)
+
+
+def _cut(points: Sequence[Real]) -> list[tuple[Real, Real]]:
+    """The ends of each point, and of each interval between two points, from left to right."""
+    return list(pairwise(end for point in points for end in (point, point)))
+
+
+def line_for(name: str, terms: Iterable[Term]) -> Line | None:
+    """A line on which the terms are functions of the name; None if none is found."""
+    values = {symbol(name): Quotient(RING.generators[0], RING.one)}
+    constants = [leaf for leaf in leaves(*terms) if leaf not in values]
+    if any(leaf.names for leaf in constants):
+        return None
+    try:
+        numbers = [real_at(leaf) for leaf in constants]
+    except UndefinedError:
+        return None
+    roots = [number for number in numbers if isinstance(number, Root)]
+    theta: Real = max(roots, key=lambda root: len(root.coefficients), default=0)
+    for leaf, number in zip(constants, numbers, strict=True):
+        guess = _in_field(number, theta)
+        if guess is None or real_at(substitute(guess, {"θ": real_term(theta)})) != number:
+            return None
+        values[leaf] = RING.quotient(guess)
+    return Line(values, theta)
+
+
+def _in_field(number: Real, theta: Real) -> Term | None:
+    """A guess at the number as a polynomial in θ."""
+    if not isinstance(number, Root) or not isinstance(theta, Root):
+        return real_term(number)
+    found = [0, 1] if number == theta else coordinates(number, theta)
+    if found is None:
+        return None
+    return make("+", found[0], *(c * symbol("θ") ** k for k, c in enumerate(found) if k))
