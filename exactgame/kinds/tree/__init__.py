@@ -84,7 +84,8 @@ class TreeKind(FiniteKind[TreeGame, Strategy]):
 
     def remarks(self, game: TreeGame) -> Details:
         blocks: list[Block] = []
-        if game.players != TreeGame.players and all(game.players):
+        numbered = enumerate(game.players, 1)
+        if all(name.lower() not in ("", f"{k}", f"player {k}") for k, name in numbered):
             blocks.append(Paragraph("Player 1 is {}, and player 2 is {}.".format(*game.players)))
         if game.constant:
             total = "The payoffs add up to ", game.constant, "; those shown are player 1's own."
