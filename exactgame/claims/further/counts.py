@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from exactgame.answers import extreme
-from exactgame.answers.base import Options
 from exactgame.answers.kernels import Census, kernels
 from exactgame.claims.extreme import judge as judge_extreme
 from exactgame.claims.further.matrices import (

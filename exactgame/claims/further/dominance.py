@@ -70,8 +70,11 @@ def judge_dominated(claim: Claim) -> Finding:
     truth = f"{means.capitalize()} {verb} {choices_text(game, player, found)}"
     truth += ", and no other." if found else "."
     if missing := sorted(found.keys() - stated):
-        name, by = game.choice_name(player, missing[0]), _weights(game, player, found[missing[0]])
-        return refuted(truth, f" The list leaves out {name}, which is dominated by ", by, ".")
+        name, better = (
+            game.choice_name(player, missing[0]),
+            _weights(game, player, found[missing[0]]),
+        )
+        return refuted(truth, f" The list leaves out {name}, which is dominated by ", better, ".")
     if extra := sorted(stated - found.keys()):
         return refuted(truth, f" So {game.choice_name(player, extra[0])} is not dominated.")
     rows = [(game.choice_name(player, k), _weights(game, player, by)) for k, by in found.items()]

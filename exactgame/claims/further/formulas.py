@@ -28,11 +28,16 @@ def judge_derivative(claim: Claim) -> Finding:
         raise table["by"].error("expected a name that is free, such as one in for_all")
     function = table["of"].term()
     subject = ("The derivative by ", name)
-    steps = [
-        Step(make("==", function, function), (function, " has no value.")),
-        same(subject, _derivative(function, name.name), stated),
-    ]
-    return settle(claim, steps, subject, " is ", stated, ".")
+    slope = _derivative(function, name.name)
+    if (finding := _has_value(claim, function)).verdict != "proved":
+        return finding
+    if _has_value(claim, slope).verdict != "proved":
+        raise UndecidedError("the chain rule fails where a square root is zero; leave that out")
+    return settle(claim, [same(subject, slope, stated)], subject, " is ", stated, ".")
+
+
+def _has_value(claim: Claim, term: Term) -> Finding:
+    return settle(claim, [Step(make("==", term, term), (term, " has no value."))])
 
 
 def _derivative(term: Term, name: str) -> Term:

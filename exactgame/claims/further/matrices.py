@@ -10,8 +10,10 @@ from exactgame.exact.numbers import Rational
 from exactgame.exact.terms import Term, make
 from exactgame.formats.fields import Field
 from exactgame.games.base import FiniteGame
+from exactgame.games.board import BoardGame
 from exactgame.games.constrained import Vector
 from exactgame.games.matrix import MatrixGame
+from exactgame.games.tree import TreeGame
 from exactgame.kinds.registry import finite_kind_of, kind_of
 from exactgame.kinds.vectors import find_label
 from exactgame.report.document import Line, joined, vector
@@ -26,8 +28,10 @@ def matrix_of(claim: Claim) -> MatrixGame:
     """The claim's matrix: for a tree or a board, that is the reduced normal form."""
     game = claim.game
     require_one_size(claim)
-    if game.kind in ("tree", "board"):
-        game = kind_of(game).convert(game, "reduced-form")
+    if isinstance(game, TreeGame):
+        return game.reduced_form().matrix
+    if isinstance(game, BoardGame):
+        return game.normal_form()
     if not isinstance(game, MatrixGame):
         raise claim.stated.error(f"{kind_of(game).summary(game)} has no rows and columns")
     return game

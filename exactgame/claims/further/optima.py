@@ -5,9 +5,9 @@ no optimal strategy uses a choice that does worse than the value against the oth
 """
 
 from dataclasses import replace
-from fractions import Fraction
 from typing import Any
 
+from exactgame.answers import extreme
 from exactgame.answers.base import Options
 from exactgame.answers.numeric import solve
 from exactgame.checking.optimal_set import OptimalSet, optimal_sets
@@ -21,17 +21,16 @@ from exactgame.claims.further.matrices import (
     require_numbers,
 )
 from exactgame.claims.model import Claim, Finding, proved, refuted
-from exactgame.errors import CheckFailedError, UndecidedError
+from exactgame.errors import UndecidedError
 from exactgame.exact.numbers import to_mpq
 from exactgame.games.base import PLAYERS, FiniteGame
 from exactgame.games.constrained import Optimum
 from exactgame.kinds.registry import finite_kind_of
 from exactgame.report.document import Block, Document, Paragraph
-from exactgame.solvers.extreme import Search
 from exactgame.solvers.support import largest_support
 
 
-def optimal_regions(game: FiniteGame[Any]) -> tuple[Optimum, tuple[OptimalSet, OptimalSet]]:
+def _optimal_regions(game: FiniteGame[Any]) -> tuple[Optimum, tuple[OptimalSet, OptimalSet]]:
     """A pair of largest support, and the optimal sets that the checker derives from it."""
     solution, constrained = solve(game, Options()), game.constrained()
     vectors = [list(map(to_mpq, game.vector_of(p, solution.strategies[p]))) for p in PLAYERS]
@@ -47,30 +46,23 @@ def judge_unique(claim: Claim) -> Finding:
     if game.kind == "board":
         game = numeric_matrix_of(claim)
     players = (claim.player,) if "player" in claim.table else PLAYERS
-    optimum, regions = optimal_regions(game)
+    _, regions = _optimal_regions(game)
     if wide := [player for player in players if regions[player].dimension]:
         region = regions[wide[0]]
         return (refuted if stated else proved)(
             f"Player {wide[0] + 1}'s optimal strategies form a set of dimension ",
             f"{region.dimension}. Here are two of them.",
-            details=_two_optima(game, region, optimum),
+            details=_two_optima(game, wide[0]),
         )
     who = f"Player {players[0] + 1}" if len(players) == 1 else "Each player"
     scope = ", apart from information sets that their own play rules out" * (game.kind == "tree")
     return (proved if stated else refuted)(f"{who} has only one optimal strategy{scope}.")
 
 
-def _two_optima(game: FiniteGame[Any], region: OptimalSet, optimum: Optimum) -> Document:
-    """A vertex of the optimal set, and a point inside it."""
-    kind, player = finite_kind_of(game), region.player
-    vertex = next(ray for rays in Search(region, optimum).vertices() for ray in rays)
-    points: list[tuple[Fraction, ...]] = [region.vector(vertex), optimum.vectors[player]]
+def _two_optima(game: FiniteGame[Any], player: int) -> Document:
     blocks: list[Block] = []
-    for name, point in zip(("One:", "Another:"), points, strict=True):
-        strategy = game.strategy_of(player, point)
-        if kind.best_reply(game, player, strategy).payoff != optimum.value:
-            raise CheckFailedError("a strategy of the optimal set does not secure the value")
-        blocks += [Paragraph(name), *kind.describe_strategy(game, player, strategy)]
+    for name, strategy in zip(("One:", "Another:"), extreme.iterate(game, player), strict=False):
+        blocks += [Paragraph(name), *finite_kind_of(game).describe_strategy(game, player, strategy)]
     return blocks
 
 
@@ -78,7 +70,7 @@ def judge_support(claim: Claim) -> Finding:
     """`support`: these are all the pure strategies that some optimal strategy of `player` uses."""
     game, player = numeric_matrix_of(claim), claim.player
     stated = set(read_choices(game, player, claim.stated))
-    optimum, regions = optimal_regions(game)
+    optimum, regions = _optimal_regions(game)
     used, kind = set(regions[player].support), finite_kind_of(game)
     truth = f"Optimal play uses {choices_text(game, player, used)}, and no other."
     if missing := sorted(used - stated):

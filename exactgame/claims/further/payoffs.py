@@ -1,9 +1,11 @@
 """Claims about what a game pays: its entries, and the expectations of given strategies."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from itertools import chain
 from typing import Any
 
+from exactgame.checking.replies import NotAStrategyError
 from exactgame.claims.further.matrices import (
     SIDES,
     against,
@@ -16,8 +18,9 @@ from exactgame.claims.further.matrices import (
     read_mixture,
 )
 from exactgame.claims.further.steps import Step, same, settle
-from exactgame.claims.model import Claim, Finding
-from exactgame.exact.terms import Term, make
+from exactgame.claims.model import Claim, Finding, refuted
+from exactgame.errors import UndecidedError
+from exactgame.exact.terms import Expr, Term, make
 from exactgame.formats.fields import Field
 from exactgame.games.base import PLAYERS, FiniteGame
 from exactgame.games.constrained import SparseRow, Vector
@@ -53,8 +56,9 @@ def entry_steps(
     yield same("The number of columns", len(columns), len(stated[0]))
     for i, line in zip(rows, stated, strict=True):
         for j, payoff in zip(columns, line, strict=True):
-            place = f"The entry in {game.choice_name(0, i)} and {game.choice_name(1, j)}"
-            yield same(place, game.payoffs[i][j], payoff)
+            if isinstance(payoff, Expr) or payoff != game.payoffs[i][j]:
+                place = f"The entry in {game.choice_name(0, i)} and {game.choice_name(1, j)}"
+                yield same(place, game.payoffs[i][j], payoff)
 
 
 def judge_earns(claim: Claim) -> Finding:
@@ -80,7 +84,13 @@ def judge_expectation(claim: Claim) -> Finding:
     table.only("strategies", "payoff")
     kind, stated = finite_kind_of(game), table["payoff"].term()
     fields = table["strategies"].items(2)
-    strategies = [kind.read_strategy(game, player, fields[player]) for player in PLAYERS]
+    try:
+        strategies = [kind.read_strategy(game, player, fields[player]) for player in PLAYERS]
+    except NotAStrategyError as error:
+        return refuted(f"One of these is not a strategy: {error}.")
+    for player in PLAYERS:
+        if reason := kind.open_question(game, player, strategies[player]):
+            raise UndecidedError(reason)
 
     def payoff_step() -> Iterator[Step]:
         x, y = (game.vector_of(player, strategies[player]) for player in PLAYERS)
@@ -100,13 +110,15 @@ def _strategy_steps(game: FiniteGame[Any], player: int, strategy: Any) -> Iterat
         return
     polytope, whose = game.constrained().polytopes[player], f"player {player + 1}'s strategy"
     yield same(f"The length of {whose}", len(point), polytope.size)
-    for label, weight in zip(polytope.labels, point, strict=True):
-        failure = (f"In {whose}, {label} has the negative weight ", weight, ".")
-        yield Step(make(">=", weight, 0), failure)
+    given = finite_kind_of(game).weights(game, player, strategy)
+    for label, weight in [*given, *zip(polytope.labels, point, strict=True)]:
+        if isinstance(weight, int | Fraction | Expr):
+            failure = (f"In {whose}, {label} has the negative weight ", weight, ".")
+            yield Step(make(">=", weight, 0), failure)
     for equation, total in zip(polytope.equations, polytope.totals, strict=True):
         labels = "; ".join(polytope.labels[k] for k in list(equation)[:6] if polytope.labels[k])
-        failure = (f"In {whose}, the weights of {labels} do not add up as they must.",)
-        yield Step(make("==", _product(equation, point), total), failure)
+        sums = f"In {whose}, the weights of {labels} do not add up as they must."
+        yield Step(make("==", _product(equation, point), total), sums)
 
 
 def _product(row: SparseRow, point: Vector) -> Term:

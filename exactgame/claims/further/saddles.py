@@ -35,9 +35,8 @@ def judge_saddle_points(claim: Claim) -> Finding:
         floors = [make("min", *row, row[0]) for row in game.payoffs]
         ceilings = [make("max", *column, column[0]) for column in zip(*game.payoffs, strict=True)]
         for i, j in product(*map(range, game.shape)):
-            if (i, j) not in listed:
-                failure = f"There is a saddle point in {_cell_text(game, i, j)}."
-                yield Step(make("<", floors[i], ceilings[j]), failure)
+            if (i, j) not in listed and (apart := make("<", floors[i], ceilings[j])) is not True:
+                yield Step(apart, f"There is a saddle point in {_cell_text(game, i, j)}.")
 
     number = f"exactly {counted(len(listed), 'saddle point')}" if listed else "no saddle point"
     return settle(claim, steps(), f"The matrix has {number}.")
