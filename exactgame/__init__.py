@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from exactgame.errors import ExactGameError, InputError, UndecidedError
 
 if TYPE_CHECKING:
+    from exactgame.answers.kuhn import behaviour_strategy, mixed_strategy
     from exactgame.api import explain, extreme_strategies, kernels, load, plot, solve, table, verify
     from exactgame.games.rules import from_rules
-    from exactgame.games.tree.kuhn import behaviour_strategy, mixed_strategy
 
 __all__ = [
     "ExactGameError",
@@ -32,8 +32,8 @@ __all__ = [
 
 _HOMES = {
     "from_rules": "games.rules",
-    "behaviour_strategy": "games.tree.kuhn",
-    "mixed_strategy": "games.tree.kuhn",
+    "behaviour_strategy": "answers.kuhn",
+    "mixed_strategy": "answers.kuhn",
 }
 
 if not TYPE_CHECKING:

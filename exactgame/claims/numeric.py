@@ -9,6 +9,7 @@ from exactgame.answers.numeric import Solution, solve
 from exactgame.checking.replies import BestReply, NotAStrategyError, holds
 from exactgame.claims.model import Claim, Finding, proved, refuted, undecided
 from exactgame.errors import UndecidedError
+from exactgame.exact.leaves import leaves
 from exactgame.exact.numbers import number_text
 from exactgame.exact.terms import Expr
 from exactgame.formats.fields import Field
@@ -18,7 +19,34 @@ from exactgame.kinds.registry import finite_kind_of
 from exactgame.report.document import Document, Line, Paragraph
 
 
+class _IrrationalError(UndecidedError):
+    def __init__(self) -> None:
+        super().__init__("a number in it is not rational")
+
+
 def judge(claim: Claim) -> Finding:
+    try:
+        return _judge(claim)
+    except _IrrationalError:
+        from exactgame.claims import parametric
+
+        return parametric.judge(claim)
+
+
+def _amount(stated: Field) -> Fraction:
+    if isinstance(term := stated.term(), Expr):
+        raise _IrrationalError
+    return Fraction(term)
+
+
+def _strategy(game: FiniteGame[Any], player: int, data: Field) -> Any:
+    strategy = finite_kind_of(game).read_strategy(game, player, data)
+    if Expr in map(type, leaves(strategy)):
+        raise _IrrationalError
+    return strategy
+
+
+def _judge(claim: Claim) -> Finding:
     game = claim.game
     assert isinstance(game, FiniteGame)
     match claim.assertion:
@@ -26,7 +54,7 @@ def judge(claim: Claim) -> Finding:
             return _judge_optimal(game, claim.player, claim.stated)
         case "guarantees":
             strategy = claim.table["strategy"]
-            return _judge_guarantee(game, claim.player, strategy, Fraction(claim.stated.number()))
+            return _judge_guarantee(game, claim.player, strategy, _amount(claim.stated))
         case "extreme":
             from exactgame.claims import extreme
 
@@ -37,7 +65,7 @@ def judge(claim: Claim) -> Finding:
 
 
 def _judge_value(game: FiniteGame[Any], claim: Claim) -> Finding:
-    stated = claim.stated.number()
+    stated = _amount(claim.stated)
     solution = solve(game, Options())
     value = solution.value
     true, relation = {
@@ -68,8 +96,8 @@ def _outcome(player: int, best: BestReply) -> Line:
 
 def _judge_optimal(game: FiniteGame[Any], player: int, data: Field) -> Finding:
     kind = finite_kind_of(game)
-    strategy = kind.read_strategy(game, player, data)
     try:
+        strategy = _strategy(game, player, data)
         best = kind.best_reply(game, player, strategy)
     except NotAStrategyError as error:
         details = _optimal_strategy(solve(game, Options()), player)
@@ -94,7 +122,7 @@ def _judge_guarantee(
 ) -> Finding:
     kind = finite_kind_of(game)
     try:
-        best = kind.best_reply(game, player, kind.read_strategy(game, player, data), hint)
+        best = kind.best_reply(game, player, _strategy(game, player, data), hint)
     except NotAStrategyError as error:
         return refuted(f"This is not a strategy: {error}.")
     if holds(player, best.payoff, amount):
@@ -113,7 +141,7 @@ def _judge_multiple(game: FiniteGame[Any], claim: Claim) -> Finding:
 
     factor, other = claim.stated.get("factor", 1).term(), claim.load(claim.stated)
     if isinstance(factor, Expr) or not other.is_numeric or not isinstance(other, FiniteGame):
-        raise UndecidedError("the other game or the factor is not a plain number")
+        raise _IrrationalError
     own, theirs = game.constrained(), other.constrained()
     same_sets = all(
         (a.size, a.equations, a.totals) == (b.size, b.equations, b.totals)

@@ -1,8 +1,7 @@
 """Verify a claims file, a stored answer, or one of the audits that ship with the package."""
 
 import os
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from importlib import import_module
 
@@ -22,8 +21,6 @@ from exactgame.kinds.display import game_name
 from exactgame.loading.games import read_settings, table_family
 from exactgame.loading.tables import check_format
 from exactgame.running import STOPPED, expire, progress, tick
-
-_IRRATIONAL = re.compile(r"sqrt|root|(?:\^|\*\*) *\(?[0-9]*[./]")
 
 
 def read_source(source: str) -> Field:
@@ -53,7 +50,7 @@ def verify(root: Field, context: Context) -> Verification:
 
 
 def _verdict(source: str, claims: list[Claim]) -> Verdict:
-    findings = [_guarded(lambda claim=claim: _judge(claim)) for claim in claims]  # type: ignore[misc]
+    findings = list(map(_guarded, claims))
     worst = next(
         verdict
         for verdict in ("refuted", "undecided", "proved")
@@ -75,16 +72,13 @@ def _judge(claim: Claim) -> Finding:
     if claim.assertion == "same_as":
         claim.stated.only("game", "set", "factor")
     regime = regime_of(claim.game, claim.for_all | (claim.table.known or frozenset()))
-    stated = repr([claim.stated.data, claim.table.get("strategy", "").data, claim.table.values])
-    if regime == "numeric" and _IRRATIONAL.search(stated):
-        regime = "parametric"
     finding: Finding = import_module(f"exactgame.claims.{regime}").judge(claim)
     return finding
 
 
-def _guarded(judge: Callable[[], Finding]) -> Finding:
+def _guarded(claim: Claim) -> Finding:
     try:
-        return judge()
+        return _judge(claim)
     except (UndecidedError, KeyboardInterrupt) as error:
         return _given_up(error)
 

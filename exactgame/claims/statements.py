@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from exactgame.claims.model import Claim
+from exactgame.claims.reading import NO_GAME
 from exactgame.errors import InputError
 from exactgame.exact.parser import parse_term
 from exactgame.kinds.display import game_name
@@ -14,8 +15,11 @@ _LONGEST_LIST = 16
 def statement(claims: Sequence[Claim]) -> Line:
     """One sentence for the assertions of one `[[claim]]` table."""
     game = claims[0].game
-    domain = () if game.where is True else (", where ", game.where)
-    return (game_name(game), domain, ": ", joined(map(_assertion, claims), "; "), ".")
+    context = [] if game.title == NO_GAME else [game_name(game)]
+    if game.where is not True:
+        context.append(("where " if context else "Where ", game.where))
+    asserted = joined(map(_assertion, claims), "; ")
+    return (joined(context), ": " if context else "", asserted, ".")
 
 
 def _assertion(claim: Claim) -> Line:
@@ -31,12 +35,13 @@ def _assertion(claim: Claim) -> Line:
             return (f"{player}'s strategy ", strategy, " guarantees ", stated)
         case "extreme":
             return (f"the extreme optimal strategies of {player} are ", stated)
-        case "same_as" if claim.stated.is_table:
+        case "same_as":
             factor, other = claim.stated.get("factor", 1).data, claim.stated.get("game", "").data
             name = other if isinstance(other, str) else _typed(other)
             return ("the payoffs are ", _typed(factor), " times those of ", name)
-    whose = f" for {player}" if "player" in claim.table else ""
-    return (claim.assertion.replace("_", " "), whose, " = ", stated)
+    from exactgame.claims.further.wording import wording
+
+    return wording(claim, _typed)
 
 
 def _typed(data: object) -> Line:

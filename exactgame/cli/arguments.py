@@ -152,7 +152,7 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     add = command("plot", "draw the picture that suits the game", ("svg", "pdf", "png"))
     add(
         "--kind",
-        choices=("envelope", "triangle", "strategies", "value", "regions", "tree"),
+        choices=("envelope", "triangle", "strategies", "value", "regions", "tree", "payoff"),
         help="by default, the one that suits the game",
     )
 

@@ -98,12 +98,12 @@ def _say(message: str) -> None:
 
 
 class _Messages(logging.Handler):
-    """Shows each note once, and progress once a second from the first second on."""
+    """Shows each note once, and progress once a second after the first two."""
 
     def __init__(self) -> None:
         super().__init__()
         self.shown: set[str] = set()
-        self.last = time.monotonic()
+        self.last = time.monotonic() + 1
 
     def emit(self, record: logging.LogRecord) -> None:
         message = record.getMessage()

@@ -100,7 +100,7 @@ def number_text(number: Any) -> str:
 
 def decimal_text(number: Rational, places: int) -> str:
     """The nearest decimal with that many places; a tie goes to the even digit."""
-    scaled = round(Fraction(number) * 10**places)
+    scaled: int = round(Fraction(number) * 10**places)
     digits = number_text(abs(scaled)).zfill(places + 1)
     point = len(digits) - places
     return "-" * (scaled < 0) + digits[:point] + "." * (places > 0) + digits[point:]

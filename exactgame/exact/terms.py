@@ -20,6 +20,7 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -30,7 +31,9 @@ from exactgame.running import tick
 
 MAX_BITS = 4_000_000
 MAX_DEGREE = 1_000
-MAX_SUM_TERMS = 2_000_000
+MAX_SUM_STEPS = 10_000_000
+
+_sum_allowance: ContextVar[list[int] | None] = ContextVar("sum_allowance", default=None)
 
 COMPARISONS: Mapping[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
@@ -255,7 +258,7 @@ def _make_power(base: Term, exponent: Term) -> Term:
     if not isinstance(exponent, Expr):
         if exponent.denominator == 2:
             return make("**", make("sqrt", base), exponent.numerator)
-        if exponent.denominator != 1 or abs(exponent) > MAX_DEGREE:
+        if exponent.denominator != 1 or abs(exponent.numerator) > MAX_DEGREE:
             raise InputError(f"a formula's exponent must be whole and at most {MAX_DEGREE:,}")
         exponent = exponent.numerator
     return base if exponent == 1 else Expr("**", (base, exponent))
@@ -297,12 +300,22 @@ def _make_choice(condition: Term, then: Term, otherwise: Term) -> Term:
 def _make_series(body: Term, index: Expr, first: Term, last: Term) -> Term:
     if isinstance(first, Expr) or isinstance(last, Expr):
         return Expr("sum", (body, index, first, last))
-    if last - first >= MAX_SUM_TERMS:
-        raise InputError(f"a sum has more than {MAX_SUM_TERMS:,} terms, which is the limit")
-    terms = []
-    for k in range(math.ceil(first), math.floor(last) + 1):
-        tick()
-        terms.append(substitute(body, {index.name: k}))
+    # Sums within this one draw on the same allowance, which bounds the work of all together.
+    allowance = _sum_allowance.get() or [MAX_SUM_STEPS]
+    indices = range(math.ceil(first), math.floor(last) + 1)
+    allowance[0] -= max(indices.stop - indices.start, 0) * (
+        body.size if isinstance(body, Expr) else 1
+    )
+    if allowance[0] < 0:
+        raise InputError(f"a sum takes more than {MAX_SUM_STEPS:,} steps, which is the limit")
+    token = _sum_allowance.set(allowance)
+    try:
+        terms = []
+        for k in indices:
+            tick()
+            terms.append(substitute(body, {index.name: k}))
+    finally:
+        _sum_allowance.reset(token)
     return make("+", *terms)
 
 

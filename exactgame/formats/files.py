@@ -72,7 +72,11 @@ def decode(data: bytes, name: str) -> str:
         raise InputError(f"{name}: this is not a text file; save it as CSV or xlsx")
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    return text.lstrip("\ufeff").removesuffix("\x1a")
+    text = text.lstrip("\ufeff").removesuffix("\x1a")
+    if text.startswith("```") and text.rstrip().endswith("\n```"):
+        # It was copied from Markdown with its fence. An empty line keeps the line numbers.
+        return "\n" + text.rstrip()[:-3].partition("\n")[2]
+    return text
 
 
 def temporary_path(path: str, process: int) -> Path:

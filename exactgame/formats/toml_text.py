@@ -29,6 +29,8 @@ def _explained(message: str, text: str, name: str) -> str:
     cure = ""
     if re.search("[“”‘’]", rest):
         cure = "; use straight quotes"
+    elif "\xa0" in rest:
+        cure = "; a no-break space stands here"
     elif re.match(r"[/*^+−(.a-zA-Z-]", rest):
         cure = '; put fractions, formulas and words in quotes, as in "1/3"'
     return f"{name}, line {line}, column {column}: not valid TOML: {cause.lower()}{cure}"

@@ -44,8 +44,8 @@ class Family:
         with located(self.place):
             if unknown := settings.keys() - known:
                 raise InputError(f"cannot set {min(unknown)}: {_listing(self.settable({}))}")
-            if unknown := free_names(where) - known - own - self.origin.let.keys():
-                raise InputError(f"the condition uses {min(unknown)}, but {_listing(known)}")
+            if stray := free_names(where) - known - own - self.origin.let.keys():
+                raise InputError(f"the condition uses {min(stray)}, but {_listing(known)}")
 
     def game(
         self, settings: Settings, where: Term = True, own: frozenset[str] = frozenset()
@@ -57,6 +57,8 @@ class Family:
         self.check_names(settings, where, own)
         with located(self.place):
             values = _resolved({**self.defaults, **settings})
+            if (domain := substitute(self.where, values)) is False:
+                raise InputError(f"{point_text(values)} is outside the game's domain, {self.where}")
             game = self.build({name: values[name] for name in values if name in self.parameters})
             origin = replace(
                 self.origin,
@@ -64,10 +66,10 @@ class Family:
                 indices=game.origin.indices,
             )
             game = replace(game, title=self.title or game.title, origin=origin)
-            condition = all_of(substitute(self.where, values), substitute(where, scope(game)))
+            condition = all_of(domain, substitute(where, scope(game)))
             if condition is False:
                 at = f" at {point_text(values)}" if values else ""
-                raise InputError(f"the condition {all_of(self.where, where)} does not hold{at}")
+                raise InputError(f"the condition {where} does not hold{at}")
             return game.restrict(condition)
 
 

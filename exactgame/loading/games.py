@@ -11,7 +11,7 @@ from importlib import import_module
 from exactgame.catalog import index
 from exactgame.errors import InputError
 from exactgame.exact.parser import is_name
-from exactgame.exact.terms import Term, all_of, free_names, substitute
+from exactgame.exact.terms import Term, all_of, free_names
 from exactgame.formats.fields import Field, suggestion
 from exactgame.formats.files import STANDARD_INPUT, display_name, read_bytes
 from exactgame.formats.game_files import Reading, read_game_file
@@ -183,13 +183,11 @@ def _rules_family(root: Field) -> Family:
     table = root["game"]
     where = table.get("where", True).condition()
     parameters = frozenset(table.get("defaults", {}).entries()) | free_names(where)
-    build = partial(_built_by_rules, root["rules"].text(), where)
+    build = partial(_built_by_rules, root["rules"].text())
     return _with_common_keys(Family(root.file, build, parameters), table, {})
 
 
-def _built_by_rules(rules: str, where: Term, values: Settings) -> Game:
-    if substitute(where, values) is False:
-        raise InputError(f"the parameters must satisfy {where}")
+def _built_by_rules(rules: str, values: Settings) -> Game:
     module, function = rules.split(":")
     game: Game = getattr(import_module(f"exactgame.catalog.rules.{module}"), function)(**values)
     return game

@@ -1,5 +1,6 @@
 """Documents as LaTeX: a whole article, whose body can be lifted into a paper."""
 
+import re
 from collections.abc import Sequence
 
 from exactgame.report.document import (
@@ -36,6 +37,7 @@ _PAGE = 92
 _GUTTER = 3
 _NARROWEST_WRAPPED = 24
 _MOST_CASES = 16
+_WIDE = re.compile(r"[^a-ln-vx-z0-9 .,:;()/'-]")
 
 
 def render(document: Document) -> str:
@@ -59,7 +61,7 @@ def _math(latex: str, style: str) -> str:
 
 def _width(line: Line) -> int:
     return sum(
-        len(part)
+        len(part) + len(_WIDE.findall(part)) // 2 + 7 * escape(part).count("[U+")
         if isinstance(part, str)
         else len(part.text)
         if isinstance(part, Math)

@@ -12,7 +12,7 @@ from exactgame.exact.terms import Term, make
 Mark: TypeAlias = Literal[".", ",", ""]
 """The decimal mark of a file; empty if its cells do not show it."""
 
-DATE_ADVICE = "a spreadsheet may have made it from a fraction; format the cell as text and retype"
+DATE_ADVICE = "a spreadsheet may have made it from a fraction; retype it in a text cell"
 
 _SIGNS = str.maketrans(
     {**dict.fromkeys("−–—‐‑‒", "-"), **dict.fromkeys("\xa0\u202f\u2009", " "), "⁄": "/", "’": "'"}
@@ -22,7 +22,8 @@ _MONTH = (
     r"|july?|aug(?:ust)?|sept?(?:ember)?|o[ck]t(?:ober)?|nov(?:ember)?|de[cz](?:ember)?|ene)\.?"
 )
 _DATE = re.compile(
-    r"(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2\d{2,4})(?:[ T]\d.*)?|0\d[-/]\d\d|\d\d?\.\d\d\."
+    r"(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2\d{2,4})(?:[ T]\d.*)?"
+    r"|0\d[-/]\d\d|\d\d?\.\d\d\."
     rf"|\d\d?[-/. ]+{_MONTH}(?:[-/, ]+\d+)?|{_MONTH}[-/ ]+\d+(?:, \d+)?|\d+月\d+日",
     re.IGNORECASE,
 )

@@ -12,6 +12,7 @@ from exactgame.exact.parser import is_name, parse_term
 from exactgame.exact.terms import free_names
 from exactgame.formats.grids.cells import looks_numeric, normalized, split_pair
 from exactgame.formats.grids.grid import Grid, Row
+from exactgame.report.document import counted
 from exactgame.running import note
 
 _CORNER = re.compile(
@@ -43,13 +44,32 @@ def find_layout(grid: Grid, parameters: frozenset[str]) -> Layout:
     body = [row for row in rows[has_header:] if not (has_header and row.cells == rows[0].cells)]
     if not body or len(columns) == has_stub:
         raise InputError(f"{grid.name}: there are labels, but no payoffs")
-    return Layout(
+    layout = Layout(
         title,
         [Row(row.number, row.cells[1:]) for row in body] if has_stub else body,
         columns[has_stub:],
         tuple(_label(row.cells[0]) for row in body) if has_stub else (),
         tuple(map(_label, column_labels)),
     )
+    _refuse_remarks(grid, layout, parameters)
+    return layout
+
+
+def _refuse_remarks(grid: Grid, layout: Layout, parameters: frozenset[str]) -> None:
+    """A first row or last column that is all words, beside numbers, is not meant as payoffs."""
+    first, last = layout.rows[0], layout.rows[-1]
+    for side, cells, column, opposite in (
+        ("row", first.cells, 0, last.cells[-1]),
+        ("column", [row.cells[-1] for row in layout.rows], -1, last.cells[0]),
+    ):
+        words = all(is_name(cell) and _is_text(cell) and cell not in parameters for cell in cells)
+        if words and len(cells) > 1 and looks_numeric(opposite):
+            raise grid.error(
+                first.number,
+                layout.columns[column],
+                f"this {side} holds only words, and labels go in the first {side} alone; "
+                f"if they are parameters, write one as +{cells[0]}",
+            )
 
 
 def _label(text: str) -> str:
@@ -132,8 +152,12 @@ def _rectangle(grid: Grid, rows: list[Row]) -> tuple[list[Row], list[int]]:
     for row, length in zip(rows, lengths, strict=True):
         if len(row.cells) < width:
             longest = grid.place(rows[lengths.index(width)].number)
-            raise grid.error(row.number, None, f"it has {length} cells, but {longest} has {width}")
+            raise grid.error(
+                row.number, None, f"it has {counted(length, 'cell')}, but {longest} has {width}"
+            )
     columns = [j for j in range(width) if any(row.cells[j] for row in rows)]
+    if gaps := sorted(set(range(columns[0], columns[-1])) - set(columns)):
+        note(f"{grid.name}, {grid.place(rows[0].number, gaps[0])}: an empty column is left out")
     first = [row.cells[columns[0]] for row in rows if row.cells[columns[0]]]
     if len(rows) > 2 and len(columns) > 2 and len(first) == 1 and _is_text(first[0]):
         columns = columns[1:]
@@ -187,7 +211,9 @@ class _Sides:
         stub = self._are_labels([self.corner, *self.stub])
         if not self.stub or not self.header:
             # One row or one column: its first cell alone can be a label.
-            label = _is_text(self.corner)
+            label = _is_text(self.corner) and self.corner not in self.parameters
+            if label and all(map(_is_text, self.header + self.stub)):
+                return True, True
             return label and not self.header, label and not self.stub
         if (
             not header
@@ -195,7 +221,8 @@ class _Sides:
             and self._are_labels(self.header)
             and self._are_labels(self.stub)
         ):
-            header = stub = any(map(_is_text, self.header + self.stub))
+            words = any(map(_is_text, self.header + self.stub))
+            header = stub = words and not self._recur([self.corner])
         self._note_doubts(header, stub)
         return header, stub
 
@@ -229,13 +256,17 @@ class _Sides:
         return "\\" in self.corner or _is_count(self.stub)
 
     def _are_labels(self, cells: Sequence[str]) -> bool:
-        if any(cell in self.parameters for cell in cells):
+        if any(cell in self.parameters for cell in cells) or self._recur(cells):
             return False
         words = sum(map(_is_text, filter(None, cells[:_SAMPLE])))
         if any(map(looks_numeric, cells[:_SAMPLE])):
             return words > 1 and 2 * words > len(cells[:_SAMPLE])
         letters = all(is_name(cell) for cell in cells) and len(set(cells)) == len(cells)
         return words > 0 or (letters and not self.inner_names)
+
+    def _recur(self, cells: Sequence[str]) -> bool:
+        """Whether these are names that the payoffs use too, as in `win, lose` above `lose, win`."""
+        return bool(self.inner_names.intersection(cells)) and all(map(is_name, cells))
 
     def _note_doubts(self, header: bool, stub: bool) -> None:
         for name, cells, is_labels, other in (

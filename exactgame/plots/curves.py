@@ -1,0 +1,136 @@
+"""The value against one parameter, with its exact breakpoints."""
+
+from collections.abc import Sequence
+from itertools import islice
+from typing import Any
+
+import numpy
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from exactgame.answers.pieces import PiecewiseAnswer
+from exactgame.errors import InputError, UndecidedError
+from exactgame.exact.algebraic import Real, real_term
+from exactgame.exact.intervals import LINE, Cut, Intervals, is_point, is_univariate, solution_set
+from exactgame.exact.points import holds_at, real_at
+from exactgame.exact.terms import Expr, Term, symbol
+from exactgame.plots.figures import COLOURS, GREY, formula, position
+from exactgame.plots.floats import evaluate_floats
+from exactgame.report.typesetting import printed_width
+
+_MOST_KEYED = 8
+_WIDEST_KEY = 40
+_INTEGERS_DRAWN = 24
+_INTEGERS_TRIED = range(-100, 2000)
+
+
+def value_curve(answer: PiecewiseAnswer) -> Figure:
+    (name,) = answer.game.parameters
+    if not answer._values:
+        raise UndecidedError("the value is not settled anywhere, so there is nothing to draw")
+    figure = Figure(figsize=(5.4, 3.5))
+    axes = figure.subplots()
+    axes.set(xlabel=formula(symbol(name)), ylabel="value")
+    (_draw_integers if answer.game.integers else _draw_reals)(axes, name, answer._values)
+    return figure
+
+
+def _draw_integers(axes: Axes, name: str, cases: Sequence[tuple[Term, Term]]) -> None:
+    values = (
+        (n, next((value for value, where in cases if holds_at(where, {name: n})), None))
+        for n in _INTEGERS_TRIED
+    )
+    known = ((n, position(real_at(value, {name: n}))) for n, value in values if value is not None)
+    for n, height in islice(known, _INTEGERS_DRAWN):
+        axes.plot(n, height, "o", color=COLOURS[0], markersize=4)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.grid(axis="y", linewidth=0.3)
+
+
+def _intervals(where: Term) -> Intervals:
+    if isinstance(where, Expr) and not is_univariate(where):
+        raise InputError(f"the region {where} is not a union of intervals that can be drawn")
+    return solution_set(where, LINE)
+
+
+def _draw_reals(axes: Axes, name: str, cases: Sequence[tuple[Term, Term]]) -> None:
+    sets = [(value, _intervals(where)) for value, where in cases]
+    cuts = [cut for _, intervals in sets for interval in intervals for cut in interval]
+    breaks = sorted({cut.number for cut in cuts if not cut.infinite})
+    left, right = _window(list(map(position, breaks)), cuts)
+    keyed = len(cases) <= _MOST_KEYED and all(printed_width(v) <= _WIDEST_KEY for v, _ in cases)
+    heights = []
+    for k, (value, intervals) in enumerate(sets):
+        colour = COLOURS[k % 6 if keyed else 0]
+        for low, high in intervals:
+            start = left if low.infinite else position(low.number)
+            stop = right if high.infinite else position(high.number)
+            if not is_point(low, high):
+                xs = numpy.linspace(start, stop, 400)
+                heights.append(evaluate_floats(value, {name: xs}))
+                axes.plot(xs, heights[-1], color=colour, linewidth=1.8)
+            _draw_ends(axes, name, value, low, high)
+        axes.plot([], [], color=colour, linewidth=1.8, label=formula(value, _WIDEST_KEY))
+    _clip_poles(axes, heights)
+    _mark_breaks(axes, breaks, left, right)
+    if keyed:
+        axes.legend(loc="center left", bbox_to_anchor=(1.01, 0.5), labelspacing=1.1)
+
+
+def _window(breaks: Sequence[float], cuts: Sequence[Cut]) -> tuple[float, float]:
+    """The breakpoints, with room on each side on which the domain goes on."""
+    left, right = (breaks[0], breaks[-1]) if breaks else (0.0, 0.0)
+    room = (right - left) / 2 or 2 * max(abs(left), 2.0)
+    sides = {cut.infinite for cut in cuts}
+    return left - room * (-1 in sides), right + room * (1 in sides)
+
+
+def _draw_ends(axes: Axes, name: str, value: Term, low: Cut, high: Cut) -> None:
+    """A full dot at an end that belongs to the interval, and a hollow one at any other."""
+    for cut, closed in ((low, not low.above), (high, high.above)):
+        if cut.infinite:
+            continue
+        try:
+            height = position(real_at(value, {name: real_term(cut.number)}))
+        except InputError:
+            continue  # The formula has a pole there.
+        face = "black" if closed else "white"
+        style: Any = {
+            "markerfacecolor": face,
+            "markersize": 4,
+            "zorder": 3 + closed,
+            "clip_on": False,
+        }
+        axes.plot(position(cut.number), height, "ko", **style)
+
+
+def _clip_poles(axes: Axes, heights: Sequence[numpy.ndarray]) -> None:
+    """Keep a value that runs off to infinity from flattening the rest."""
+    finite = [h for line in heights for h in line if numpy.isfinite(h)]
+    if finite:
+        low, high = numpy.percentile(finite, [6, 94])
+        if 0 < 4 * (high - low) < max(finite) - min(finite):
+            room = (high - low) / 2
+            axes.set_ylim(
+                max(low - room, min(finite) - room / 5), min(high + room, max(finite) + room / 5)
+            )
+
+
+def _mark_breaks(axes: Axes, breaks: Sequence[Real], left: float, right: float) -> None:
+    """Rule every breakpoint, and label those for which there is room."""
+    if left < right:
+        axes.set_xlim(left, right)
+    labelled: list[Real] = []
+    for number in breaks:
+        axes.axvline(position(number), color=GREY, linewidth=0.5, linestyle="dotted", zorder=0)
+        if not labelled or position(number) - position(labelled[-1]) > (right - left) / 8:
+            labelled.append(number)
+    places = list(map(position, labelled))
+    plain_ticks = [
+        tick
+        for tick in MaxNLocator(6).tick_values(left, right)
+        if left <= tick <= right and all(abs(tick - p) > (right - left) / 8 for p in places)
+    ]
+    labels = [formula(real_term(number)) for number in labelled]
+    axes.set_xticks([*places, *plain_ticks], [*labels, *(f"${tick:g}$" for tick in plain_ticks)])

@@ -1,0 +1,153 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+import exactgame as eg
+from exactgame.errors import OutOfTimeError
+from exactgame.sweeps.processes import solve_in_processes
+from exactgame.sweeps.rows import Job
+
+SWEEP = ["table", "johnson-one", "--over", "n=2..12", "--columns", "value,strategies,extreme"]
+
+
+def test_rows_come_in_order_with_exact_values(cli, write):
+    name = write("game.csv", "a,0\n0,b\n")
+    run = cli("table", name, "--over", "a=2,1", "--over", "b=1/2..1:1/4", "--format", "json")
+    points = [(a, Fraction(b, 4)) for a in (2, 1) for b in (2, 3, 4)]
+    assert run.json["rows"] == [
+        {"parameters": {"a": str(a), "b": str(b)}, "value": str(a * b / (a + b))} for a, b in points
+    ]
+
+
+def test_columns(cli):
+    words = ["--over", "n=4", "--columns", "supports,extreme", "--decimals", "3"]
+    run = cli("table", "johnson-one", *words, "--common-denominator", "--format", "csv")
+    assert run.out.splitlines()[1] == (
+        '4,"{1, 3, 4}","{1, 2, 3}",1,1,4/21,0.190,"(13, 0, 7, 1)/21","(9, 11, 1, 0)/21"'
+    )
+
+
+def test_a_failed_row_is_reported_and_the_others_stand(cli, write):
+    run = cli("table", write("game.csv", "1/a,5\n"), "--over", "a=-1..1", "--format", "json")
+    assert [row["value"] for row in run.json["rows"]] == ["-1", None, "1"]
+    assert "division by zero" in run.json["rows"][1]["error"]
+    assert (run.code, "a = 0" in run.err) == (3, True)
+
+
+def test_a_parameter_that_is_not_swept_stays_symbolic():
+    (row,) = eg.table([["a", 0], [0, "b"]], {"a": [2]}, where="b > 0").rows
+    assert row.value.subs("b", 2) == 1
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["--over", "n=1..10**12"], "limit"),
+        (["--over", "n=5..2"], "never reaches"),
+        (["--over", "n=1..2:0"], "never reaches"),
+        (["--over", "n=1..m"], "not a rational"),
+        (["--over", "m=1..2"], "cannot set m"),
+        (["--over", "n=0..1"], "n >= 2"),
+        (["--over", "n=2", "--set", "n=3"], "both set and swept"),
+        (["--over", "n=2", "--columns", "valeu"], "did you mean 'value'"),
+        (["--over", "n=2", "--jobs", "0"], "jobs"),
+    ],
+)
+def test_bad_sweeps(cli, words, message):
+    run = cli("table", "johnson-one", *words)
+    assert (run.code, message in run.err) == (2, True)
+
+
+def test_pandas_keeps_numbers_exact():
+    frame = eg.table("matching", {"n": range(2, 4)}, decimals=2).to_pandas()
+    assert frame.values.tolist() == [[2, Fraction(1, 2), "0.50"], [3, Fraction(1, 3), "0.33"]]
+
+
+def test_latex(cli, pdflatex):
+    run = cli(
+        "table", "johnson-one", "--over", "n=2..30", "--common-denominator", "--format", "latex"
+    )
+    assert r"\toprule" in run.out
+    assert "Overfull" not in pdflatex(run.out)
+
+
+def test_two_jobs_give_the_same_output(cli):
+    assert cli(*SWEEP, "--jobs", "2").out == cli(*SWEEP).out
+
+
+class Fatal:
+    """Stands in for a row's parameters, and kills the process that unpickles it."""
+
+    def __reduce__(self):
+        return os._exit, (1,)
+
+
+def test_a_local_worker_that_dies_costs_only_its_row():
+    job = Job(eg.table("matching", {"n": [1]})._request, False, False, True)
+    records = dict(solve_in_processes(job, {0: Fatal(), 1: {"n": 4}}, 1))
+    assert "died" in records[0]["error"]
+    assert records[1] == {"value": "1/4"}
+
+
+def test_a_stopped_sweep_resumes_only_its_own_rows(cli, write, monkeypatch):
+    solve, solved = Job.solve, []
+
+    def counting(job, point):
+        if len(solved) == 3 and point["b"] == 4 and stop:
+            raise OutOfTimeError("out of time")
+        solved.append(point["b"])
+        return solve(job, point)
+
+    monkeypatch.setattr(Job, "solve", counting)
+    words = ["table", "game.csv", "--over", "b=1..5", "-o", "out.csv"]
+    for game, again, last in (
+        ("1,0\n0,b\n", [4, 5], "5,5/6"),
+        ("2,0\n0,b\n", [1, 2, 3, 4, 5], "5,10/7"),
+    ):
+        write("game.csv", "1,0\n0,b\n")
+        stop = True
+        solved.clear()
+        assert cli(*words).code == 3
+        write("game.csv", game)
+        stop = False
+        solved.clear()
+        assert cli(*words).code == 0
+        assert (solved, Path("out.csv").read_text().split()[-1]) == (again, last)
+        assert sorted(os.listdir()) == ["game.csv", "out.csv"]
+
+
+def test_a_killed_sweep_resumes_to_the_same_output(cli):
+    words = ["table", "johnson-two", "--over", "n=2..45", "-o", "out.txt"]
+    saved = Path("out.txt.progress")
+    with subprocess.Popen([sys.executable, "-m", "exactgame", *words]) as process:
+        while process.poll() is None and not (saved.exists() and saved.stat().st_size > 300):
+            time.sleep(0.002)
+        process.send_signal(signal.SIGKILL)
+    assert not Path("out.txt").exists()
+    run = cli(*words)
+    assert (run.code, "resuming" in run.err) == (0, True)
+    assert Path("out.txt").read_text() == cli(*words[:-2]).out
+
+
+def test_dask_gives_the_same_output_although_a_worker_dies(cli, tmp_path):
+    distributed = pytest.importorskip("distributed")
+
+    class DieOnce(distributed.WorkerPlugin):
+        def transition(self, key, start, finish, **_):
+            if finish == "executing" and "solve" in str(key) and not (tmp_path / "died").exists():
+                (tmp_path / "died").touch()
+                os._exit(1)
+
+    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    with distributed.LocalCluster(n_workers=2, **options) as cluster:
+        with distributed.Client(cluster) as client:
+            client.register_plugin(DieOnce())
+        run = cli(*SWEEP, "--scheduler", cluster.scheduler_address)
+    assert (tmp_path / "died").exists()
+    assert (run.code, run.out) == (0, cli(*SWEEP).out)
