@@ -17,11 +17,13 @@ from exactgame.running import seconds_left, tick
 _LARGEST_EXPONENT = 30
 """Scaled numbers are cut off at this power of two. HiGHS refuses much larger ones."""
 
-OPTIONS = {
+_OPTIONS: dict[str, object] = {
     "output_flag": False,
     "primal_feasibility_tolerance": 1e-9,
     "dual_feasibility_tolerance": 1e-9,
 }
+_WARM_OPTIONS = {"simplex_dual_edge_weight_strategy": 1}
+"""Devex pricing needs no setting up, and so suits a start that is nearly optimal."""
 
 
 class FloatProgram:
@@ -82,7 +84,8 @@ class FloatProgram:
             np.insert(self._columns, ends, size + np.arange(height)),
             np.insert(self._entries, ends, 1.0),
         )
-        start = np.append(_marks(basis.columns, size), ~_marks(basis.rows, height))
+        marks = _marks(basis.columns, size), ~_marks(basis.rows, height), _marks((), height)
+        start = np.concatenate(marks)
         zeros = np.zeros(height)
         basic = basic_variables(gains, (floors, ceilings), matrix, (zeros, zeros), start)
         if basic is None:
@@ -101,10 +104,12 @@ def basic_variables(
 ) -> Array | None:
     """Maximise, and mark the basic columns and then the basic rows; None if HiGHS has no basis.
 
-    The matrix is the start of each row, and the column and the value of each entry.
+    The matrix is the start of each row, and the column and the value of each entry. `start` is
+    marked in the same way as the result.
     """
     solver = highspy.Highs()
-    for name, value in (OPTIONS | options).items():
+    defaults = _OPTIONS if start is None else _OPTIONS | _WARM_OPTIONS
+    for name, value in (defaults | options).items():
         solver.setOptionValue(name, value)
     if (seconds := seconds_left()) is not None:
         solver.setOptionValue("time_limit", seconds)
@@ -117,7 +122,7 @@ def basic_variables(
     if status == highspy.HighsStatus.kError:
         return None
     if start is not None:
-        solver.setBasis(_highs_basis(start, height))
+        solver.setBasis(_highs_basis(start, size))
     solver.run()
     tick()
     basis = solver.getBasis()
@@ -134,11 +139,11 @@ def basis_of(basic: Array, size: int) -> Basis:
     return Basis(tuple(rows.tolist()), tuple(columns.tolist()))
 
 
-def _highs_basis(basic: Array, height: int) -> Any:
+def _highs_basis(basic: Array, size: int) -> Any:
     kinds = highspy.HighsBasisStatus.kNonbasic, highspy.HighsBasisStatus.kBasic
+    statuses = [kinds[mark] for mark in basic.tolist()]
     basis = highspy.HighsBasis()
-    basis.col_status = [kinds[mark] for mark in basic.tolist()]
-    basis.row_status = [kinds[0]] * height
+    basis.col_status, basis.row_status = statuses[:size], statuses[size:]
     return basis
 
 

@@ -14,19 +14,14 @@ _MAX_REFINEMENTS = 8
 def solve_program(
     program: LinearProgram, *, start: Basis | None = None, floats: bool = True
 ) -> Solution:
-    """Settle a program. With `floats` and no start, a large one starts where HiGHS ends."""
+    """Settle a program. With `floats`, HiGHS brings a large one near its end before any pivot."""
     entries = sum(map(len, program.rows))
     pivots = min(program.size, len(program.rows))
-    tableau = (
-        _dense_tableau(program) if pivots >= _DENSE_SIDE and _is_dense(program, entries) else None
-    )
-    if start is None and floats and entries * pivots > SMALL:
-        return _hinted(program, tableau).maximise()
-    return Simplex(program, start, tableau).maximise()
-
-
-def _is_dense(program: LinearProgram, entries: int) -> bool:
-    return 4 * entries > program.size * len(program.rows)
+    is_dense = pivots >= _DENSE_SIDE and 4 * entries > program.size * len(program.rows)
+    simplex = Simplex(program, start, _dense_tableau(program) if is_dense else None)
+    if floats and entries * pivots > SMALL and any(simplex.flaws()):
+        _approach(program, simplex, afresh=start is None)
+    return simplex.maximise()
 
 
 def _dense_tableau(program: LinearProgram) -> Tableau:
@@ -35,17 +30,17 @@ def _dense_tableau(program: LinearProgram) -> Tableau:
     return DenseTableau([[row.get(j, 0) for j in range(program.size)] for row in program.rows])
 
 
-def _hinted(program: LinearProgram, tableau: Tableau | None) -> Simplex:
-    """The simplex method at HiGHS's basis, which is refined for as long as that moves it."""
+def _approach(program: LinearProgram, simplex: Simplex, afresh: bool) -> None:
+    """Move to HiGHS's basis, and refine that until it is optimal or stays where it is."""
     from exactgame.polyhedra.highs import FloatProgram
 
     approximate = FloatProgram(program)
-    simplex = Simplex(program, approximate.guess(), tableau)
+    if afresh and (guess := approximate.guess()) is not None:
+        simplex.restart(guess)
     for _ in range(_MAX_REFINEMENTS):
         if not any(flaws := simplex.flaws()):
-            break
+            return
         better = approximate.refine(simplex.basis, simplex.values, simplex.costs, flaws)
         if better is None or better == simplex.basis:
-            break
+            return
         simplex.restart(better)
-    return simplex
