@@ -82,12 +82,12 @@ class Census(numeric.Solution):
         if self._zeros:
             zeros = counted(self._zeros, "entry that is", "entries that are")
             count += f" Without the {zeros} zero, the count is {self.total - self._zeros:,}."
-        totals = ["all", *(sum(counts[key] for counts in self.by_order) for key in _COLUMNS[1:])]
+        totals = [sum(counts[key] for counts in self.by_order) for key in _COLUMNS[1:]]
         blocks: list[Block] = [
             numeric.value_paragraph(self.value),
             Heading("Census", 2),
             Paragraph(count),
-            Table(_COLUMNS, [*self._sheet().rows, totals]),
+            Table(_COLUMNS, [*self._sheet().rows, ("all", *totals)]),
             Paragraph(
                 "Singular: the cofactors add up to zero. Optimal: the cofactor formulas give an "
                 "optimal strategy for both players. Infeasible: all the others."

@@ -25,7 +25,7 @@ def is_kernel(
     square = [[payoffs[i][j] for j in columns] for i in rows]
     weights, scale = to_integers([mixture[k] for k in lines[player]])
     replies = square if player else linear.transposed(square)
-    bordered = [*([*row, 1] for row in square), [1] * len(columns) + [0]]
+    bordered: linear.Matrix = [*([*row, 1] for row in square), [*(1 for _ in columns), 0]]
     return (
         len(rows) == len(columns) == linear.rank(bordered) - 1
         and sum(weights) == scale

@@ -135,7 +135,7 @@ class OptimalSet:
     def _hull(self, optimum: Optimum) -> list[list[int]]:
         own, other = self.game.polytopes[self.player], self.game.polytopes[1 - self.player]
         used = [j for j, entry in enumerate(optimum.vectors[1 - self.player]) if entry]
-        equations = [
+        equations: list[Sequence[Any]] = [
             [*(row.get(i, 0) for i in self.support), -total]
             for row, total in zip(own.equations, own.totals, strict=True)
         ]

@@ -74,8 +74,9 @@ class Search:
 
         From inside, go as far as the set allows, and then on within the face that was reached.
         """
-        (ray,) = self.region.locate([self._inside])
-        assert ray is not None
+        (start,) = self.region.locate([self._inside])
+        assert start is not None
+        ray = start
         units = _units(len(ray))
         moves = units[:-1]
         while moves:

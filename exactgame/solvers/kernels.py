@@ -44,7 +44,7 @@ def candidate(payoffs: Payoffs, rows: Sequence[int], columns: Sequence[int]) -> 
     """Apply the cofactor formulas to a square submatrix."""
     square = [[payoffs[i][j] for j in columns] for i in rows]
     adjugate = linear.adjugate(square)
-    total = sum(map(sum, adjugate), Fraction(0))
+    total = sum((entry for row in adjugate for entry in row), Fraction(0))
     mixtures = None
     if total:
         x = dict(zip(rows, map(sum, linear.transposed(adjugate)), strict=True))
@@ -104,7 +104,8 @@ def kernel_of(payoffs: Payoffs, value: Rational, x: Mixture, y: Mixture) -> tupl
     transpose = linear.transposed(payoffs)
     rows = _replies(payoffs, y, value, own=x)
     columns = _replies(transpose, x, value, own=y)
-    bordered = [[0] + [1] * len(columns), *([1, *(payoffs[i][j] for j in columns)] for i in rows)]
+    bordered: list[list[Rational]] = [[0, *(1 for _ in columns)]]
+    bordered += [[1, *(payoffs[i][j] for j in columns)] for i in rows]
     return (
         tuple(sorted(rows[k - 1] for k in linear.independent_rows(bordered)[1:])),
         tuple(

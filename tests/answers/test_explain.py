@@ -64,6 +64,10 @@ def test_kuhns_contact_points():
     assert [point["payoff"] for point in contacts] == ["3", "4", "6", "2", "2", "10/3", "10/3"]
 
 
+def test_a_crowd_of_tied_columns_is_left_to_the_solver():
+    assert "30 columns tie" in eg.explain([[0] * 30] * 3, "graphical").render()
+
+
 def test_the_envelope_of_lines():
     assert envelope([(-1, 2), (1, -1), (5, 5)]) == [(0, -1), (F(2, 5), F(1, 5)), (1, -1)]
 

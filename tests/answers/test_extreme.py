@@ -8,10 +8,13 @@ import pytest
 
 import exactgame as eg
 from exactgame.answers.extreme import listing, solution
+from exactgame.checking.enumeration import all_rays
+from exactgame.checking.optimal_set import costs
 from exactgame.errors import CheckFailedError, OutOfTimeError, UndecidedError
-from exactgame.exact.linear import rank, solve
+from exactgame.exact.linear import primitive, rank, solve
 from exactgame.games.constrained import ConstrainedGame, Polytope
 from exactgame.solvers.extreme import Search
+from tests.random_trees import game_of, pure_strategies, random_tree
 
 
 def degenerate(seed):
@@ -71,6 +74,33 @@ def test_constrained_games_agree_with_the_definition(seed):
         replies = vertices(equations[1 - p], [], sizes[1 - p])
         limits = [([sum(map(mul, line, y)) for line in views[p]], due) for y in replies]
         assert sets(answer)[p] == vertices(equations[p], limits, sizes[p])
+    assert eg.verify(answer).exit_code == 0
+
+
+def coarse(node):
+    """The tree with payoffs of -1, 0 and 1 only, for many ties."""
+    return node._replace(
+        payoff=int(node.payoff / 2) % 3 - 1, children=tuple(map(coarse, node.children))
+    )
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_trees_agree_with_the_list_of_all_pure_replies(seed):
+    tree = coarse(random_tree(seed, most_sets=5))
+    game = game_of(tree)
+    form, answer = game.constrained(), eg.solve(game, all=True)
+    for p, polytope in enumerate(form.polytopes):
+        rows = [
+            [sign * a for a in (*(row.get(i, 0) for i in range(polytope.size)), -total)]
+            for row, total in zip(polytope.equations, polytope.totals, strict=True)
+            for sign in (1, -1)
+        ]
+        for reply in pure_strategies(tree, 1 - p):
+            losses = costs(form, 1 - p, game.vector_of(1 - p, reply))
+            rows.append([*(-loss for loss in losses), answer.value * (-1, 1)[p]])
+        rays = all_rays(polytope.size + 1, list(map(primitive, rows)))
+        expected = sorted(tuple(F(a, ray[-1]) for a in ray[:-1]) for ray in rays)
+        assert sorted(game.vector_of(p, each) for each in answer.extreme[p]) == expected
     assert eg.verify(answer).exit_code == 0
 
 

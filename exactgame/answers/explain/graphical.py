@@ -19,6 +19,8 @@ MAX_REPLIES = 200
 _ALL_MIXED = 5
 """Up to this many replies, the second picture mixes them all, and not only the best."""
 
+_MOST_MIXED = 20
+
 
 def applies(game: MatrixGame) -> bool:
     return min(game.shape) <= 3 and max(game.shape) <= MAX_REPLIES
@@ -38,22 +40,22 @@ def teach(game: MatrixGame) -> Lesson:
     replies = list(range(len(view[0])))
     if len(replies) > _ALL_MIXED:
         replies = [j for j in replies if all(peak.payoffs[j] == top for peak in peaks)]
-    points = contacts(view, replies)
+    points = contacts(view, replies) if len(replies) <= _MOST_MIXED else []
     touching = [point for point in points if max(point.payoffs) == top]
     value = picture.sign * top
     for owner, found in ((player, peaks), (1 - player, touching)):
         for point in found:
             require_payoff(game, owner, point.mixture, value)
-    blocks = [
-        *picture.lines(),
-        *picture.envelope(envelope, peaks),
-        *picture.hull(replies, points, touching),
-    ]
+    blocks = [*picture.lines(), *picture.envelope(envelope, peaks)]
     data = {
         "player": player + 1,
         "corners": [picture.data(corner, min(corner.payoffs)) for corner in envelope],
         "contacts": [picture.data(point, max(point.payoffs)) for point in points],
     }
+    if not touching:
+        crowd = f"{len(replies)} {picture.reply}s tie there, too many to mix one by one."
+        return Lesson([*blocks, Paragraph(crowd)], data)
+    blocks += picture.hull(replies, points, touching)
     own, other = peaks[0].mixture, touching[0].mixture
     return Lesson(blocks, data, (value, (other, own) if player else (own, other)))
 

@@ -80,6 +80,7 @@ def mixture_tables(
     heads = ["kernel rows", "kernel columns"] if kernels else []
     width = sum(2 + max(len(labels[i]), *(_length(m[i]) for m in mixtures)) for i in shown)
     blocks: list[Block]
+    rows: list[list[Line]]
     if len(shown) <= _TABLE_COLUMNS and width <= 80:
         rows = [[name, *(m[i] for i in shown)] for name, m in zip(names, mixtures, strict=True)]
         if width + max((len(a + b) for a, b in notes), default=0) <= 70 and kernels:
