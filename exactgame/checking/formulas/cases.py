@@ -7,14 +7,21 @@ splits it likewise. A question about the index of a sum splits that sum instead.
 
 import math
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from fractions import Fraction
 from typing import TypeVar
 
+from exactgame.checking.formulas.algebra import (
+    as_line,
+    between_whole_numbers,
+    factored,
+    fraction,
+    quotient_floor,
+    rounded_down,
+)
 from exactgame.checking.formulas.feasible import possible
 from exactgame.errors import UndecidedError
-from exactgame.exact.numbers import Rational, common_denominator, to_rational
-from exactgame.exact.polynomials import Poly, Ring, atoms_of, factors, simplified
+from exactgame.exact.polynomials import atoms_of
 from exactgame.exact.terms import Expr, Term, all_of, free_names, make, substitute, symbol
 from exactgame.running import tick
 
@@ -63,6 +70,15 @@ class Case:
         """A term of the case, in the point's coordinates."""
         return substitute(term, {x: (symbol(x) - r) / d for x, (d, r) in self.classes.items()})
 
+    @contextmanager
+    def summing(self, index: str, first: Term, last: Term) -> Iterator[None]:
+        """Open a sum, where first <= last."""
+        self.ranges[index] = first, last
+        try:
+            yield
+        finally:
+            del self.ranges[index]
+
     def choose(self, condition: Term, opposite: Term) -> bool:
         """Whether the condition holds, and not its opposite. If that is open, it does from now on."""
         if condition not in self.known:
@@ -81,47 +97,35 @@ class Case:
 
     def nonnegative(self, term: Term) -> bool:
         """Whether term >= 0 at every point of the case and of the open sums; else it is < 0."""
-        term = simplified(term)
         if not isinstance(term, Expr):
             return term >= 0
-        ring = Ring.of(term)
-        quotient = ring.quotient(term)
-        top = quotient.top * self._sign_by_factors(ring, quotient.bottom)
-        if top.is_constant():
-            return bool(top.leading_coefficient() > 0)
-        polynomial = ring.expanded(top)
-        if inner := [name for name in self.ranges if name in free_names(polynomial)]:
-            return self._throughout(ring, top, inner[-1])
-        if not all(map(self.is_whole, atoms_of(polynomial))):
-            return self.choose(make(">=", polynomial, 0), make("<", polynomial, 0))
-        # Between whole numbers, 2x + 1 >= 0 is x >= 0, and its opposite is x <= -1.
-        constant = constant_part(top)
-        part = top - ring.constant(constant)
-        numbers = list(map(to_rational, part.coeffs()))
-        unit = Fraction(math.gcd(*(c.numerator for c in numbers)), common_denominator(numbers))
-        part, least = part / ring.constant(unit), math.ceil(-constant / unit)
-        rising = numbers[0] > 0
-        left, least = (ring.expanded(part), least) if rising else (ring.expanded(-part), 1 - least)
-        return self.choose(make(">=", left, least), make("<=", left, least - 1)) == rising
+        top, bottom = fraction(term)
+        if bottom != 1 and self._sign_by_factors(bottom) < 0:
+            top, _ = fraction(-top)
+        if not isinstance(top, Expr):
+            return top >= 0
+        if sum(power for _, power in factored(top)[1]) > 1:
+            return self._sign_by_factors(top) >= 0
+        if inner := [name for name in self.ranges if name in top.names]:
+            return self._throughout(top, inner[-1])
+        if not all(map(self.is_whole, atoms_of(top))):
+            return self.choose(make(">=", top, 0), make("<", top, 0))
+        condition, opposite, meant = between_whole_numbers(top)
+        return self.choose(condition, opposite) == meant
 
-    def _sign_by_factors(self, ring: Ring, polynomial: Poly) -> int:
-        scale, powers = factors(polynomial)
-        signs = (self.sign(ring.expanded(base)) ** power for base, power in powers)
-        return math.prod(signs, start=1 if scale > 0 else -1)
+    def _sign_by_factors(self, polynomial: Term) -> int:
+        scale, powers = factored(polynomial)
+        return math.prod((self.sign(f) ** k for f, k in powers), start=1 if scale > 0 else -1)
 
-    def _throughout(self, ring: Ring, polynomial: Poly, name: str) -> bool:
-        """`nonnegative`, for a polynomial in which `name` is the innermost index."""
-        term, index = ring.expanded(polynomial), symbol(name)
-        moving = [atom for atom in atoms_of(term) if name in atom.names]
-        if set(moving) == {index} and polynomial.degrees()[ring.atoms.index(index)] == 1:
-            first, last = (self.nonnegative(substitute(term, {name: k})) for k in self.ranges[name])
+    def _throughout(self, term: Expr, name: str) -> bool:
+        """`nonnegative`, for an irreducible polynomial in which `name` is the innermost index."""
+        if line := as_line(term, name):
+            slope, offset = line
+            first, last = (self.nonnegative(slope * end + offset) for end in self.ranges[name])
             if first == last:
                 return first
-            offset = substitute(term, {name: 0})
-            zero = make("/", offset, offset - substitute(term, {name: 1}))
+            zero = make("/", -offset, slope)
             raise NeedsCut(name, self.floor(zero) + 1 if first else -self.floor(-zero))
-        if sum(power for _, power in factors(polynomial)[1]) > 1:
-            return self._sign_by_factors(ring, polynomial) >= 0
         inside = [
             all_of(make("<=", first, symbol(each)), make("<=", symbol(each), last))
             for each, (first, last) in self.ranges.items()
@@ -137,33 +141,23 @@ class Case:
 
     def floor(self, term: Term) -> Term:
         """The greatest whole number that is at most the term, as a polynomial in whole atoms."""
-        term = simplified(term)
         if not isinstance(term, Expr):
             return math.floor(term)
-        ring = Ring.of(term)
-        quotient = ring.quotient(term)
-        whole = quotient.bottom.is_one() and all(map(self.is_whole, ring.atoms))
-        if whole:
-            broken = [(e, int(c.q)) for e, c in quotient.top.terms() if any(e) and c.q != 1]
-            if not broken:
-                return ring.expanded(quotient.top - ring.constant(constant_part(quotient.top) % 1))
-            exponents, modulus = broken[0]
-            atom = next(atom for atom, e in zip(ring.atoms, exponents, strict=True) if e)
-            if atom.op == "name" and modulus <= MAX_MODULUS:
-                raise NeedsResidue(atom.name, modulus)
-        summed = term.names & self.ranges.keys()
-        if summed or not quotient.bottom.is_one():
+        top, bottom = fraction(term)
+        if bottom == 1 and all(map(self.is_whole, atoms_of(top))):
+            rounded, obstacle, modulus = rounded_down(top)
+            if obstacle is None:
+                return rounded
+            if obstacle.op == "name" and modulus <= MAX_MODULUS:
+                raise NeedsResidue(obstacle.name, modulus)
+        summed = free_names(top, bottom) & self.ranges.keys()
+        if summed or bottom != 1:
             for k in (0, -1, 1, -2, 2):
                 if self.nonnegative(term - k) and not self.nonnegative(term - k - 1):
                     return k
         if summed:
             raise UndecidedError("a sum rounds its index in a way that no residue class settles")
-        scale = ring.constant(common_denominator(quotient.top.coeffs()))
-        return Expr("//", tuple(ring.expanded(p * scale) for p in (quotient.top, quotient.bottom)))
-
-
-def constant_part(polynomial: Poly) -> Rational:
-    return next((to_rational(c) for powers, c in polynomial.terms() if not any(powers)), 0)
+        return quotient_floor(top, bottom)
 
 
 def split(work: Callable[[Case], _T], integers: frozenset[str]) -> list[tuple[Case, _T]]:

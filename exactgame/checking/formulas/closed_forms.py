@@ -1,18 +1,19 @@
 """The value of a term throughout one case, free of sums and of choices.
 
 A closed form is a rational function of names and of four kinds of atom: floors, square roots,
-powers `b**p` and harmonic sums. `UndefinedError` means that the term has no value in the case.
+powers `b**p` and sums, such as harmonic ones. `UndefinedError` means that the term has no value in the case.
 """
 
 from collections.abc import Mapping
 from typing import TypeAlias
 
+from exactgame.checking.formulas.algebra import fraction, normal
 from exactgame.checking.formulas.cases import MAX_MODULUS, Case, NeedsCut, NeedsResidue
 from exactgame.checking.formulas.sums import closed_sum, power
 from exactgame.errors import UndecidedError, UndefinedError
 from exactgame.exact.points import value_at
-from exactgame.exact.polynomials import simplified
-from exactgame.exact.terms import Expr, Term, make, symbol
+from exactgame.exact.polynomials import atoms_of
+from exactgame.exact.terms import Expr, Term, free_names, make, symbol
 from exactgame.running import tick
 
 MAX_WRITTEN_OUT = 8
@@ -86,8 +87,14 @@ def _apply(case: Case, op: str, args: list[Term]) -> Term:
         case "sqrt":
             if not case.nonnegative(first):
                 raise UndefinedError("the square root of a negative number")
-            return make("sqrt", simplified(first))
+            return make("sqrt", normal(first))
     return make(op, *args)
+
+
+def _is_polynomial(term: Term, index: Expr) -> bool:
+    top, bottom = fraction(term)
+    moving = {atom for atom in atoms_of(top) if index.name in atom.names}
+    return moving <= {index} and index.name not in free_names(bottom)
 
 
 class _Series:
@@ -108,13 +115,14 @@ class _Series:
         last = case.floor(make("/", high - start, step))
         if not case.nonnegative(last - first):
             return 0
-        width = simplified(last - first)
+        width = normal(last - first)
         if isinstance(width, int) and width < MAX_WRITTEN_OUT:
             return make("+", *(self.at(step * (first + k) + start) for k in range(width + 1)))
         if splits > MAX_SPLITS or step > MAX_MODULUS**2:
             raise UndecidedError("a sum falls into too many runs")
         try:
-            summand = self.throughout(first, last, step * self.index + start)
+            with case.summing(self.index.name, first, last):
+                summand = normal(self.at(step * self.index + start))
         except (NeedsCut, NeedsResidue) as need:
             if need.name != self.index.name:
                 raise
@@ -125,11 +133,6 @@ class _Series:
                 finer = step * need.modulus
                 runs = [(low, high, finer, start + step * k) for k in range(need.modulus)]
             return make("+", *(self.total(*run, splits + 1) for run in runs))
+        if not _is_polynomial(summand, self.index) and not case.nonnegative(last - first - 1):
+            return self.at(step * first + start)
         return closed_sum(case, summand, self.index, first, last)
-
-    def throughout(self, first: Term, last: Term, value: Term) -> Term:
-        self.case.ranges[self.index.name] = first, last
-        try:
-            return simplified(self.at(value))
-        finally:
-            del self.case.ranges[self.index.name]

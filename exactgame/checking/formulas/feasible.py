@@ -8,12 +8,13 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import permutations
 
+from exactgame.checking.formulas.algebra import as_line, factored, fraction
 from exactgame.checking.reals import is_satisfiable
 from exactgame.errors import UndecidedError
 from exactgame.exact.terms import Expr, Term, all_of, any_of, make, substitute, subterms, symbol
 from exactgame.running import tick
 
-BUDGET = 400_000
+BUDGET = 200_000
 
 
 @lru_cache(maxsize=1 << 14)
@@ -41,7 +42,7 @@ def relax(condition: Term) -> Term:
     """A condition without powers and sums, which every point of the given one can satisfy.
 
     The condition must come from `closed_forms`: each base is positive, each exponent is whole,
-    and each sum runs from 1 to a whole p >= 0 over a positive summand that falls.
+    and each sum is either harmonic, up to a whole p >= 0, or has one or more terms, all positive.
     """
     unknowns: dict[Expr, Expr] = {}
 
@@ -78,10 +79,22 @@ def _power_facts(atoms: list[Expr]) -> Iterator[Term]:
         yield make(">=", second, first * (1 + (q - p) * (base - 1)))
 
 
+def _falls(body: Term, name: str) -> bool:
+    """Whether the body is c/(a*k + b)**m, and is positive and falls for k >= 1."""
+    top, bottom = fraction(body)
+    scale, powers = factored(bottom)
+    line = as_line(powers[0][0], name) if len(powers) == 1 else None
+    signs = [top, scale, line[0], line[0] + line[1]] if line else [0]
+    return all(not isinstance(each, Expr) and each > 0 for each in signs)
+
+
 def _sum_facts(atoms: list[Expr]) -> Iterator[Term]:
     """For p <= q, the q - p summands after the p-th lie between the first and the last of them."""
-    body, index = atoms[0].args[:2]
+    body, index, start, _ = atoms[0].args
     assert isinstance(index, Expr)
+    if start != 1 or not _falls(body, index.name):
+        yield from (make(">", atom, 0) for atom in atoms)
+        return
 
     def summand(k: Term) -> Term:
         return substitute(body, {index.name: k})

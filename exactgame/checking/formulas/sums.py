@@ -1,14 +1,19 @@
-"""Sums in closed form: of polynomials times powers, and of rational functions with linear poles."""
+"""Sums in closed form: of polynomials times powers, and of rational functions with linear poles.
+
+Any other sum whose terms have one sign is kept as an atom, of which only that sign is known.
+"""
 
 import math
-from itertools import accumulate, repeat
+from contextlib import suppress
+from itertools import accumulate, chain, repeat
 
 from flint import fmpz
 
-from exactgame.checking.formulas.cases import Case, constant_part
+from exactgame.checking.formulas.algebra import constant_part, factored, fraction, normal
+from exactgame.checking.formulas.cases import Case, NeedsCut
 from exactgame.errors import UndecidedError, UndefinedError
 from exactgame.exact.numbers import to_rational
-from exactgame.exact.polynomials import Ring, factors, simplified
+from exactgame.exact.polynomials import Ring, factors
 from exactgame.exact.terms import Expr, Term, free_names, make, substitute, symbol
 from exactgame.running import tick
 
@@ -19,7 +24,7 @@ MAX_ADDED = 5_000
 
 def power(case: Case, base: Term, exponent: Term) -> Term:
     """base**exponent, as a product of powers of atoms such as `2**n`, whose bases are positive."""
-    base, exponent = simplified(base), simplified(exponent)
+    base, exponent = normal(base), normal(exponent)
     if not isinstance(exponent, Expr):
         if exponent.denominator != 1 and not case.nonnegative(base):
             raise UndefinedError("the square root of a negative number")
@@ -27,11 +32,11 @@ def power(case: Case, base: Term, exponent: Term) -> Term:
             raise UndefinedError("division by zero")
         return make("**", base, exponent)
     sign = case.sign(base)
-    if sign == 0 or simplified(case.floor(exponent) - exponent) != 0:
+    if sign == 0 or normal(case.floor(exponent) - exponent) != 0:
         raise UndecidedError("a power's base may be zero, or its exponent may not be whole")
     result: Term = 1
     if sign < 0:
-        result, base = 1 - 2 * (exponent - 2 * case.floor(exponent / 2)), simplified(-base)
+        result, base = 1 - 2 * (exponent - 2 * case.floor(exponent / 2)), normal(-base)
     ring = Ring.of(exponent)
     for degrees, times in ring.polynomial(exponent).terms():
         monomial = ring.expanded(ring.context.from_dict({degrees: 1}))
@@ -50,18 +55,51 @@ def _primes(base: Term) -> list[tuple[Term, int]]:
 
 def closed_sum(case: Case, summand: Term, index: Expr, first: Term, last: Term) -> Term:
     """The sum from `first` to `last`, where first <= last and the summand has a value throughout."""
+    try:
+        return _by_parts(case, summand, index, first, last)
+    except UndecidedError:
+        tick()
+        return _as_atom(case, summand, index, first, last)
+
+
+def _as_atom(case: Case, summand: Term, index: Expr, first: Term, last: Term) -> Term:
+    """A constant times a sum of positive terms, which is left as it stands."""
+    moving: Term = 1
+    for side, direction in zip(fraction(summand), (1, -1), strict=True):
+        for factor, times in factored(side)[1]:
+            moving *= (
+                make("**", factor, direction * times) if index.name in free_names(factor) else 1
+            )
+    sign = 0
+    with case.summing(index.name, first, last), suppress(NeedsCut):
+        sign = case.sign(moving)
+    if sign == 0:
+        raise UndecidedError("a sum has no closed form that is known here")
+    bound = _unused_name(case, moving, first, last)
+    body = normal(substitute(sign * moving, {index.name: bound}))
+    atom = Expr("sum", (body, bound, normal(first), normal(last)))
+    return normal(make("/", summand, sign * moving)) * atom
+
+
+def _unused_name(case: Case, *terms: Term) -> Expr:
+    taken = case.integers | free_names(*terms)
+    return symbol(next(x for x in chain("kmrst", accumulate(repeat("k"))) if x not in taken))
+
+
+def _by_parts(case: Case, summand: Term, index: Expr, first: Term, last: Term) -> Term:
+    """Split off the partial fractions, and sum them and what is left."""
     total: Term = 0
     while pole := _pole(summand, index):
         root, order = pole
-        cleared = simplified(summand * (index - root) ** order)
+        cleared = normal(summand * (index - root) ** order)
         ring = Ring.of(cleared)
         bottom = substitute(ring.expanded(ring.quotient(cleared).bottom), {index.name: root})
         if case.sign(bottom) == 0:
             raise UndecidedError("two poles of a summand meet")
         residue = substitute(cleared, {index.name: root})
         total += residue * _pole_sum(case, first - root, last - root, order)
-        summand = simplified(summand - residue / (index - root) ** order)
-    return simplified(total + _monomial_sums(case, summand, index, first, last))
+        summand = normal(summand - residue / (index - root) ** order)
+    return normal(total + _monomial_sums(case, summand, index, first, last))
 
 
 def _pole(summand: Term, index: Expr) -> tuple[Term, int] | None:
@@ -71,7 +109,7 @@ def _pole(summand: Term, index: Expr) -> tuple[Term, int] | None:
         for factor, order in factors(ring.quotient(summand).bottom)[1]:
             slope = factor.derivative(ring.atoms.index(index))
             if slope.is_constant() and not slope.is_zero():
-                return simplified(index - ring.expanded(factor / slope)), order
+                return normal(index - ring.expanded(factor / slope)), order
     return None
 
 
@@ -123,7 +161,7 @@ def _moment(case: Case, degree: int, ratio: list[tuple[Term, int]], a: Term, b: 
     for k in range(level, degree + level + 1):
         change = make("**", b + 1, k) * end - make("**", a, k) * start
         earlier = make("+", *(math.comb(k, m) * each for m, each in enumerate(sums)))
-        sums.append(simplified(make("/", change - r * earlier, k if level else r - 1)))
+        sums.append(normal(make("/", change - r * earlier, k if level else r - 1)))
     return sums[-1]
 
 
@@ -140,7 +178,7 @@ def _pole_sum(case: Case, a: Term, b: Term, order: int) -> Term:
 def _harmonic(case: Case, z: Term, order: int) -> Term:
     """1/z**order + 1/(z - 1)**order + ..., as far as the numbers are positive, for z > -1."""
     count = -case.floor(-z)
-    shift = simplified(z - count)
+    shift = normal(z - count)
     if isinstance(shift, Expr):
         raise UndecidedError("a sum has no closed form that is known here")
     # Terms are added or taken off until the count has no constant part, so that equal sums cancel.
@@ -156,6 +194,6 @@ def _harmonic(case: Case, z: Term, order: int) -> Term:
         if not case.nonnegative(count - k - 1):
             return total
         total += make("/", 1, make("**", z - k, order))
-    name = symbol(next(filter(lambda x: x not in case.integers, accumulate(repeat("k")))))
-    body = simplified(1 / (name + shift) ** order)
-    return total + make("sum", body, name, 1, simplified(count - offset))
+    name = _unused_name(case)
+    body = normal(1 / (name + shift) ** order)
+    return total + make("sum", body, name, 1, normal(count - offset))

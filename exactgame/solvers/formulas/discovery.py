@@ -37,7 +37,7 @@ from exactgame.solvers.formulas.lifting import Lifting, form_near
 from exactgame.solvers.formulas.literals import with_large_numbers_free
 from exactgame.solvers.formulas.regions import region_near
 from exactgame.solvers.formulas.samples import MAX_CHOICES, RULES, Sample, choices_at
-from exactgame.solvers.formulas.shapes import shapes, unknowns
+from exactgame.solvers.formulas.shapes import Block, Diagonal, Shape, Single, shapes, unknowns
 
 MAX_THEOREMS = 24
 MAX_SMALL_CASES = 64
@@ -88,6 +88,7 @@ class Discovery:
         self.unsolved: list[Term] = [self.domain]
         self.stopped = False
         self.obstacle = "No pattern that is known here fits the optimal strategies of small cases."
+        self._period = 1
         self._samples: dict[Term, Sample] = {}
 
     def run(self) -> "Discovery":
@@ -130,13 +131,21 @@ class Discovery:
             corner = least_values(unsolved, sorted(self.game.integers), self.integers)
             if corner is None:
                 return
-            found = (self._theorem(frame) for frame in frames(self.game, unsolved, corner))
-            theorem = next(filter(None, found), None)
+            theorem = self._theorem_from(unsolved, corner)
             if theorem is None:
                 parities = (make("==", make("%", symbol(x), 2), k % 2) for x, k in corner.items())  # type: ignore[operator]
                 tried.append(all_of(*parities))
             else:
                 self._add(theorem)
+
+    def _theorem_from(self, unsolved: Term, corner: Point) -> Theorem | None:
+        """Try each frame, and first those with the period that served last."""
+        options = list(frames(self.game, unsolved, corner))
+        for frame in sorted(options, key=lambda frame: frame.period != self._period > 1):
+            if theorem := self._theorem(frame):
+                self._period = max(self._period, frame.period)
+                return theorem
+        return None
 
     def _add(self, theorem: Theorem) -> None:
         """Keep the theorem, in place of those that it makes needless."""
@@ -181,7 +190,7 @@ class Discovery:
                 raise
             except UndecidedError:
                 where = None
-            if where is not None and holds_at(where, frame.beyond):
+            if where is not None and holds_at(where, frame.beyond) and holds_at(where, frame.far):
                 theorem = replace(theorem, where=where)
                 if theorem.is_proved(self.game):
                     return theorem
@@ -218,12 +227,14 @@ class Discovery:
     ) -> Iterator[tuple[Mixture, Term]]:
         """Mixtures, the simplest first, that also secure their amount at the point beyond."""
         lifting = Lifting(self.game, player, samples)
+        seen = []
         for rules in (RULES[:3], RULES[3:]):
             matches = {}
             for rule in rules:
                 weights = [sample.pick(player, rule) or {} for sample in samples]
-                if not all(weights):
+                if not all(weights) or weights in seen:
                     continue
+                seen.append(weights)
                 found = [
                     shapes(w, s.members[player]) for w, s in zip(weights, samples, strict=True)
                 ]
@@ -231,11 +242,26 @@ class Discovery:
                     alike = tuple(each.get(key, ()) for each in found)
                     if len({tuple(block.form for block in shape) for shape in alike}) == 1:
                         matches[alike] = weights
-            for alike in sorted(matches, key=lambda alike: unknowns(alike[0]))[:6]:
+            ranked = sorted(matches, key=_cost)[:4]
+            rows, columns = samples[0].members
+            if rules != RULES[:3] and rows == columns and len(seen[-1][0]) == len(rows):
+                ranked.append(((Block(Diagonal(), ()),),) * len(samples))
+                matches[ranked[-1]] = seen[-1]
+            for alike in ranked:
                 with _failing_quietly():
                     result = lifting.lift(alike, matches[alike])
-                    if result is not None and secures(self.game, player, *result, frame.beyond):
+                    if result is not None and self._lasts(player, *result, frame):
                         yield result
+
+    def _lasts(self, player: int, mixture: Mixture, value: Term, frame: Frame) -> bool:
+        points = (p for p in (frame.beyond, frame.far) if choices_at(self.game, p) <= MAX_CHOICES)
+        return all(secures(self.game, player, mixture, value, point) for point in points)
+
+
+def _cost(alike: tuple[Shape, ...]) -> tuple[bool, int]:
+    """A support of fixed size is the simplest to read, if it is small."""
+    fixed = all(isinstance(block.form, Single) for block in alike[0]) and len(alike[0]) <= 6
+    return not fixed, unknowns(alike[0])
 
 
 @contextmanager

@@ -1,9 +1,9 @@
 """Sets of parameter values, some of them whole: their least points, and short names for them."""
 
-import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
+from exactgame.checking.formulas.algebra import between_whole_numbers, fraction
 from exactgame.checking.formulas.feasible import BUDGET, possible, relax
 from exactgame.checking.formulas.templates import (
     condition_step,
@@ -154,15 +154,15 @@ def implies(hypothesis: Term, conclusion: Term, integers: frozenset[str]) -> boo
 
 def tidy(conjunction: Term, integers: frozenset[str]) -> Term:
     """The same set, without the parts that the others imply, and with `n >= 3` for `2*n > 5`."""
-    parts = [_spelled(part) for part in parts_of(conjunction, "and")]
+    parts = [_spelled(part, integers) for part in parts_of(conjunction, "and")]
     for name in sorted(free_names(*parts) & integers):
         own = all_of(*(p for p in parts if free_names(p) == {name} and is_algebraic(p)))
-        if own is not True:
-            x = symbol(name)
+        x = symbol(name)
+        plain = (isinstance(p, Expr) and p.args[0] == x for p in parts_of(own, "and"))
+        if not all(plain):
             low, high = least(own, x, integers), least(own, -x, integers)
-            bounds = [make(">=", x, low)] * (low is not None) if low is not None else []
-            bounds += [] if high is None else [make("<=", x, -high)]
-            parts = [*bounds, *parts]
+            ends = (low is None or make(">=", x, low), high is None or make("<=", x, -high))
+            parts = [*parts_of(all_of(*ends), "and"), *parts]
     parts = list(dict.fromkeys(parts))
     for first, second in combinations(list(parts), 2):
         if _closes(first, second) and {first, second} <= set(parts):
@@ -191,19 +191,26 @@ def _closes(first: Term, second: Term) -> bool:
     )
 
 
-def _spelled(part: Term) -> Term:
-    """A comparison of polynomials with whole coefficients, each on the side where it is positive."""
+def _spelled(part: Term, integers: frozenset[str]) -> Term:
+    """A comparison of polynomials with whole coefficients, each on its positive side."""
     if not isinstance(part, Expr) or part.op not in COMPARISONS:
         return part
     if not is_rational_function(*part.args):
         return part
-    ring = Ring.of(*part.args)
-    difference = ring.quotient(part.args[0] - part.args[1])
-    if not difference.bottom.is_one() or difference.top.is_zero():
+    top, bottom = fraction(part.args[0] - part.args[1])
+    if bottom != 1 or not isinstance(top, Expr):
         return part
-    scale = common_denominator(difference.top.coeffs())
-    content = math.gcd(*(int((c * scale).p) for c in difference.top.coeffs()))
-    return inequality(difference.top * scale / content, part.op, ring)
+    op = part.op
+    if top.names <= integers and op not in ("==", "!="):
+        condition, opposite, meant = between_whole_numbers(top if op in (">=", "<") else -top)
+        whole = condition if meant == ("=" in op) else opposite
+        assert isinstance(whole, Expr)
+        op, top = whole.op, whole.args[0] - whole.args[1]
+        if len(whole.names) > 1 and (op, whole.args[1]) in ((">=", 1), ("<=", -1)):
+            op, top = op[0], whole.args[0]
+    ring = Ring.of(top)
+    polynomial = ring.polynomial(top)
+    return inequality(polynomial * common_denominator(polynomial.coeffs()), op, ring)
 
 
 def merged(conjunctions: Iterable[Term], integers: frozenset[str]) -> list[Term]:

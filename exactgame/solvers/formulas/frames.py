@@ -14,9 +14,13 @@ from exactgame.games.formula import FormulaGame
 from exactgame.running import tick
 from exactgame.solvers.formulas.domains import Point, some_point
 
-ATTEMPTS = ((8, 1), (8, 2), (4, 1), (4, 2), (15, 3), (16, 1), (16, 2), (20, 4), (25, 5), (24, 6))
-ATTEMPTS += ((28, 2), (28, 7), (32, 8), (36, 12))  # type: ignore[assignment]
+ATTEMPTS = (
+    *((8, 1), (8, 2), (4, 1), (4, 2), (15, 3), (16, 1), (16, 2)),
+    *((20, 4), (25, 5), (24, 6), (28, 2), (28, 7), (32, 8)),
+)
 """How far to go beyond the least point, and the period in n that is tried there."""
+
+FAR = 16
 
 _NUDGES = tuple(Fraction(*pair) for pair in ((7, 23), (-7, 23), (1, 37), (-1, 37), (1, 997)))
 
@@ -27,6 +31,8 @@ class Frame:
 
     points: tuple[Point, ...]
     beyond: Point
+    far: Point
+    """A point far along, if that is unsolved too. A pattern that fails there was an accident."""
     period: int
 
     @property
@@ -47,12 +53,15 @@ def frames(game: FormulaGame, unsolved: Term, corner: Point) -> Iterator[Frame]:
             reals = _reals(game, unsolved, sizes)
             if reals is not None:
                 *points, beyond = (size | reals for size in sizes)
-                found.append(Frame(tuple(points), beyond, period))
+                stretch = -(-FAR // (2 * period))
+                far = {x: k + (beyond[x] - k) * stretch for x, k in points[0].items()}
+                lasts = len(far) == 1 and holds_at(unsolved, far)
+                found.append(Frame(tuple(points), beyond, far if lasts else beyond, period))
                 break
     most = max((len(frame.points) for frame in found), default=0)
     yield from (frame for frame in found if len(frame.points) == most)
     if not found and (reals := _reals(game, unsolved, [corner])) is not None:
-        yield Frame((corner | reals,), corner | reals, 1)
+        yield Frame((corner | reals,), corner | reals, corner | reals, 1)
 
 
 def _cones(dimension: int) -> Iterator[Sequence[tuple[int, ...]]]:

@@ -24,11 +24,11 @@ from exactgame.exact.numbers import Rational, to_rational
 from exactgame.exact.points import holds_at, value_at
 from exactgame.exact.polynomials import simplified
 from exactgame.exact.ranges import IndexSet
-from exactgame.exact.terms import Term, all_of, make, symbol
+from exactgame.exact.terms import Term, all_of, make, substitute, symbol
 from exactgame.games.formula import FormulaGame
 from exactgame.running import tick
 from exactgame.solvers.formulas.samples import Member, Sample, Weights
-from exactgame.solvers.formulas.shapes import Flat, Run, Shape, Single
+from exactgame.solvers.formulas.shapes import Diagonal, Flat, Form, Run, Shape, Single
 
 
 @dataclass
@@ -107,8 +107,10 @@ class Lifting:
             formula = make("if", part.condition, weight, formula)
         return formula, value
 
-    def _part(self, form: Single | Run | Flat, numbers: list[Term]) -> _Part:
+    def _part(self, form: Form, numbers: list[Term]) -> _Part:
         indices = list(map(symbol, self.over.indices))
+        if isinstance(form, Diagonal):
+            return _Part(None, True, (make("/", 1, self._gain()),))
         if isinstance(form, Flat):
             lefts = (make("+", *map(lambda a, x: a * x, law, indices)) for law in form.equations)
             return _Part(None, all_of(*map(lambda a, b: make("==", a, b), lefts, numbers)))
@@ -120,9 +122,19 @@ class Lifting:
         last, *roots = numbers[len(indices) :]
         same[form.axis] = _between(self.over, form, first, simplified(last))
         steps = index if form.stride == 1 else (index - first) / form.stride
-        scale = 1 if form.ratio == 1 else make("**", form.ratio, steps)
-        shared = make("/", scale, make("*", *(index - root for root in roots)))
+        up, down = (1 if k == 1 else make("**", k, steps) for k in form.ratio.as_integer_ratio())
+        shared = make("/", up, make("*", down, *(index - root for root in roots)))
         return _Part(None, all_of(*same), tuple(shared * index**e for e in range(form.degree + 1)))
+
+    def _gain(self) -> Term:
+        """The payoff on the diagonal, less that in a far corner."""
+        own, other = self.over.indices, side(self.game, 1 - self.player).indices
+        members = self.samples[0].members[self.player]
+        middle = dict(zip(own, members[len(members) // 2], strict=True))
+        corner = dict(zip(own + other, members[0] + members[-1], strict=True))
+        same = substitute(self.game.payoff, dict(zip(other, map(symbol, own), strict=True)))
+        gain = same - substitute(self.game.payoff, corner)
+        return form_near(self.game, gain, {**self.base, **middle})
 
     def _equations(self, pure: list[Mixture], weights: Sequence[Weights]) -> Iterator[list[Term]]:
         """Coefficients for the unknown weights and the value, and then the right side."""

@@ -7,12 +7,14 @@ from exactgame.checking.formulas.templates import Step, examine, whole_names
 from exactgame.errors import UndefinedError
 from exactgame.exact.points import holds_at, negation
 from exactgame.exact.polynomials import is_rational_function, simplified
-from exactgame.exact.terms import Expr, Term, all_of, any_of, free_names, make, substitute, symbol
+from exactgame.exact.terms import Expr, Term, all_of, make, substitute, symbol
 from exactgame.games.formula import FormulaGame
 from exactgame.solvers.conditions import parts_of
 from exactgame.solvers.formulas.domains import Point, least, pinned, some_point, tidy
 
 MAX_BOUNDS = 24
+_NEAR = 12
+"""Failures this near are looked for one by one, which is easier for z3."""
 
 
 def region_near(
@@ -44,6 +46,11 @@ def _interval(failures: list[Term], base: Point, period: int, integers: frozense
 
     def nearest(residue: Term, direction: int) -> int | None:
         """How far it is to a failure."""
+        for k in range(1, _NEAR):
+            point = {name: start + direction * k}
+            there = (all_of(each, pinned(point)) for each in failures)
+            if holds_at(residue, point) and any(possible(each, integers) for each in there):
+                return k
         distance = direction * (n - start)
         beyond = (all_of(each, residue, make(">", distance, 0)) for each in failures)
         found = (least(each, distance, integers) for each in beyond if possible(each, integers))
@@ -70,9 +77,9 @@ def _exclusions(failures: list[Term], base: Point, game: FormulaGame) -> Term | 
         while (point := some_point(all_of(failure, *bounds), integers)) is not None:
             parts = _projected(parts_of(failure, "and"), sorted(game.variables), point)
             false = [part for part in parts if not holds_at(part, base)]
-            if not false or len(bounds) == MAX_BOUNDS:
+            if not false or len(bounds) >= MAX_BOUNDS:
                 return None
-            bounds.append(_opposite(false[-1], base, integers))
+            bounds.append(_opposite(false[-1], base))
     for bound in reversed(bounds):
         others = all_of(*(each for each in bounds if each != bound))
         if not any(possible(all_of(failure, others), integers) for failure in failures):
@@ -80,13 +87,12 @@ def _exclusions(failures: list[Term], base: Point, game: FormulaGame) -> Term | 
     return all_of(*bounds)
 
 
-def _opposite(part: Term, base: Point, integers: frozenset[str]) -> Term:
+def _opposite(part: Term, base: Point) -> Term:
     """The negation; but for a residue class, the class of the base point."""
-    if isinstance(part, Expr) and part.op == "==" and free_names(part) <= integers:
-        left = part.args[0]
-        if isinstance(left, Expr) and left.op == "%":
-            return make("==", left, substitute(left, base))
-    return any_of(negation(part))
+    match part:
+        case Expr("==", (Expr("%") as residue, _)):
+            return make("==", residue, substitute(residue, base))
+    return negation(part)
 
 
 def _projected(parts: list[Term], indices: Sequence[str], point: Point) -> list[Term]:

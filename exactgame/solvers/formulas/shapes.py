@@ -7,7 +7,7 @@ some linear equations. Its `form` stays the same as n grows, while its `numbers`
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import groupby
+from itertools import groupby, islice, product
 
 from exactgame.exact.linear import nullspace
 from exactgame.exact.numbers import Rational, to_rational
@@ -16,6 +16,7 @@ from exactgame.solvers.guessing import interpolants
 
 MAX_UNKNOWNS = 14
 MAX_RUN_UNKNOWNS = 5
+MAX_BLOCKS = 8
 MAX_STRIDE = 7
 SPARE = 2
 """A run is longer, by this much, than it takes to fit its form."""
@@ -48,8 +49,16 @@ class Flat:
 
 
 @dataclass(frozen=True, slots=True)
+class Diagonal:
+    """All the choices, each in inverse proportion to what it gains by meeting its like."""
+
+
+Form = Single | Run | Flat | Diagonal
+
+
+@dataclass(frozen=True, slots=True)
 class Block:
-    form: Single | Run | Flat
+    form: Form
     numbers: tuple[Rational, ...]
 
 
@@ -66,10 +75,10 @@ def shapes(weights: Weights, members: Sequence[Member]) -> dict[object, Shape]:
     found: dict[object, Shape] = {"singles": tuple(Block(Single(), label) for label in weights)}
     if flat := _flat(weights, members):
         found["flat"] = (flat,)
-    for axis in range(len(members[0])):
-        for stride in range(1, MAX_STRIDE + 1):
-            blocks = sorted(_blocks(weights, axis, stride), key=_place)
-            if any(isinstance(block.form, Run) for block in blocks):
+    for axis, stride in product(range(len(members[0])), range(1, MAX_STRIDE + 1)):
+        if len(weights) > SPARE:
+            blocks = sorted(islice(_blocks(weights, axis, stride), MAX_BLOCKS + 1), key=_place)
+            if len(blocks) <= MAX_BLOCKS and any(isinstance(block.form, Run) for block in blocks):
                 found[axis, stride] = tuple(blocks)
     return {key: shape for key, shape in found.items() if unknowns(shape) <= MAX_UNKNOWNS}
 
@@ -108,13 +117,19 @@ def _blocks(weights: Weights, axis: int, stride: int) -> Iterator[Block]:
             stretch = [label for _, label in group]
             while stretch:
                 points = [(label[axis], weights[label]) for label in stretch]
-                fits = _fits(points, axis, stride)
+                fits = _fits(points, axis, stride) if _is_tame(points) else ()
                 length, run, roots = max(fits, key=lambda fit: fit[0], default=(1, None, ()))
                 if run is None:
                     yield Block(Single(), stretch[0])
                 else:
                     yield Block(run, (*stretch[0], points[length - 1][0], *roots))
                 stretch = stretch[length:]
+
+
+def _is_tame(points: Sequence[tuple[int, Rational]]) -> bool:
+    """A quick test that most irregular weights fail: the first two have a ratio of few digits."""
+    ratio = Fraction(points[min(1, len(points) - 1)][1]) / points[0][1]
+    return ratio.numerator * ratio.denominator < 10**12
 
 
 def _fits(
@@ -126,7 +141,7 @@ def _fits(
             wrong = (
                 k
                 for k, (x, w) in enumerate(points)
-                if top(x) * w.denominator != bottom(x) * w.numerator
+                if not bottom(x) or top(x) * w.denominator != bottom(x) * w.numerator
             )
             length = next(wrong, len(points))
             if length < count + SPARE:
