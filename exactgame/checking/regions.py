@@ -13,8 +13,8 @@ from functools import cache
 from typing import Any, TypeAlias
 
 from exactgame.checking.reals import counterexample, find_point
-from exactgame.exact.algebraic import real_term, univariate
-from exactgame.exact.intervals import difference, is_univariate, member, sign_set, solution_set
+from exactgame.exact.algebraic import real_term
+from exactgame.exact.intervals import bounded_set, difference, is_univariate, member, solution_set
 from exactgame.exact.leaves import leaves
 from exactgame.exact.points import Point, complement, defined
 from exactgame.exact.polynomials import Quotient, Ring, atoms_of, dot
@@ -151,10 +151,7 @@ def _failure(
     if len(names) == 1 and ring.atoms == (symbol(min(names)),) and _is_plain(region, *guards):
         left = solution_set(region)
         for bounds, guard in zip(alternatives, guards, strict=True):
-            good = solution_set(guard, left)
-            for function, op in bounds:
-                good = sign_set([univariate(function.top), univariate(function.bottom)], op, good)
-            left = difference(left, good)
+            left = difference(left, bounded_set(bounds, solution_set(guard, left)))
         return {min(names): real_term(member(left))} if left else None
     failures = [
         [complement(guard), *dict.fromkeys(complement(_stated(ring, *bound)) for bound in bounds)]

@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import lru_cache, total_ordering
 from typing import Any, TypeAlias
 
-from flint import fmpq_mpoly_ctx, fmpq_poly, fmpz, fmpz_poly
+from flint import fmpq, fmpq_mpoly_ctx, fmpq_poly, fmpz, fmpz_poly
 
 from exactgame.errors import UndecidedError, UndefinedError
 from exactgame.exact.numbers import Rational, simplest_between, to_fmpq, to_fraction, to_rational
@@ -41,12 +41,12 @@ class Root:
             self.ends[(polynomial(middle) > 0) == rising] = middle
 
     def __lt__(self, other: Real) -> bool:
-        if self == other:
-            return False
         while True:
             (low, high), (other_low, other_high) = self.ends, _ends(other)
             if high < other_low or other_high < low:
                 return bool(high < other_low)
+            if self == other:
+                return False
             _narrow([self, other])
 
 
@@ -55,7 +55,9 @@ Real: TypeAlias = Rational | Root
 
 
 def _ends(number: Real) -> Sequence[Any]:
-    return number.ends if isinstance(number, Root) else [to_fmpq(number)] * 2
+    if isinstance(number, Root):
+        return number.ends
+    return [fmpq(number.numerator, number.denominator)] * 2
 
 
 def _narrow(numbers: Iterable[Real], steps: int = 4) -> None:
@@ -66,9 +68,15 @@ def _narrow(numbers: Iterable[Real], steps: int = 4) -> None:
 
 def enclosure(number: Real, width: Rational) -> tuple[Fraction, Fraction]:
     """Rationals below and above the number, at most `width` apart."""
-    while (ends := _ends(number))[1] - ends[0] > to_fmpq(width):
+    low, high = bracket(number, to_fmpq(width))
+    return to_fraction(low), to_fraction(high)
+
+
+def bracket(number: Real, width: Any) -> Sequence[Any]:
+    """Like `enclosure`, in FLINT's `fmpq`."""
+    while (ends := _ends(number))[1] - ends[0] > width:
         _narrow([number])
-    return to_fraction(ends[0]), to_fraction(ends[1])
+    return ends
 
 
 def floor(number: Real) -> int:
@@ -93,8 +101,21 @@ def rational_between(low: Real | None, high: Real | None) -> Rational:
     return to_rational(simplest_between(left + margin, right - margin))
 
 
+def inside(low: Real | None, high: Real | None) -> Any:
+    """Some `fmpq` strictly between two numbers; faster than `rational_between`."""
+    if low is None:
+        return fmpq(0) if high is None else _ends(high)[0] - 1
+    if high is None:
+        return _ends(low)[1] + 1
+    while _ends(low)[1] >= _ends(high)[0]:
+        _narrow([low, high], 2)
+    return (_ends(low)[1] + _ends(high)[0]) / 2
+
+
 def univariate(polynomial: Poly) -> Any:
     """An `fmpq_mpoly` in which at most one generator occurs, as an `fmpq_poly`."""
+    if len(polynomial) == polynomial.total_degree() + 1:
+        return fmpq_poly(polynomial.coeffs()[::-1])
     coefficients = [0] * (polynomial.total_degree() + 1)
     for powers, coefficient in polynomial.terms():
         coefficients[sum(powers)] = coefficient
@@ -131,7 +152,7 @@ def sign_changes(polynomial: Any, low: Any, high: Any) -> int:
     """
     unit = polynomial(fmpq_poly([low, high - low])).numer()
     moved = fmpz_poly(unit.coeffs()[::-1])(fmpz_poly([1, 1]))
-    signs = [number > 0 for number in moved.coeffs() if number]
+    signs = [number > 0 for number in map(int, moved.coeffs()) if number]
     return sum(map(bool.__ne__, signs, signs[1:]))
 
 

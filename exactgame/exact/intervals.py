@@ -1,23 +1,25 @@
 """The set of real numbers on which a condition in one name is true."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from fractions import Fraction
-from itertools import pairwise
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple, TypeAlias
+
+from flint import fmpq, fmpq_poly
 
 from exactgame.errors import UndefinedError
 from exactgame.exact.algebraic import (
     Real,
     Root,
-    enclosure,
+    bracket,
+    inside,
     rational_between,
     real_roots,
     sign_changes,
     univariate,
 )
-from exactgame.exact.numbers import to_fmpq
 from exactgame.exact.points import divisors, negation
-from exactgame.exact.polynomials import Ring, is_rational_function
+from exactgame.exact.polynomials import Quotient, Ring, is_rational_function
 from exactgame.exact.terms import COMPARISONS, Expr, Term
 from exactgame.running import tick
 
@@ -40,7 +42,7 @@ Intervals: TypeAlias = tuple[Interval, ...]
 
 LINE: Intervals = ((Cut(-1), Cut(1)),)
 
-_CLOSE = Fraction(1, 2**16)
+_CLOSE = fmpq(1, 2**16)
 
 
 def is_univariate(condition: Term) -> bool:
@@ -108,58 +110,67 @@ def solution_set(condition: Term, within: Intervals = LINE) -> Intervals:
         for part in condition.args:
             within = solution_set(part, within)
         return within
-    tick()
-    ring = Ring(condition.names)
+    return _comparison_set(condition, within)
+
+
+@lru_cache(maxsize=1 << 12)
+def _comparison_set(comparison: Expr, within: Intervals) -> Intervals:
+    ring = Ring(comparison.names)
     try:
-        left, right = map(ring.quotient, condition.args)
-        poles = [ring.quotient(each).top for side in condition.args for each in divisors(side)]
+        left, right = map(ring.quotient, comparison.args)
+        poles = [ring.quotient(each).top for side in comparison.args for each in divisors(side)]
     except UndefinedError:
         return ()
     for pole in poles:
-        within = sign_set([univariate(pole)], "!=", within)
-    function = left - right
-    return sign_set([univariate(function.top), univariate(function.bottom)], condition.op, within)
+        within = _sign_set(univariate(pole), "!=", within)
+    return bounded_set([(left - right, comparison.op)], within)
 
 
-def sign_set(factors: Sequence[Any], op: str, within: Intervals) -> Intervals:
-    """The part of `within` where the product of the `fmpq_poly` compares so with zero.
+def bounded_set(bounds: Iterable[tuple[Quotient, str]], within: Intervals) -> Intervals:
+    """The part of `within` where each function of one name has a value that compares so with 0."""
+    for bottom, group in groupby(bounds, lambda bound: bound[0].bottom):
+        positive, negative = (_sign_set(univariate(bottom), op, within) for op in "><")
+        for function, op in group:
+            top = univariate(function.top)
+            positive, negative = _sign_set(top, op, positive), _sign_set(-top, op, negative)
+        within = union(positive + negative)
+    return within
 
-    The product keeps its sign between neighbouring roots, so one rational there shows it.
-    """
+
+def _sign_set(polynomial: Any, op: str, within: Intervals) -> Intervals:
+    """The part of `within` where the `fmpq_poly` compares so with zero."""
+    tick()
     compare = COMPARISONS[op]
-    if any(factor.is_zero() for factor in factors):
-        return within if compare(0, 0) else ()
+    if polynomial.degree() < 1:
+        return within if compare(polynomial[0], 0) else ()
     kept: list[Interval] = []
-    for low, high in within:
-        roots = sorted({root for factor in factors for root in _roots_near(factor, low, high)})
-        roots = [root for root in roots if low <= Cut(0, root) and Cut(0, root, True) <= high]
-        cuts = [low, *(Cut(0, root, above) for root in roots for above in (False, True)), high]
-        for start, stop in pairwise(cuts):
-            if start == stop:
-                continue
-            sign = 0
-            if not (is_point(start, stop) and start.number in roots):
-                sample, sign = to_fmpq(_sample(factors, start, stop)), 1
-                for factor in factors:
-                    sign *= 1 if factor(sample) > 0 else -1
-            if compare(sign, 0):
-                kept.append((start, stop))
-    return union(kept)
+    for interval in within:
+        if sign := _steady_sign(polynomial, *interval):
+            kept += [interval] if compare(sign, 0) else []
+        else:
+            signs = _signs(tuple(map(int, polynomial.numer().coeffs())))
+            kept += intersection((interval,), union(each for each, s in signs if compare(s, 0)))
+    return tuple(kept)
 
 
-def _sample(factors: Sequence[Any], start: Cut, stop: Cut) -> Any:
-    """A rational where the factors, which have no root in the interval, have their signs on it."""
-    if not is_point(start, stop):
-        return rational_between(start.end, stop.end)
-    later = [root for factor in factors for root in real_roots(factor) if root > start.number]
-    return rational_between(start.number, min(later, default=None))
+def _steady_sign(polynomial: Any, low: Cut, high: Cut) -> int:
+    """The polynomial's sign on the interval, if there is a quick proof that it has one; else 0."""
+    if low.infinite or high.infinite:
+        return 0
+    left, right = bracket(low.number, _CLOSE)[0], bracket(high.number, _CLOSE)[1]
+    first, last = polynomial(left), polynomial(right)
+    if first * last <= 0 or (left < right and sign_changes(polynomial, left, right)):
+        return 0
+    return 1 if first > 0 else -1
 
 
-def _roots_near(polynomial: Any, low: Cut, high: Cut) -> list[Real]:
-    """Roots that include all those in the interval. Most often there is a quick proof of none."""
-    if polynomial.degree() > 2 and not (low.infinite or high.infinite):
-        left = to_fmpq(enclosure(low.number, _CLOSE)[0])
-        right = to_fmpq(enclosure(high.number, _CLOSE)[1])
-        if polynomial(left) and polynomial(right) and not sign_changes(polynomial, left, right):
-            return []
-    return real_roots(polynomial)
+@lru_cache(maxsize=1 << 12)
+def _signs(coefficients: tuple[int, ...]) -> list[tuple[Interval, int]]:
+    """The polynomial's roots and the stretches between them, each with its sign there."""
+    polynomial = fmpq_poly(list(coefficients))
+    cuts = [Cut(0, root, above) for root in real_roots(polynomial) for above in (False, True)]
+    signs = []
+    for low, high in pairwise([Cut(-1), *cuts, Cut(1)]):
+        value = 0 if is_point(low, high) else polynomial(inside(low.end, high.end))
+        signs.append(((low, high), int(value > 0) - int(value < 0)))
+    return signs

@@ -16,9 +16,17 @@ from typing import Any, NamedTuple, TypeAlias
 from flint import fmpq_poly
 
 from exactgame.errors import UndecidedError, UndefinedError
-from exactgame.exact.algebraic import Real, Root, rational_between, real_roots, sign_at, univariate
+from exactgame.exact.algebraic import (
+    Real,
+    Root,
+    inside,
+    rational_between,
+    real_roots,
+    sign_at,
+    univariate,
+)
 from exactgame.exact.intervals import LINE, Cut, Interval, comparisons, difference, is_point
-from exactgame.exact.numbers import to_fmpq
+from exactgame.exact.numbers import to_fmpq, to_rational
 from exactgame.exact.points import divisors, negation
 from exactgame.exact.polynomials import Poly, Ring, factors, is_rational_function, key_of
 from exactgame.exact.terms import COMPARISONS, Expr, Term
@@ -187,11 +195,11 @@ def _fibre(curve: _Curve, x: Real) -> tuple[list[Real], list[int]]:
     else:
         candidates = real_roots(polynomial.subs({0: to_fmpq(x)}))
     ends: list[Real | None] = [None, *candidates, None]
-    between = [sign_at(polynomial, (x, rational_between(*pair))) for pair in pairwise(ends)]
+    between = [sign_at(polynomial, (x, to_rational(inside(*pair)))) for pair in pairwise(ends)]
     roots, signs = [], between[:1]
     for y, sign in zip(candidates, between[1:], strict=True):
         # Over an irrational x, some candidates belong to its conjugates.
-        if sign != signs[-1] or sign_at(polynomial, (x, y)) == 0:
+        if sign != signs[-1] or not isinstance(x, Root) or sign_at(polynomial, (x, y)) == 0:
             roots.append(y)
             signs.append(sign)
     return roots, signs

@@ -72,9 +72,12 @@ def dot(pairs: Iterable[tuple[Quotient, Quotient]], zero: Quotient) -> Quotient:
     """The sum of the pairs' products. Those over one denominator are added before cancelling."""
     sums: list[list[Poly]] = []
     for left, right in pairs:
-        top, bottom = _times(left.top, right.top), left.bottom * right.bottom
-        if like := next((each for each in sums if each[1] == bottom), None):
-            like[0] += top
+        top = _times(left.top, right.top)
+        bottom = left.bottom if right.bottom.is_one() else left.bottom * right.bottom
+        for like in sums:
+            if like[1] == bottom:
+                like[0] += top
+                break
         else:
             sums.append([top, bottom])
     return sum((Quotient.of(*each) for each in sums), zero)
@@ -138,7 +141,10 @@ class Ring:
         self.generators: tuple[Poly, ...] = tuple(self.context.gens())
         self.zero, self.one = self.constant(0), self.constant(1)
         self._generator = dict(zip(self.atoms, self.generators, strict=True))
+        self._position = {atom.name: k for k, atom in enumerate(self.atoms) if atom.op == "name"}
         self._monomials: dict[tuple[int, ...], tuple[Term, ...]] = {}
+        self._last: tuple[Poly, Rational, list[tuple[Poly, int]]] = (self.one, 1, [])
+        """The last denominator and its factors, as a strategy's weights mostly share theirs."""
 
     @staticmethod
     def of(*terms: Term) -> Ring:
@@ -146,7 +152,7 @@ class Ring:
         return Ring(sorted(set(atoms_of(*terms)), key=lambda atom: (atom.op != "name", repr(atom))))
 
     def constant(self, number: Rational) -> Poly:
-        return self.context.constant(to_fmpq(number))
+        return self.context.constant(number if type(number) is int else to_fmpq(number))
 
     def quotient(self, term: Term) -> Quotient:
         """The term as a rational function of the atoms."""
@@ -156,6 +162,8 @@ class Ring:
             if term not in self._generator:
                 raise UndecidedError(f"{term} is not a polynomial or a quotient of polynomials")
             return Quotient(self._generator[term], self.one)
+        if term.op == "+" and (polynomial := self._sum_of_monomials(term.args)) is not None:
+            return Quotient(polynomial, self.one)
         result = self.quotient(term.args[0])
         for arg in term.args[1:]:
             if term.op == "**":
@@ -168,6 +176,26 @@ class Ring:
             else:
                 result /= self.quotient(arg)
         return result
+
+    def _sum_of_monomials(self, parts: Sequence[Term]) -> Poly | None:
+        """A shortcut for a polynomial that is multiplied out; None for anything else."""
+        coefficients: dict[tuple[int, ...], Rational] = {}
+        for part in parts:
+            number: Rational = 1
+            powers = [0] * len(self.atoms)
+            for each in part.args if isinstance(part, Expr) and part.op == "*" else (part,):
+                if not isinstance(each, Expr):
+                    number *= each
+                    continue
+                base, power = each.args if each.op == "**" else (each, 1)
+                known = isinstance(base, Expr) and base.name in self._position
+                if not (known and isinstance(power, int) and power > 0):
+                    return None
+                powers[self._position[base.name]] += power  # type: ignore[union-attr]
+            coefficients[tuple(powers)] = coefficients.get(tuple(powers), 0) + number
+        return self.context.from_dict(
+            {key: n if type(n) is int else to_fmpq(n) for key, n in coefficients.items()}
+        )
 
     def polynomial(self, term: Term) -> Poly:
         """The term as a polynomial in the atoms."""
@@ -197,7 +225,9 @@ class Ring:
         """The rational function or polynomial, factored. Equal functions give equal terms."""
         if not isinstance(function, Quotient):
             function = Quotient(function, self.one)
-        (up, above), (down, below) = factors(function.top), factors(function.bottom)
+        if function.bottom != self._last[0]:
+            self._last = (function.bottom, *factors(function.bottom))
+        (up, above), down, below = factors(function.top), self._last[1], list(self._last[2])
         scale = to_rational(to_fmpq(up) / to_fmpq(down))
         if scale < 0 and (_turn_a_difference(above) or _turn_a_difference(below)):
             scale = -scale

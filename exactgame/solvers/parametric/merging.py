@@ -23,6 +23,9 @@ def merged(cells: Sequence[Cell], checker: RegionChecker) -> list[Cell]:
     """Fewer cells with the same union, in the order of their regions."""
     joined: list[Cell] = []
     for group in groups(_needed(cells), lambda cell: cell.case.value):
+        if len(group) == 1:
+            joined += group
+            continue
         for player in PLAYERS:
             group = _sharing(group, player, checker)
         joined += map(_union, groups(group, lambda cell: repr(cell.case.strategies)))
@@ -63,7 +66,8 @@ def _needed(cells: Sequence[Cell]) -> list[Cell]:
 def _sharing(cells: Sequence[Cell], player: int, checker: RegionChecker) -> list[Cell]:
     """Cells of one value, in which a strategy replaces another wherever it serves as well."""
     users = groups(cells, lambda cell: repr(cell.case.strategies[player]))
-    for own in users:
+    users.sort(key=lambda group: len(repr(group[0].case.strategies[player])))
+    for own in reversed(users):
         for other in users:
             if own and other and other is not own:
                 strategy = other[0].case.strategies[player]

@@ -7,9 +7,9 @@ from random import Random
 
 from exactgame.checking.reals import find_point
 from exactgame.checking.regions import Bound
-from exactgame.exact.algebraic import Real, real_term, sign_at, univariate
+from exactgame.exact.algebraic import Real, real_term, sign_at
 from exactgame.exact.inequalities import inequality, polynomial_condition
-from exactgame.exact.intervals import difference, is_univariate, member, sign_set, solution_set
+from exactgame.exact.intervals import bounded_set, difference, is_univariate, member, solution_set
 from exactgame.exact.points import Point, complement, holds_at, interior
 from exactgame.exact.polynomials import Quotient, Ring, factors
 from exactgame.exact.terms import Expr, Term, all_of, free_names
@@ -26,11 +26,7 @@ def region_at(within: Term, ring: Ring, bounds: Iterable[Bound], point: Sequence
     if not names:
         return within
     if len(ring.atoms) == 1 and (within is True or is_univariate(within)):
-        found = solution_set(within)
-        for function, op in bounds:
-            found = sign_set([univariate(function.bottom)], "!=", found)
-            found = sign_set([univariate(function.top), univariate(function.bottom)], op, found)
-        return polynomial_condition(found, min(names))
+        return polynomial_condition(bounded_set(bounds, solution_set(within)), min(names))
     signs = (each for bound in dict.fromkeys(bounds) for each in _signs(*bound, ring, point))
     return simplified_condition(all_of(within, *(each for each in signs if free_names(each))))
 
