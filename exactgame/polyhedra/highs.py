@@ -16,6 +16,8 @@ from exactgame.running import seconds_left, tick
 
 _LARGEST_EXPONENT = 30
 """Scaled numbers are cut off at this power of two. HiGHS refuses much larger ones."""
+_EASY_EXPONENT = 20
+_BALANCING_STEPS = 300
 
 _OPTIONS: dict[str, object] = {
     "output_flag": False,
@@ -37,13 +39,10 @@ class FloatProgram:
         self._columns = np.fromiter(chain.from_iterable(program.rows), np.int32)
         digits, powers = _split([entry for row in program.rows for entry in row.values()])
         rows = np.repeat(np.arange(height), lengths)
-        self._row_shifts, self._column_shifts = np.zeros(height, int), np.zeros(size, int)
-        if np.abs(powers).max(initial=0) > 20:
-            for _ in range(4):
-                self._row_shifts = -_means(
-                    powers + self._column_shifts[self._columns], rows, height
-                )
-                self._column_shifts = -_means(powers + self._row_shifts[rows], self._columns, size)
+        present = digits != 0
+        shifts = _balance(powers[present], rows[present], height + self._columns[present])
+        shifts = np.pad(shifts, (0, height + size - len(shifts)))
+        self._row_shifts, self._column_shifts = shifts[:height], shifts[height:]
         powers += self._row_shifts[rows] + self._column_shifts[self._columns]
         self._entries = np.ldexp(digits, powers.clip(-99, _LARGEST_EXPONENT))
 
@@ -170,10 +169,34 @@ def _split(numbers: Sequence[Mpq]) -> tuple[Array, Array]:
     return digits, powers.astype(int)
 
 
-def _means(values: Array, groups: Array, count: int) -> Array:
-    sizes = np.bincount(groups, minlength=count).clip(1)
-    means: Array = (np.bincount(groups, values, count) / sizes).round().astype(int)
-    return means
+def _balance(powers: Array, rows: Array, columns: Array) -> Array:
+    """A shift for each line, so that the entries' powers plus their lines' shifts are near zero.
+
+    This is Curtis and Reid's least-squares scaling, by conjugate gradients. It is left out unless
+    it brings more entries into the range in which HiGHS's own scaling works.
+    """
+    count = int(columns.max(initial=0)) + 1
+    shifts = np.zeros(count)
+    if not (extremes := np.count_nonzero(np.abs(powers) > _EASY_EXPONENT)):
+        return shifts.astype(int)
+
+    def by_line(values: Array) -> Array:
+        return np.bincount(rows, values, count) + np.bincount(columns, values, count)
+
+    lengths = by_line(np.ones(len(powers))).clip(1)
+    rest, direction, error = -by_line(powers), np.zeros(count), 1.0
+    for _ in range(_BALANCING_STEPS):
+        tick()
+        earlier, error = error, float(rest @ (rest / lengths))
+        if error < 0.01:
+            break
+        direction = rest / lengths + error / earlier * direction
+        effect = by_line(direction[rows] + direction[columns])
+        step = error / (direction @ effect)
+        shifts, rest = shifts + step * direction, rest - step * effect
+    whole: Array = shifts.round().astype(int)
+    left = np.count_nonzero(np.abs(powers + whole[rows] + whole[columns]) > _EASY_EXPONENT)
+    return whole if left < extremes else 0 * whole
 
 
 def _scaled(numbers: Sequence[Mpq], shifts: Array, units: Collection[int] = ()) -> Array:

@@ -8,7 +8,7 @@ SMALL = 60_000
 """Up to this product of entries and likely pivots, pivoting ends before NumPy would load."""
 
 _DENSE_SIDE = 40
-_MAX_REFINEMENTS = 8
+_MAX_REFINEMENTS = 16
 
 
 def solve_program(
