@@ -17,6 +17,8 @@ from typing import Any, TypeAlias
 
 from gmpy2 import mpq, mpz
 
+from exactgame.checking.constrained import check_member
+from exactgame.checking.replies import NotAStrategyError
 from exactgame.errors import CheckFailedError
 from exactgame.exact import linear
 from exactgame.exact.numbers import Mpq, to_integers
@@ -171,6 +173,7 @@ class OptimalSet:
 
 
 def _require_strategy(polytope: Polytope, vector: Sequence[Any]) -> None:
-    sums = image(polytope.equations, vector)
-    if len(vector) != polytope.size or min(vector) < 0 or sums != list(polytope.totals):
-        raise CheckFailedError("a point that was found is no strategy")
+    try:
+        check_member(polytope, vector)
+    except NotAStrategyError as error:
+        raise CheckFailedError(f"a point that was found is no strategy: {error}") from None

@@ -6,7 +6,7 @@ import pytest
 from exactgame.checking.kernels import is_kernel
 from exactgame.checking.optimal_set import optimal_sets
 from exactgame.errors import CheckFailedError
-from exactgame.games.constrained import Optimum
+from exactgame.games.constrained import ConstrainedGame, Optimum, Polytope, simplex
 from exactgame.games.matrix import MatrixGame
 
 GAME = MatrixGame(((3, -2, 4), (-1, 4, 2), (2, 2, 6)))
@@ -59,6 +59,27 @@ def test_points_outside_the_hull_have_no_place():
 def test_a_reply_must_be_a_strategy():
     with pytest.raises(CheckFailedError):
         second().add_reply((2, 0, -1))
+
+
+def test_a_coordinate_is_a_reply_only_in_a_simplex():
+    halves = Polytope("ab", ({0: 1, 1: 1}, {0: 1, 1: -1}), (1, 0))
+    game = ConstrainedGame(({0: 1, 1: -1}, {0: -1, 1: 1}), (simplex("cd"), halves))
+    half = (F(1, 2), F(1, 2))
+    first, second = optimal_sets(game, Optimum(F(0), (half, half), ((0, 0), (0,))))
+    assert (first.is_exact, second.is_exact) == (False, True)
+    assert first.are_vertices(first.locate([(1, 0), half])) == [True, False]
+
+
+def test_a_single_point_needs_no_replies():
+    double = Polytope("a", ({0: 2},), (2,))
+    game = ConstrainedGame(({},), (double, double))
+    assert optimal_sets(game, Optimum(F(0), ((1,), (1,)), ((0,), (0,))))[0].is_exact
+
+
+def test_a_direction_is_no_vertex():
+    game = ConstrainedGame(({}, {}), (Polytope("ab", ({0: 1},), (1,)), simplex("c")))
+    region = optimal_sets(game, Optimum(F(0), ((1, 1), (1,)), ((0,), (0,))))[0]
+    assert region.are_vertices([[0, 1], [1, 0]]) == [True, False]
 
 
 def test_kernels():

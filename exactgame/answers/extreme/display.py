@@ -46,7 +46,7 @@ def describe(listing: Listing, player: int, kernels: Sequence[Kernel]) -> list[B
     if isinstance(game, MatrixGame):
         if len(rays) <= SHORT_LIST:
             return mixture_tables(game, player, listing.vectors(rays), kernels)
-        return [Verbatim(list(_sparse_lines(game, player, listing)))]
+        return [_legend(player), Verbatim(list(_sparse_lines(game, player, listing)))]
     kind = finite_kind_of(game)
     if len(rays) == 1:
         return list(kind.describe_strategy(game, player, next(listing.strategies(rays))))
@@ -92,8 +92,9 @@ def mixture_tables(
         blocks = [Table([side, *names], [[labels[i], *(m[i] for m in mixtures)] for i in shown])]
     else:
         lines = (joined((labels[i], ": ", m[i]) for i in shown if m[i]) for m in mixtures)
-        blocks = [Bullets([(name, " = ", line) for name, line in zip(names, lines, strict=True)])]
-    if len(shown) < len(labels):
+        named = [(name, " = ", line) for name, line in zip(names, lines, strict=True)]
+        blocks = [_legend(player), Bullets(named)]
+    if len(shown) < len(labels) and isinstance(blocks[0], Table):
         blocks.append(Paragraph(f"A {side} that is not shown has probability 0."))
     if notes:
         blocks.append(Table(["", *heads], [[a, *b] for a, b in zip(names, notes, strict=True)]))
@@ -115,6 +116,12 @@ def strategy_line(game: FiniteGame[Any], player: int, strategy: object) -> Line:
         return vector(strategy)
     weights = finite_kind_of(game).weights(game, player, strategy)
     return ("{", joined((label, ": ", weight) for label, weight in weights), "}")
+
+
+def _legend(player: int) -> Paragraph:
+    return Paragraph(
+        f"Each lists the {('row', 'column')[player]}s it uses, with their probabilities."
+    )
 
 
 def _length(number: Fraction) -> int:

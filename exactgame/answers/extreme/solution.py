@@ -178,7 +178,7 @@ def _require_room(listing: Listing, pair: Sequence[Listing]) -> None:
     if _numbers(listing) > MAX_NUMBERS:
         raise UndecidedError(
             f"a list is past the limit of {MAX_NUMBERS:,} numbers; "
-            "exactgame.extreme_strategies goes on without keeping them"
+            "exactgame.extreme_strategies has no such limit"
         )
     left = seconds_left()
     if left is not None and left + 0.5 < sum(map(_numbers, pair)) / _PRINTED_A_SECOND:
