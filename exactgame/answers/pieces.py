@@ -44,6 +44,8 @@ class Piece:
     strategies: tuple[Any, Any]
     proof: Mapping[str, Json] = field(default_factory=dict, repr=False, compare=False)
     """Further keys of the piece's JSON, which let it be checked without a solver."""
+    extreme: Any = None
+    """Each player's extreme optimal strategies, if they were asked for."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -92,19 +94,21 @@ class PiecewiseAnswer(Answer):
     @property
     def strategies(self) -> tuple[Any, Any]:
         """An optimal strategy for each player, if one pair serves the whole domain."""
+        first, second = self._public(self._only_piece().strategies)
+        return first, second
+
+    def _only_piece(self) -> Piece:
         if len(self._pieces) != 1 or self._uncovered is not False:
             raise InputError("the strategies differ by region: see `pieces`, or call `at`")
-        change = self._number if self._is_plain else self._sympy
-        first, second = map_leaves(change, self._pieces[0].strategies)
-        return first, second
+        return self._pieces[0]
+
+    def _public(self, data: Any) -> Any:
+        return map_leaves(self._number if self._is_plain else self._sympy, data)
 
     @property
     def pieces(self) -> tuple[Piece, ...]:
         """Each region with its value and strategies, in sympy."""
-        return tuple(
-            Piece(*map_leaves(self._sympy, (piece.where, piece.value, piece.strategies)))
-            for piece in self._pieces
-        )
+        return tuple(map_leaves(self._sympy, replace(piece, proof={})) for piece in self._pieces)
 
     @property
     def uncovered(self) -> Any:
@@ -131,7 +135,8 @@ class PiecewiseAnswer(Answer):
                 raise InputError(f"{point_text(point)} is outside the domain, {self.game.where}")
             raise UndecidedError(f"no piece covers {point_text(point)}")
         game = replace(self.game.substitute(point), where=True)
-        there = Piece(True, value_at(piece.value, point), self._strategies_at(piece, point))
+        value, extreme = map_leaves(lambda t: value_at(t, point), (piece.value, piece.extreme))
+        there = Piece(True, value, self._strategies_at(piece, point), extreme=extreme)
         return replace(self, game=game, _pieces=(there,), _uncovered=False, _excluded=False)
 
     def _strategies_at(self, piece: Piece, point: Mapping[str, Term]) -> tuple[Any, Any]:
@@ -195,7 +200,7 @@ class PiecewiseAnswer(Answer):
             **piece.proof,
         }
 
-    def _sheet(self) -> Table | None:
+    def _sheet(self) -> Table:
         rows: list[tuple[Line, ...]] = []
         for piece in self._pieces:
             where = term_text(piece.where)

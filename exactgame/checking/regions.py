@@ -92,7 +92,7 @@ class RegionChecker:
         for equation, total in zip(polytope.equations, polytope.totals, strict=True):
             pairs = ((vector[j], self._entry(ring, entry)) for j, entry in equation.items())
             bounds.append((dot(pairs, -self._entry(ring, total)), "=="))
-        return _failure(region, ring, [bounds])
+        return broken_bound(region, ring, [bounds])
 
     def unsecured(
         self, region: Term, player: int, strategy: Any, amount: Term, duals: Sequence[Vector]
@@ -109,7 +109,7 @@ class RegionChecker:
         vector = list(map(ring.quotient, self.game.vector_of(player, strategy)))
         alternatives = [list(self._bounds(ring, player, vector, amount, dual)) for dual in duals]
         guards = [all_of(*map(defined, dual)) for dual in duals]
-        return _failure(region, ring, alternatives, guards)
+        return broken_bound(region, ring, alternatives, guards)
 
     def _bounds(
         self, ring: Ring, player: int, vector: Sequence[Quotient], amount: Term, dual: Vector
@@ -142,7 +142,7 @@ def _distributions(strategy: Any) -> list[list[Term]]:
     return [] if tuple(leaves(strategy)) == strategy else [leaves(strategy)]
 
 
-def _failure(
+def broken_bound(
     region: Term, ring: Ring, alternatives: Sequence[Sequence[Bound]], guards: Sequence[Term] = ()
 ) -> Point | None:
     """A point of the region at which each alternative has a bound, or its guard, that fails."""

@@ -76,7 +76,7 @@ def pieces_of(game: FiniteGame[Any], cases: Sequence[Case]) -> tuple[Piece, ...]
             case.where,
             case.value,
             case.strategies,
-            {"duals": _lists(map_leaves(term_text, case.duals))} if needed else {},
+            proof={"duals": _lists(map_leaves(term_text, case.duals))} if needed else {},
         )
         for case in cases
     )

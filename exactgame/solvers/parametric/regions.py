@@ -19,7 +19,7 @@ from exactgame.solvers.conditions import simplified_condition
 def region_at(within: Term, ring: Ring, bounds: Iterable[Bound], point: Sequence[Real]) -> Term:
     """A short condition that holds at the point, and implies `within` and the bounds.
 
-    Each bound is `>=`, `==` or `!=`, and holds at the point, which gives the ring's atoms. With one
+    Each bound is `>=`, `>`, `==` or `!=`, and holds at the point, which gives the ring's atoms. With one
     name the region is all that satisfies them; with more, it is where no factor changes sign.
     """
     names = free_names(*ring.atoms)
@@ -35,12 +35,12 @@ def _signs(function: Quotient, op: str, ring: Ring, point: Sequence[Real]) -> It
     (scale, above), (other, below) = factors(function.top), factors(function.bottom)
     scale *= other
     vanishing = []
-    for powers, strict in ((above, op == "!="), (below, True)):
+    for powers, strict in ((above, op in ("!=", ">")), (below, True)):
         for base, power in powers:
             sign = sign_at(base, point)
             if sign == 0:
                 vanishing.append(base ** (2 - power % 2))
-            elif op == ">=" and power % 2:
+            elif ">" in op and power % 2:
                 scale *= sign
                 yield inequality(sign * base, ">" if strict else ">=", ring)
             elif strict:
