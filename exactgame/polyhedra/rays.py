@@ -107,7 +107,7 @@ class _Search:
             tick()
             if self.separate is not None:
                 yield from self._ask(cone, pending, self.separate)
-            pending = np.union1d(pending, np.arange(cone.supplied, len(self.inequalities)))
+            pending = np.concatenate([pending, np.arange(cone.supplied, len(self.inequalities))])
             cone = replace(cone, supplied=len(self.inequalities))
             broken = _broken(cone.rays, self.inequalities[pending])
             if self.separate is None:

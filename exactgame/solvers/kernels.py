@@ -14,7 +14,7 @@ from operator import mul
 from typing import Literal, TypeAlias
 
 from exactgame.exact import linear
-from exactgame.exact.numbers import Rational, common_denominator, to_integers
+from exactgame.exact.numbers import Rational, common_denominator, to_integers, to_rational
 from exactgame.running import tick
 from exactgame.solvers.saddle import Payoffs, own_payoffs
 
@@ -117,8 +117,8 @@ def kernel_of(payoffs: Payoffs, value: Rational, x: Mixture, y: Mixture) -> tupl
 def _replies(lines: Payoffs, mixture: Mixture, value: Rational, own: Mixture) -> list[int]:
     """The lines that earn the value against an optimal mixture, those that `own` uses first."""
     weights, scale = to_integers(mixture)
-    unused = (i for i, weight in enumerate(own) if not weight)
-    ties = [i for i in unused if sum(map(mul, lines[i], weights)) == value * scale]
+    unused, due = (i for i, weight in enumerate(own) if not weight), to_rational(value * scale)
+    ties = [i for i in unused if sum(map(mul, lines[i], weights)) == due]
     return [i for i, weight in enumerate(own) if weight] + ties
 
 
