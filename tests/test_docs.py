@@ -20,7 +20,7 @@ def has_examples(page):
     return any(language in ("console", "pycon", "python") for language, _, _ in fences)
 
 
-@pytest.mark.parametrize("page", filter(has_examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(has_examples, PAGES)), ids=lambda page: page.name)
 def test_examples(page, cli, write):
     names = {"__name__": __name__}
     for language, title, body in FENCE.findall(page.read_text(encoding="utf-8")):

@@ -1,6 +1,7 @@
 """Claims about a finite game whose data are numbers, and its stored answers."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -25,12 +26,18 @@ class _IrrationalError(UndecidedError):
 
 
 def judge(claim: Claim) -> Finding:
+    game = claim.game
+    assert isinstance(game, FiniteGame)
     try:
-        return _judge(claim)
+        finding = _judge(game, claim)
     except _IrrationalError:
         from exactgame.claims import parametric
 
         return parametric.judge(claim)
+    remarks = finite_kind_of(game).remarks(game)
+    if remarks.data.get("recall") == "imperfect":
+        return replace(finding, details=[*remarks.document, *finding.details])
+    return finding
 
 
 def _amount(stated: Field) -> Fraction:
@@ -46,9 +53,7 @@ def _strategy(game: FiniteGame[Any], player: int, data: Field) -> Any:
     return strategy
 
 
-def _judge(claim: Claim) -> Finding:
-    game = claim.game
-    assert isinstance(game, FiniteGame)
+def _judge(game: FiniteGame[Any], claim: Claim) -> Finding:
     match claim.assertion:
         case "optimal":
             return _judge_optimal(game, claim.player, claim.stated)
@@ -189,10 +194,11 @@ def recheck(game: FiniteGame[Any], answer: Field) -> Iterator[tuple[str, Finding
                 "refuted", reason, (), {**finding.witness, "value": number_text(true)}
             )
         yield f"player {player + 1}'s strategy secures the value", finding
-    for key, true in finite_kind_of(game).remarks(game).data.items():
+    remarks = finite_kind_of(game).remarks(game).data
+    for key, true in remarks.items():
         if key in answer and answer[key].data != true:
             yield key, refuted(f"It should be {true}.")
-    if "extreme" in answer:
+    if answer.entries().keys() - {"format", "game", "value", "strategies", "hints", *remarks}:
         from exactgame.claims import extreme
 
         yield from extreme.recheck(game, answer)

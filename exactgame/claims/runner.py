@@ -16,7 +16,7 @@ from exactgame.formats.fields import Field
 from exactgame.formats.files import decode, display_name, read_bytes
 from exactgame.formats.json_text import read_json
 from exactgame.formats.toml_text import read_toml
-from exactgame.games.base import Game
+from exactgame.games.base import Game, point_text
 from exactgame.kinds.display import game_name
 from exactgame.loading.games import read_settings, table_family
 from exactgame.loading.tables import check_format
@@ -35,9 +35,9 @@ def read_source(source: str) -> Field:
 
 def verify(root: Field, context: Context) -> Verification:
     check_format(root)
-    if "claim" in root or not {"value", "pieces", "bounds", "strategies"} & root.entries().keys():
-        if "claim" not in root and "game" in root and len(root.entries()) > 3:
-            raise root.error("this is not an answer of `solve`, and it holds no [[claim]]")
+    if "rows" in root and "game" in root:
+        root = _claims_of_table(root)
+    if "claim" in root or root.entries().keys() <= {"format", "title", "game", "claims"}:
         claims = read_claims(root, context)
         title = root.get("title", f"Claims in {root.file}").text()
         verdicts = []
@@ -45,8 +45,26 @@ def verify(root: Field, context: Context) -> Verification:
             progress(f"claim {k} of {len(claims)}")
             verdicts.append(_verdict(source, assertions))
         return Verification(title, tuple(verdicts))
+    if not {"pieces", "bounds", "strategies"} & root.entries().keys():
+        raise root.error("it holds no [[claim]], and no strategies as an answer of `solve` does")
     game = _answer_game(root, context)
     return Verification(("The answer for ", game_name(game)), tuple(_recheck(game, root)))
+
+
+def _claims_of_table(root: Field) -> Field:
+    """A stored table, as claims about each row's value and strategies."""
+    claims = []
+    for row in root["rows"].items():
+        if row["value"].data is None:
+            continue
+        settings = row["parameters"]
+        source = point_text(read_settings(settings))
+        claims.append({"source": source, "set": settings.data, "value": row["value"].data})
+        strategies = row["strategies"].items(2) if "strategies" in row else []
+        for player, strategy in enumerate(strategies, 1):
+            about = {"source": f"{source}, strategy {player}", "set": settings.data}
+            claims.append({**about, "player": player, "optimal": strategy.data})
+    return replace(root, data={"game": root["game"].data, "claim": claims})
 
 
 def _verdict(source: str, claims: list[Claim]) -> Verdict:

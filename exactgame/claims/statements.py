@@ -6,6 +6,7 @@ from exactgame.claims.model import Claim
 from exactgame.claims.reading import NO_GAME
 from exactgame.errors import InputError
 from exactgame.exact.parser import parse_term
+from exactgame.exact.terms import symbol
 from exactgame.kinds.display import game_name
 from exactgame.report.document import Line, joined, vector
 
@@ -19,7 +20,10 @@ def statement(claims: Sequence[Claim]) -> Line:
     if game.where is not True:
         context.append(("where " if context else "Where ", game.where))
     asserted = joined(map(_assertion, claims), "; ")
-    return (joined(context), ": " if context else "", asserted, ".")
+    let = claims[0].table.get("let", {}).entries()
+    named = [(symbol(name), " = ", _typed(entry.data)) for name, entry in let.items()]
+    ending = (", with ", joined(named), ".") if named else "."
+    return (joined(context), ": " if context else "", asserted, ending)
 
 
 def _assertion(claim: Claim) -> Line:

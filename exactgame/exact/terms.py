@@ -57,6 +57,7 @@ class Expr:
     """The free names."""
     size: int = field(init=False, compare=False)
     depth: int = field(init=False, compare=False)
+    _hash: int = field(init=False, compare=False)
 
     def __post_init__(self) -> None:
         parts = [arg for arg in self.args if isinstance(arg, Expr)]
@@ -71,6 +72,14 @@ class Expr:
         object.__setattr__(self, "names", free)
         object.__setattr__(self, "size", 1 + sum(part.size for part in parts))
         object.__setattr__(self, "depth", 1 + max((part.depth for part in parts), default=0))
+        object.__setattr__(self, "_hash", hash((self.op, self.args, self.name)))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process hashes strings differently, so it must build the term anew."""
+        return Expr, (self.op, self.args, self.name)
 
     def __repr__(self) -> str:
         from exactgame.exact.printing import term_text

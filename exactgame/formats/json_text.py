@@ -6,6 +6,9 @@ from exactgame.errors import InputError
 from exactgame.exact.numbers import from_python, number_text, parse_number
 from exactgame.formats.fields import Field, Json, Numeral
 
+_LONGEST_SPREAD = 20
+"""A longer list has each of its items on one line."""
+
 
 def read_json(text: str, name: str) -> Field:
     def table(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
@@ -54,5 +57,7 @@ def _value(data: Json, indent: str) -> str:
         lines = (f"{inner}{json.dumps(key)}: {_value(item, inner)}" for key, item in data.items())
         return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
     if isinstance(data, list | tuple) and data and isinstance(data[0], dict | list | tuple):
-        return "[\n" + ",\n".join(inner + _value(item, inner) for item in data) + f"\n{indent}]"
+        compact = len(data) > _LONGEST_SPREAD
+        items = map(json.dumps, data) if compact else (_value(item, inner) for item in data)
+        return f"[\n{inner}" + f",\n{inner}".join(items) + f"\n{indent}]"
     return json.dumps(data)

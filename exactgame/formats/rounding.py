@@ -3,13 +3,13 @@
 from fractions import Fraction
 from functools import cache
 from itertools import islice
+from typing import Any
 
 from gmpy2 import remove
 
 from exactgame.exact.numbers import decimal_text, number_text, simplest_between, to_rational
 from exactgame.exact.terms import Term
 from exactgame.games.base import Game
-from exactgame.games.matrix import MatrixGame
 from exactgame.running import note
 
 _FLOAT_DIGITS = 17
@@ -41,21 +41,25 @@ def likely_fraction(number: Fraction) -> Fraction | None:
 
 
 def note_rounded(game: Game, place: str) -> None:
-    """Point out the first payoff of a matrix that looks rounded."""
-    if not isinstance(game, MatrixGame):
+    """Point out the first payoff of a matrix or a tree that looks rounded."""
+    source: Any = game
+    if game.kind not in ("matrix", "tree"):
         return
+    rows = source.payoffs if game.kind == "matrix" else [source.payoffs]
     decimals = (
         (i, j, entry)
-        for i, row in enumerate(game.payoffs, 1)
+        for i, row in enumerate(rows)
         if Fraction in set(map(type, row))
-        for j, entry in enumerate(row, 1)
+        for j, entry in enumerate(row)
         if isinstance(entry, Fraction) and entry.denominator >= 625
     )
     for i, j, entry in islice(decimals, _MOST_EXAMINED):
         if (simple := likely_fraction(entry)) is not None:
+            cell = f"row {i + 1}, column {j + 1} of the matrix"
             note(
-                f"{place}, row {i}, column {j} of the matrix: {decimal_text(entry, _places(entry))}"
-                f" is read as typed; if it stands for {number_text(simple)}, use --rationalize"
+                f"{place}, {source.node_name(j) if game.kind == 'tree' else cell}: "
+                f"{decimal_text(entry, _places(entry))} is read as typed; "
+                f"if it stands for {number_text(simple)}, use --rationalize"
             )
             return
 

@@ -37,6 +37,8 @@ _PAGE = 92
 _GUTTER = 3
 _NARROWEST_WRAPPED = 24
 _MOST_CASES = 16
+_MOST_LINES = 14
+_MEASURED_ROWS = 4
 _WIDE = re.compile(r"[^a-ln-vx-z0-9 .,:;()/'-]")
 
 
@@ -99,7 +101,7 @@ def _cases(block: Cases) -> str:
 
 
 def _table(table: Table) -> str:
-    """One `longtable`, or several that each repeat the first column if it is too wide."""
+    """One table, or several that each repeat the first column if it is too wide."""
     grid = [row for row in (table.header, *table.rows) if row]
     widths = [max(map(_width, column)) for column in zip(*grid, strict=True)]
     least = [min(width, _NARROWEST_WRAPPED) + _GUTTER for width in widths]
@@ -118,7 +120,7 @@ def _table(table: Table) -> str:
             else "lr"[numeric[j]]
             for j in group
         )
-        parts.append(_longtable(table, group, layout))
+        parts.append(_tabular(table, group, layout))
     return "\n\n".join(parts)
 
 
@@ -132,16 +134,29 @@ def _wrapping_width(widths: Sequence[int]) -> int:
     return next(fitting, _NARROWEST_WRAPPED)
 
 
-def _longtable(table: Table, columns: Sequence[int], layout: str) -> str:
-    def row(cells: Sequence[Line]) -> str:
-        return " & ".join(_line(cells[j], r"\displaystyle ") for j in columns) + " \\\\\n"
+def _tabular(table: Table, columns: Sequence[int], layout: str) -> str:
+    """A `tabular` if it surely fits on a page, and else a `longtable`."""
 
-    rows = list(map(row, table.rows))
-    space = (
-        "\\addlinespace\n" if any(r"\frac" in text or "\\allow" in text for text in rows) else ""
+    def row(cells: Sequence[Line]) -> str:
+        return " & ".join(_line(cell, r"\displaystyle ") for cell in cells)
+
+    grid = [[cells[j] for j in columns] for cells in table.rows]
+    rows = [row(cells) + " \\\\\n" for cells in grid]
+    tall = any(r"\frac" in text or r"\allowbreak" in text for text in rows)
+    body = ("\\addlinespace\n" if tall else "").join(rows)
+    head = row([table.header[j] for j in columns]) + " \\\\\n\\midrule\n" if table.header else ""
+    lines = sum(
+        1 + max(map(_width, cells)) // _NARROWEST_WRAPPED * ("p{" in layout) for cells in grid
     )
-    head = row(table.header) + "\\midrule\n" if table.header else ""
+    if lines <= _MOST_LINES:
+        inner = (
+            f"\\begin{{tabular}}{{{layout}}}\n\\toprule\n{head}{body}\\bottomrule\n\\end{{tabular}}"
+        )
+        return f"\\begin{{center}}\n{inner}\n\\end{{center}}"
+    # Unprinted rows of the widest cells line the header up with the body in a single run.
+    ranked = [sorted(column, key=_width)[-_MEASURED_ROWS:] for column in zip(*grid, strict=True)]
+    measures = "".join(row(cells) + " \\kill\n" for cells in zip(*ranked, strict=True))
     return (
-        f"\\begin{{longtable}}{{{layout}}}\n\\toprule\n{head}\\endhead\n\\bottomrule\n\\endfoot\n"
-        f"{space.join(rows)}\\end{{longtable}}"
+        f"\\begin{{longtable}}{{{layout}}}\n{measures}\\toprule\n{head}\\endhead\n"
+        f"\\bottomrule\n\\endfoot\n{body}\\end{{longtable}}"
     )

@@ -1,3 +1,4 @@
+import json
 import os
 import signal
 import subprocess
@@ -62,6 +63,14 @@ def test_a_parameter_that_is_not_swept_stays_symbolic():
 def test_bad_sweeps(cli, words, message):
     run = cli("table", "johnson-one", *words)
     assert (run.code, message in run.err) == (2, True)
+
+
+def test_a_stored_table_is_verified_row_by_row():
+    table = eg.table("kuhn-poker", {"bet": "1..2"}, columns="strategies", cards=4)
+    stored = json.loads(table.render("json"))
+    assert [claim.verdict for claim in eg.verify(stored).claims] == ["proved"] * 6
+    stored["rows"][1]["value"] = "1/7"
+    assert eg.verify(stored).claims[3].verdict == "refuted"
 
 
 def test_pandas_keeps_numbers_exact():
