@@ -31,6 +31,9 @@ from exactgame.report.document import (
     Table,
 )
 
+REPEATED_SIZE = 100
+"""The largest formula for the value that is repeated beside its strategies."""
+
 
 @dataclass(frozen=True, slots=True)
 class Piece:
@@ -214,9 +217,12 @@ class PiecewiseAnswer(Answer):
         skip = int(self._is_plain)
         return Table(header[skip:], [row[skip:] for row in rows])
 
+    def _regions(self) -> list[Term]:
+        """Every condition that the document shows."""
+        return [*(piece.where for piece in self._pieces), self._uncovered, self._excluded]
+
     def _body(self) -> Document:
-        regions = [*(piece.where for piece in self._pieces), self._uncovered, self._excluded]
-        ends = Boundaries(() if self.game.integers else regions)
+        ends = Boundaries(() if self.game.integers else self._regions())
         blocks = [*self._value_blocks(ends), *ends.legend(), *self._strategy_blocks(ends)]
         for words, region in (
             ("Excluded, as the game is not defined there: ", self._excluded),
@@ -246,10 +252,16 @@ class PiecewiseAnswer(Answer):
                 ]
             )
             return
-        for piece in self._pieces:
-            scope = (", if ", ends.readable(piece.where)) if len(self._pieces) > 1 else ()
+        several = len(self._pieces) > 1
+        for number, piece in enumerate(self._pieces, 1):
+            if several:
+                short = not isinstance(piece.value, Expr) or piece.value.size <= REPEATED_SIZE
+                value = ("the value is ", piece.value) if short else "the value is as above"
+                yield Heading(f"Case {number}", 2)
+                yield Paragraph(("If ", ends.readable(piece.where), ", ", value, "."))
             for player in PLAYERS:
-                yield Heading((f"An optimal strategy for player {player + 1}", scope), 2)
+                lead = f"An optimal strategy for player {player + 1}"
+                yield Paragraph(f"{lead}:") if several else Heading(lead, 2)
                 yield from self._describe(player, piece.strategies[player])
 
     def _sentence(self, briefs: Sequence[Any]) -> tuple[Line, ...]:

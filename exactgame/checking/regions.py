@@ -62,7 +62,6 @@ class RegionChecker:
         self.validity = validity(game)
         self._atoms = {*atoms_of(*self.constrained.terms()), *map(symbol, game.parameters)}
         self._ring = cache(Ring)
-        self._entry = cache(Ring.quotient)
 
     def flaw(self, case: Case) -> Point | None:
         """A point of the case's region at which it is not proved."""
@@ -83,15 +82,13 @@ class RegionChecker:
         if point is not None:
             return point
         ring = self._ring_with(weights)
-        lifted = {weight: ring.quotient(weight) for weight in weights}
-        bounds: list[Bound] = [(weight, ">=") for weight in lifted.values()]
+        bounds: list[Bound] = [(ring.quotient(weight), ">=") for weight in weights]
         bounds += [(ring.quotient(make("+", *row, -1)), "==") for row in _distributions(strategy)]
-        given = self.game.vector_of(player, strategy)
-        vector = [lifted[each] if each in lifted else ring.quotient(each) for each in given]
+        vector = list(map(ring.quotient, self.game.vector_of(player, strategy)))
         polytope = self.constrained.polytopes[player]
         for equation, total in zip(polytope.equations, polytope.totals, strict=True):
-            pairs = ((vector[j], self._entry(ring, entry)) for j, entry in equation.items())
-            bounds.append((dot(pairs, -self._entry(ring, total)), "=="))
+            pairs = ((vector[j], ring.quotient(entry)) for j, entry in equation.items())
+            bounds.append((dot(pairs, -ring.quotient(total)), "=="))
         return broken_bound(region, ring, [bounds])
 
     def unsecured(
@@ -122,10 +119,10 @@ class RegionChecker:
             for j, payoff in row.items():
                 own, other = (i, j) if player == 0 else (j, i)
                 if vector[own]:
-                    sums[other].append((vector[own], self._entry(ring, payoff)))
+                    sums[other].append((vector[own], ring.quotient(payoff)))
         for multiplier, equation in zip(multipliers, opponent.equations, strict=True):
             for j, entry in equation.items():
-                sums[j].append((-multiplier, self._entry(ring, entry)))
+                sums[j].append((-multiplier, ring.quotient(entry)))
         yield from ((dot(pairs, ring.quotient(0)), op) for pairs in sums.values())
         totals = map(ring.quotient, opponent.totals)
         yield dot(zip(multipliers, totals, strict=True), -ring.quotient(amount)), op

@@ -11,13 +11,17 @@ from flint import fmpq_mpoly_ctx
 
 from exactgame.errors import UndecidedError, UndefinedError
 from exactgame.exact.numbers import Rational, to_fmpq, to_rational
-from exactgame.exact.terms import MAX_DEGREE, Expr, Term, make, symbol
+from exactgame.exact.terms import MAX_DEGREE, Expr, Term, divide, make, symbol
 from exactgame.running import tick
 
 Poly: TypeAlias = Any
 """A `flint.fmpq_mpoly`. It cannot be hashed, so `key_of` stands in for it in a set."""
 
 MAX_MONOMIALS = 200_000
+_REMEMBERED = 20_000
+
+_Factor: TypeAlias = tuple[Poly, int, Term]
+"""An irreducible polynomial, its power, and the polynomial as a term."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -115,9 +119,10 @@ def is_arithmetic(term: Expr) -> bool:
 
 def atoms_of(*terms: Term) -> Iterator[Expr]:
     """The names and other parts, such as `abs(a)`, of which the terms are rational functions."""
-    stack = list(terms)
+    stack, seen = list(terms), set()
     while stack:
-        if isinstance(top := stack.pop(), Expr):
+        if isinstance(top := stack.pop(), Expr) and id(top) not in seen:
+            seen.add(id(top))
             if is_arithmetic(top):
                 stack.extend(top.args)
             else:
@@ -143,7 +148,9 @@ class Ring:
         self._generator = dict(zip(self.atoms, self.generators, strict=True))
         self._position = {atom.name: k for k, atom in enumerate(self.atoms) if atom.op == "name"}
         self._monomials: dict[tuple[int, ...], tuple[Term, ...]] = {}
-        self._last: tuple[Poly, Rational, list[tuple[Poly, int]]] = (self.one, 1, [])
+        self._read: dict[int, tuple[Expr, Quotient]] = {}
+        """Terms already converted, by identity, which is far cheaper than by their hash."""
+        self._last: tuple[Poly, Rational, list[_Factor]] = (self.one, 1, [])
         """The last denominator and its factors, as a strategy's weights mostly share theirs."""
 
     @staticmethod
@@ -158,6 +165,13 @@ class Ring:
         """The term as a rational function of the atoms."""
         if not isinstance(term, Expr):
             return Quotient(self.constant(term), self.one)
+        if id(term) not in self._read:
+            if len(self._read) > _REMEMBERED:
+                self._read.clear()
+            self._read[id(term)] = term, self._converted(term)
+        return self._read[id(term)][1]
+
+    def _converted(self, term: Expr) -> Quotient:
         if not is_arithmetic(term):
             if term not in self._generator:
                 raise UndecidedError(f"{term} is not a polynomial or a quotient of polynomials")
@@ -226,18 +240,30 @@ class Ring:
         if not isinstance(function, Quotient):
             function = Quotient(function, self.one)
         if function.bottom != self._last[0]:
-            self._last = (function.bottom, *factors(function.bottom))
-        (up, above), down, below = factors(function.top), self._last[1], list(self._last[2])
-        scale = to_rational(to_fmpq(up) / to_fmpq(down))
-        if scale < 0 and (_turn_a_difference(above) or _turn_a_difference(below)):
+            self._last = (function.bottom, *self._factors(function.bottom))
+        (up, above), down, below = self._factors(function.top), self._last[1], list(self._last[2])
+        scale = divide(up, down)
+        if scale < 0 and (self._turn_a_difference(above) or self._turn_a_difference(below)):
             scale = -scale
         if not below:
-            return self._product(scale, above)
-        top, bottom = self._product(scale.numerator, above), self._product(scale.denominator, below)
-        return make("/", top, bottom)
+            return _product(scale, above)
+        return make("/", _product(scale.numerator, above), _product(scale.denominator, below))
 
-    def _product(self, scale: Rational, powers: Sequence[tuple[Poly, int]]) -> Term:
-        return make("*", scale, *(make("**", self.expanded(base), k) for base, k in powers))
+    def _factors(self, polynomial: Poly) -> tuple[Rational, list[_Factor]]:
+        scale, powers = factors(polynomial)
+        return scale, [(base, power, self.expanded(base)) for base, power in powers]
+
+    def _turn_a_difference(self, powers: list[_Factor]) -> bool:
+        """Negate a factor such as `a - 2` in place, to absorb a minus sign, if there is one."""
+        for k, (base, power, _) in enumerate(powers):
+            if power % 2 and min(base.coeffs()) < 0:
+                powers[k] = (-base, power, self.expanded(-base))
+                return True
+        return False
+
+
+def _product(scale: Rational, powers: Sequence[_Factor]) -> Term:
+    return make("*", scale, *(make("**", term, power) for _, power, term in powers))
 
 
 def factors(polynomial: Poly) -> tuple[Rational, list[tuple[Poly, int]]]:
@@ -250,15 +276,6 @@ def factors(polynomial: Poly) -> tuple[Rational, list[tuple[Poly, int]]]:
     if len(listed) > 1:
         listed.sort(key=lambda pair: (len(pair[0]), pair[0].total_degree(), key_of(pair[0])))
     return to_rational(constant), listed
-
-
-def _turn_a_difference(powers: list[tuple[Poly, int]]) -> bool:
-    """Negate a factor such as `a - 2` in place, to absorb a minus sign; false if there is none."""
-    for k, (base, power) in enumerate(powers):
-        if power % 2 and min(base.coeffs()) < 0:
-            powers[k] = (-base, power)
-            return True
-    return False
 
 
 def simplified(term: Term) -> Term:

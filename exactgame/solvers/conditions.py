@@ -5,15 +5,16 @@ terms of irreducible polynomials, and whatever the rest already implies is dropp
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import combinations
 
 from exactgame.checking.reals import BUDGET, is_satisfiable
 from exactgame.errors import OutOfTimeError, UndecidedError, UndefinedError
 from exactgame.exact.inequalities import MIRRORED, chained, inequality, polynomial_condition
-from exactgame.exact.intervals import is_univariate, solution_set
+from exactgame.exact.intervals import comparisons, is_univariate, solution_set
 from exactgame.exact.points import complement, divisors, holds_at, negation
 from exactgame.exact.polynomials import Ring, factors, is_rational_function
-from exactgame.exact.terms import COMPARISONS, Expr, Term, all_of, any_of, make
+from exactgame.exact.terms import COMPARISONS, Expr, Term, all_of, any_of, make, substitute
 
 EFFORT = BUDGET // 100
 """The budget of a question whose answer only makes a condition shorter."""
@@ -28,6 +29,9 @@ def simplified_condition(condition: Term, given: Term = True) -> Term:
         found = solution_set(both)
         return found == solution_set(given) or polynomial_condition(found, min(both.names))
     reduced = _reduced(_normal(condition), given)
+    if any(each.op in ("==", "!=") for each in (*comparisons(condition), *comparisons(reduced))):
+        # An equation may have been found, or a strict inequality, and then more can go.
+        reduced = _reduced(_solved(reduced), given)
     if is_univariate(reduced):
         return simplified_condition(reduced)
     return _arranged(reduced)
@@ -101,6 +105,31 @@ def _reduced(condition: Term, context: Term) -> Term:
     if not conjunction and implies(context, any_of(*parts)):
         return True
     return make(condition.op, *parts)
+
+
+def _solved(condition: Term) -> Term:
+    """The condition with each equation of a conjunction solved for a name, where that is linear."""
+    if not isinstance(condition, Expr) or condition.op in COMPARISONS:
+        return condition
+    parts = list(map(_solved, condition.args))
+    for k in range(len(parts) if condition.op == "and" else 0):
+        if solution := _linear_solution(parts[k]):
+            name, value = solution
+            with suppress(UndefinedError):
+                parts = [_normal(substitute(part, {name.name: value})) for part in parts]
+                parts[k] = make("==", name, value)
+    return make(condition.op, *parts)
+
+
+def _linear_solution(part: Term) -> tuple[Expr, Term] | None:
+    if not (isinstance(part, Expr) and part.op == "==" and is_rational_function(*part.args)):
+        return None
+    ring = Ring.of(*part.args)
+    polynomial = ring.polynomial(part.args[0] - part.args[1])
+    for k, name in reversed(list(enumerate(ring.atoms))):
+        if (slope := polynomial.derivative(k)).is_constant() and not slope.is_zero():
+            return name, ring.expanded(ring.generators[k] - polynomial / slope)
+    return None
 
 
 def _weight(condition: Term) -> int:

@@ -127,7 +127,8 @@ def strategy_at(
     """
     terms: Vector = tuple(formula(function, ring, point) for function in vector)
     strategy = game.strategy_of(player, terms)
-    if not (derived := set(leaves(strategy)) - {*terms, 0, 1}):
+    given = set(map(id, terms))
+    if not (derived := {term for term in leaves(strategy) if id(term) not in given} - {0, 1}):
         return strategy, []
     shares = {term: ring.quotient(term) for term in derived}
     vanishing = [function for function in vector if function and sign_of(function, point) == 0]

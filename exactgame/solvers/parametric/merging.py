@@ -6,10 +6,17 @@ from typing import Any, TypeVar
 
 from exactgame.checking.regions import RegionChecker
 from exactgame.errors import OutOfTimeError, UndecidedError, UndefinedError
-from exactgame.exact.intervals import difference, intersection, is_univariate, solution_set, union
+from exactgame.exact.intervals import (
+    comparisons,
+    difference,
+    intersection,
+    is_univariate,
+    solution_set,
+    union,
+)
 from exactgame.exact.leaves import leaves
-from exactgame.exact.points import holds_at, real_at
-from exactgame.exact.terms import any_of
+from exactgame.exact.points import holds_at, interior, real_at
+from exactgame.exact.terms import Expr, Term, all_of, any_of, make
 from exactgame.games.base import PLAYERS
 from exactgame.running import tick
 from exactgame.solvers.conditions import implies, simplified_condition
@@ -18,8 +25,11 @@ from exactgame.solvers.parametric.guarantees import secure
 
 T = TypeVar("T")
 
+MOST_POLISHED = 20
+"""A longer list of cases is not read as a whole, and is not worth the last refinements."""
 
-def merged(cells: Sequence[Cell], checker: RegionChecker) -> list[Cell]:
+
+def merged(cells: Sequence[Cell], domain: Term, checker: RegionChecker) -> list[Cell]:
     """Fewer cells with the same union, in the order of their regions."""
     joined: list[Cell] = []
     for group in groups(_needed(cells), lambda cell: cell.case.value):
@@ -32,7 +42,36 @@ def merged(cells: Sequence[Cell], checker: RegionChecker) -> list[Cell]:
     joined = _needed(joined)
     if all(is_univariate(cell.case.where) for cell in joined):
         return sorted(joined, key=lambda cell: solution_set(cell.case.where))
-    return sorted(joined, key=lambda cell: (len(text := repr(cell.case.value)), text))
+    if len(joined) <= MOST_POLISHED:
+        for k, cell in enumerate(joined):
+            others = [other.case.where for other in joined if other is not cell]
+            where = _without_shared_edges(cell.case.where, domain, others)
+            joined[k] = (
+                cell if where is None else replace(cell, case=replace(cell.case, where=where))
+            )
+    return sorted(joined, key=_reading_order)
+
+
+def _reading_order(cell: Cell) -> tuple[bool, int, str]:
+    """Simple values first, and boundaries last."""
+    value = repr(cell.case.value)
+    return any(each.op == "==" for each in comparisons(cell.case.where)), len(value), value
+
+
+def _without_shared_edges(region: Term, domain: Term, others: Sequence[Term]) -> Term | None:
+    """The region with strict inequalities, if that is shorter and the others cover its edges."""
+    tests = list(comparisons(region))
+    if not {"<", ">", "!="} & {each.op for each in tests}:
+        return None
+    opened = simplified_condition(all_of(domain, _opened(region, domain)))
+    shorter = len(list(comparisons(opened))) < len(tests)
+    return opened if shorter and implies(region, any_of(opened, *others)) else None
+
+
+def _opened(condition: Term, domain: Term) -> Term:
+    if isinstance(condition, Expr) and condition.op in ("and", "or"):
+        return make(condition.op, *(_opened(part, domain) for part in condition.args))
+    return condition if implies(domain, condition) else interior(condition)
 
 
 def groups(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:

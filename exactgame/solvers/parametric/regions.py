@@ -7,13 +7,13 @@ from random import Random
 
 from exactgame.checking.reals import find_point
 from exactgame.checking.regions import Bound
-from exactgame.exact.algebraic import Real, real_term, sign_at
+from exactgame.exact.algebraic import Real, Root, real_term, sign_at
 from exactgame.exact.inequalities import inequality, polynomial_condition
 from exactgame.exact.intervals import bounded_set, difference, is_univariate, member, solution_set
 from exactgame.exact.points import Point, complement, holds_at, interior
 from exactgame.exact.polynomials import Quotient, Ring, factors
-from exactgame.exact.terms import Expr, Term, all_of, free_names
-from exactgame.solvers.conditions import simplified_condition
+from exactgame.exact.terms import Expr, Term, all_of, free_names, make
+from exactgame.solvers.conditions import implies, simplified_condition
 
 
 def region_at(within: Term, ring: Ring, bounds: Iterable[Bound], point: Sequence[Real]) -> Term:
@@ -28,7 +28,15 @@ def region_at(within: Term, ring: Ring, bounds: Iterable[Bound], point: Sequence
     if len(ring.atoms) == 1 and (within is True or is_univariate(within)):
         return polynomial_condition(bounded_set(bounds, solution_set(within)), min(names))
     signs = (each for bound in dict.fromkeys(bounds) for each in _signs(*bound, ring, point))
-    return simplified_condition(all_of(within, *(each for each in signs if free_names(each))))
+    region = all_of(within, *(each for each in signs if free_names(each)))
+    pairs = [
+        (atom, number) for atom, number in zip(ring.atoms, point, strict=True) if atom.op == "name"
+    ]
+    if not any(isinstance(number, Root) for _, number in pairs):
+        alone = all_of(*(make("==", atom, real_term(number)) for atom, number in pairs))
+        if implies(region, alone):
+            return alone
+    return simplified_condition(region)
 
 
 def _signs(function: Quotient, op: str, ring: Ring, point: Sequence[Real]) -> Iterable[Term]:

@@ -42,7 +42,7 @@ def solve_on(game: FiniteGame[Any], domain: Term, floats: bool = True) -> Cases:
         with running.unlimited():
             uncovered, reason = cover.remainder.condition, str(error) or "interrupted"
     try:
-        fewer = merged(cells, checker)
+        fewer = merged(cells, domain, checker)
         proved = {id(cell.case) for cell in cells}
         for cell in fewer:
             if id(cell.case) not in proved:
