@@ -7,6 +7,8 @@ from exactgame.claims.reading import NO_GAME
 from exactgame.errors import InputError
 from exactgame.exact.parser import parse_term
 from exactgame.exact.terms import symbol
+from exactgame.games.base import Game
+from exactgame.games.matrix import MatrixGame
 from exactgame.kinds.display import game_name
 from exactgame.report.document import Line, joined, vector
 
@@ -16,7 +18,7 @@ _LONGEST_LIST = 16
 def statement(claims: Sequence[Claim]) -> Line:
     """One sentence for the assertions of one `[[claim]]` table."""
     game = claims[0].game
-    context = [] if game.title == NO_GAME else [game_name(game)]
+    context = [] if game.title == NO_GAME else [_subject(game)]
     if game.where is not True:
         context.append(("where " if context else "Where ", game.where))
     asserted = joined(map(_assertion, claims), "; ")
@@ -24,6 +26,14 @@ def statement(claims: Sequence[Claim]) -> Line:
     named = [(symbol(name), " = ", _typed(entry.data)) for name, entry in let.items()]
     ending = (", with ", joined(named), ".") if named else "."
     return (joined(context), ": " if context else "", asserted, ending)
+
+
+def _subject(game: Game) -> Line:
+    """A small matrix that has no name is written out."""
+    nameless = not (game.title or game.origin.name or game.origin.file)
+    if nameless and isinstance(game, MatrixGame) and game.size <= _LONGEST_LIST:
+        return ("The matrix with rows ", joined(map(vector, game.payoffs)))
+    return game_name(game)
 
 
 def _assertion(claim: Claim) -> Line:

@@ -121,16 +121,23 @@ def _mark_breaks(axes: Axes, breaks: Sequence[Real], left: float, right: float) 
     """Rule every breakpoint, and label those for which there is room."""
     if left < right:
         axes.set_xlim(left, right)
+
+    def room(number: Real) -> float:
+        """About half the width of its label."""
+        return (right - left) * min(printed_width(real_term(number)) + 1, 9) / 90
+
     labelled: list[Real] = []
     for number in breaks:
         axes.axvline(position(number), color=GREY, linewidth=0.5, linestyle="dotted", zorder=0)
-        if not labelled or position(number) - position(labelled[-1]) > (right - left) / 8:
+        if not labelled or position(number) - position(labelled[-1]) > room(number) + room(
+            labelled[-1]
+        ):
             labelled.append(number)
     places = list(map(position, labelled))
     plain_ticks = [
         tick
-        for tick in MaxNLocator(6).tick_values(left, right)
-        if left <= tick <= right and all(abs(tick - p) > (right - left) / 8 for p in places)
+        for tick in MaxNLocator(7, steps=[1, 2, 5, 10]).tick_values(left, right)
+        if left <= tick <= right and all(abs(tick - p) > (right - left) / 6.5 for p in places)
     ]
     labels = [formula(real_term(number)) for number in labelled]
     axes.set_xticks([*places, *plain_ticks], [*labels, *(f"${tick:g}$" for tick in plain_ticks)])

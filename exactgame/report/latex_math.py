@@ -107,7 +107,7 @@ class _Latex(Typesetter):
         return f"\\sum_{{{below}}}^{{{above}}}"
 
     def brace(self, rows: Sequence[tuple[str, str]]) -> str:
-        lines = " \\\\[1.5ex]\n".join(
+        lines = " \\\\[2.2ex]\n".join(
             f"\\displaystyle {formula} & {when}" for formula, when in rows
         )
         return f"\\begin{{cases}}\n{lines}\n\\end{{cases}}"
