@@ -41,9 +41,9 @@ class BackwardInduction(Answer):
         blocks: list[Block] = [
             *KIND.remarks(game).document,
             Paragraph(
-                "Work back from the ends of the plays. A node is worth the most of what its actions "
-                "lead to if player 1 moves, the least if player 2 does, and the average if chance "
-                "does, plus what the node itself pays."
+                "Work back from the ends of the plays. A node is worth the most of what its "
+                "actions lead to if player 1 moves, the least if player 2 does, and the average if "
+                "chance does, plus what the node itself pays."
             ),
         ]
         if len(inner) > MAX_STEPS:

@@ -17,7 +17,7 @@ from exactgame.games.tree.recall import forgetting
 def behaviour_strategy(
     game: Game, player: int, mixture: Iterable[tuple[object, Mapping[str, str]]]
 ) -> Behaviour:
-    """The behaviour strategy of player 1 or 2 that is equivalent to pairs of a weight and a plan."""
+    """The behaviour strategy of player 1 or 2 equivalent to pairs of a weight and a plan."""
     try:
         given = tuple(WeightedPlan(_number(weight), dict(plan)) for weight, plan in mixture)
     except (TypeError, ValueError):

@@ -7,8 +7,8 @@ from gmpy2 import mpq
 
 from exactgame.checking.replies import BestReply, NotAStrategyError
 from exactgame.errors import UndecidedError, excerpt
-from exactgame.exact.numbers import Mpq, number_text, to_fraction, to_mpq
-from exactgame.exact.terms import Term
+from exactgame.exact.numbers import Mpq, number_text, to_fraction
+from exactgame.exact.terms import Expr, Term
 from exactgame.games.tree import CHANCE, LEAF, Behaviour, Strategy, TreeGame
 from exactgame.running import tick
 
@@ -23,33 +23,35 @@ the histories that the actions there make. Each comes after the one that leads t
 
 def best_reply(game: TreeGame, player: int, strategy: Strategy) -> BestReply:
     """The opponent's best pure reply. No mixture of pure replies does better than that."""
-    parts: list[tuple[Term, Behaviour]]
+    behaviours: list[Behaviour]
     if isinstance(strategy, Mapping):
-        parts = [(1, strategy)]
+        weights, behaviours = [mpq(1)], [strategy]
     else:
-        parts = [(weight, {k: {a: 1} for k, a in plan.items()}) for weight, plan in strategy]
-        if fault := _fault([weight for weight, _ in parts]):
-            raise NotAStrategyError(f"the weights of its plans {fault}")
+        weights = _distribution([weight for weight, _ in strategy], "the weights of its plans")
+        behaviours = [{name: {action: 1} for name, action in plan.items()} for _, plan in strategy]
     decisions: Decisions = {}
     earned = [mpq(0)]
-    for weight, behaviour in parts:
-        _play(game, player, _rows(game, player, behaviour), to_mpq(weight), decisions, earned)
+    for weight, behaviour in zip(weights, behaviours, strict=True):
+        _play(game, player, _odds(game, player, behaviour), weight, decisions, earned)
     sign = -1 if player == 0 else 1
     best, plan = _best_plan(decisions, [sign * amount for amount in earned])
     return BestReply(to_fraction(sign * best), _plan_text(game, plan))
 
 
-def _fault(probabilities: Sequence[Term]) -> str:
-    """Why the numbers are no distribution; empty if they are one."""
-    numbers = [to_mpq(probability) for probability in probabilities if probability]
+def _distribution(probabilities: Sequence[Term], subject: str) -> list[Mpq]:
+    if Expr in map(type, probabilities):
+        raise UndecidedError(f"{subject} are not all rational numbers")
+    numbers = [mpq(probability) for probability in probabilities]
     if min(numbers, default=0) < 0:
-        return f"include the negative {number_text(min(numbers))}"
-    return "" if sum(numbers) == 1 else f"add up to {number_text(sum(numbers))}, not 1"
+        raise NotAStrategyError(f"{subject} include the negative {number_text(min(numbers))}")
+    if sum(numbers) != 1:
+        raise NotAStrategyError(f"{subject} add up to {number_text(sum(numbers))}, not 1")
+    return numbers
 
 
-def _rows(game: TreeGame, player: int, behaviour: Behaviour) -> dict[int, Mapping[str, Term]]:
-    """The behaviour strategy by the index of each information set, once it is seen to be one."""
-    rows = {}
+def _odds(game: TreeGame, player: int, behaviour: Behaviour) -> dict[int, list[Mpq]]:
+    """The probabilities of the actions, by the index of each information set that is given."""
+    odds = {}
     for name, row in behaviour.items():
         index = game.named_infosets[player].get(name)
         if index is None:
@@ -57,16 +59,15 @@ def _rows(game: TreeGame, player: int, behaviour: Behaviour) -> dict[int, Mappin
         choices = game.infosets[index].choices
         if row.keys() - choices:
             raise NotAStrategyError(f"the actions at {excerpt(name)} are {', '.join(choices)}")
-        if fault := _fault(list(row.values())):
-            raise NotAStrategyError(f"its probabilities at {excerpt(name)} {fault}")
-        rows[index] = row
-    return rows
+        given = [row.get(action, 0) for action in choices]
+        odds[index] = _distribution(given, f"its probabilities at {excerpt(name)}")
+    return odds
 
 
 def _play(
     game: TreeGame,
     player: int,
-    rows: Mapping[int, Mapping[str, Term]],
+    odds: Mapping[int, Sequence[Mpq]],
     weight: Mpq,
     decisions: Decisions,
     earned: list[Mpq],
@@ -76,32 +77,31 @@ def _play(
     Each payoff, times the probability that they give its node, is added to what the opponent's
     history at that node earns.
     """
+    nodes, ends, payoffs = game.nodes, game.ends, game.payoffs
     waiting = [(0, 0, weight)] if weight else []
     while waiting:
         node, history, reach = waiting.pop()
-        earned[history] += reach * game.payoffs[node]
-        if (index := game.nodes[node]) == LEAF:
+        if payoffs[node]:
+            earned[history] += reach * payoffs[node]
+        if (index := nodes[node]) == LEAF:
             continue
         tick()
-        infoset, children = game.infosets[index], game.children(node)
+        infoset, child = game.infosets[index], node + 1
         if infoset.player == 1 - player:
             if (history, index) not in decisions:
                 decisions[history, index] = range(len(earned), len(earned) + len(infoset.actions))
                 earned += [mpq(0)] * len(infoset.actions)
-            steps = [
-                (k, h, reach) for k, h in zip(children, decisions[history, index], strict=True)
-            ]
+            for longer in decisions[history, index]:
+                waiting.append((child, longer, reach))
+                child = ends[child]
+        elif infoset.player == CHANCE or index in odds:
+            for probability in infoset.probabilities or odds[index]:
+                if probability:
+                    waiting.append((child, history, reach * probability))
+                child = ends[child]
         else:
-            chances = infoset.probabilities if infoset.player == CHANCE else _row(game, rows, index)
-            steps = [(k, history, reach * p) for k, p in zip(children, chances, strict=True) if p]
-        waiting += reversed(steps)
-
-
-def _row(game: TreeGame, rows: Mapping[int, Mapping[str, Term]], index: int) -> Sequence[Term]:
-    if index not in rows:
-        name = excerpt(game.infoset_names[index])
-        raise NotAStrategyError(f"it makes no choice at {name}, which it can reach")
-    return [rows[index].get(action, 0) for action in game.infosets[index].choices]
+            name = excerpt(game.infoset_names[index])
+            raise NotAStrategyError(f"it makes no choice at {name}, which it can reach")
 
 
 def _best_plan(decisions: Decisions, gains: Sequence[Mpq]) -> tuple[Mpq, dict[int, int]]:

@@ -154,7 +154,7 @@ class Labeller:
         return '"' + " ".join(label.split()).replace('"', '\\"') + '"'
 
     def distinct(self, labels: Iterable[str], blanks: bool = False) -> list[str]:
-        """The labels in quotes, with a number after each that repeats, or is empty if none may be."""
+        """The labels in quotes, numbered where they repeat, or are empty without `blanks`."""
         quoted = [self.one(label) for label in labels]
         counts = Counter(quoted)
         for k, label in enumerate(quoted):

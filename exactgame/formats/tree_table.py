@@ -1,15 +1,15 @@
 """A tree as a table of TOML or JSON: a flat table of named nodes, which refer to each other."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
-from exactgame.errors import excerpt, located
+from exactgame.errors import InputError, excerpt, located
 from exactgame.exact.printing import term_text
 from exactgame.exact.terms import Term
-from exactgame.formats.fields import Field, Json
+from exactgame.formats.fields import Field, Json, suggestion
 from exactgame.games.tree import CHANCE, LEAF, MAX_NODES, Infoset, TreeGame
 from exactgame.games.tree.chances import Unrounder, chance_domain, check_chances
 from exactgame.games.tree.parts import NUMBERED
@@ -62,7 +62,7 @@ def read_tree(table: Field) -> TreeGame:
     )
 
 
-def _read_node(name: str, field: Field, names: Mapping[str, Field], unround: Unrounder) -> _Node:
+def _read_node(name: str, field: Field, names: Collection[str], unround: Unrounder) -> _Node:
     tick()
     field.only(*_NODE_KEYS)
     payoff = field["payoff"].term() if "payoff" in field else 0
@@ -72,7 +72,7 @@ def _read_node(name: str, field: Field, names: Mapping[str, Field], unround: Unr
         raise field["player"].error('the player must be 1, 2 or "chance"')
     mover = CHANCE if field["player"].data == "chance" else field["player"].player()
     actions, targets = _actions(field)
-    children = [t.data if type(t.data) is str and t.data in names else t.term() for t in targets]
+    children = [_child(target, names) for target in targets]
     if mover != CHANCE and "probabilities" in field:
         raise field.error('only a node whose player is "chance" has probabilities')
     chances = _chances(field, actions, unround) if mover == CHANCE else ()
@@ -82,6 +82,15 @@ def _read_node(name: str, field: Field, names: Mapping[str, Field], unround: Unr
     shared = "infoset" in field or "number" in field
     label = field.get("infoset", "" if shared or mover == CHANCE else name).label()
     return _Node(field, payoff, Infoset(mover, number, label, actions, chances), children, shared)
+
+
+def _child(target: Field, names: Collection[str]) -> str | Term:
+    if type(target.data) is not str:
+        return target.term()
+    try:
+        return target.data if target.data in names else target.term()
+    except InputError as error:
+        raise InputError(f"{error}; nor is it a node: {suggestion(target.data, names)}") from None
 
 
 def _actions(field: Field) -> tuple[tuple[str, ...], list[Field]]:

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 from exactgame.errors import InputError, excerpt
 from exactgame.exact.numbers import from_python
 from exactgame.exact.parser import parse_term
-from exactgame.exact.terms import Expr, Term
+from exactgame.exact.terms import Expr, Term, all_of
 from exactgame.games.base import Origin
 from exactgame.games.tree import CHANCE, LEAF, MAX_NODES, Infoset, TreeGame
 from exactgame.games.tree.chances import Unrounder, chance_domain, check_chances
@@ -74,6 +74,7 @@ class _Builder:
         self._payoffs: list[Term] = []
         self._path: list[list[Any]] = []  # Each open node: state, actions, number of those played.
         self._symbols: dict[str, object] = {}
+        self._assumed: Term = True
         self._unround = Unrounder()
 
     def place(self) -> str:
@@ -164,9 +165,12 @@ class _Builder:
             return number
         if not hasattr(value, "free_symbols"):
             raise InputError(f"{excerpt(repr(value))} is neither a number nor a formula")
-        from exactgame.exact.symbolic import from_sympy
+        from exactgame.exact.symbolic import assumed, from_sympy
 
-        self._symbols.update({symbol.name: symbol for symbol in value.free_symbols})
+        for symbol in sorted(value.free_symbols, key=str):
+            if self._symbols.setdefault(symbol.name, symbol) != symbol:
+                raise InputError(f"two different symbols are named {symbol.name}")
+            self._assumed = all_of(self._assumed, assumed(symbol))
         return from_sympy(value)
 
     def game(self, title: str, order: Callable[[Any], Any] | None) -> TreeGame:
@@ -176,7 +180,8 @@ class _Builder:
             listed += self._known[CHANCE].values()
             moved = {old: new for new, old in enumerate(listed)} | {LEAF: LEAF}
             infosets, nodes = [infosets[old] for old in listed], [moved[old] for old in nodes]
-        where = chance_domain(p for infoset in infosets for p in infoset.probabilities)
+        chances = (p for infoset in infosets for p in infoset.probabilities)
+        where = all_of(self._assumed, chance_domain(chances))
         arrays = tuple(infosets), tuple(nodes), tuple(self._payoffs)
         return TreeGame(*arrays, title=title, where=where, origin=Origin(symbols=self._symbols))
 

@@ -27,7 +27,7 @@ def test_a_tree_with_formulas(write):
     assert game.parameters == {"b", "p"}
     assert [list(named) for named in game.named_infosets] == [["H", "L"], ["bet"]]
     assert eg.solve(game, p="1/2", b=1).value == Fraction(1, 3)
-    with pytest.raises(eg.InputError, match="domain|negative"):
+    with pytest.raises(eg.InputError, match=r"domain|negative"):
         eg.load(game, p=2, b=1)
 
 
@@ -48,6 +48,7 @@ def test_a_node_used_twice_is_copied(write):
     [
         ('"HB", c', '"Hb", c', "no action leads to 'deal', and none to 'HB'"),
         ('"1 + b"', '"H"', "circle"),
+        ('"HB", c', '"H B", c', "actions.bet: .* nor is it a node: did you mean 'HB'"),
         ('"1 - p"', '"q"', r"nodes.deal: chance probabilities add up to p \+ q, not 1"),
         ('"p", "1 - p"', "0.5, 0.4", "nodes.deal: chance probabilities add up to 9/10"),
         ('{call = "-1 - b", fold = 1}', "{call = 0}", "nodes.LB: .* as game.nodes.HB.* call, fold"),

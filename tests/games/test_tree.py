@@ -10,7 +10,7 @@ import sympy
 
 import exactgame as eg
 from exactgame.games import rules
-from exactgame.games.tree.plans import NormalForm, count_plans
+from exactgame.games.tree.plans import count_plans
 from exactgame.games.tree.recall import met_twice
 from tests.random_trees import (
     expected,
@@ -49,7 +49,7 @@ def test_recall_and_normal_forms_follow_their_definitions(recall):
         assert game.perfect_recall == all(len(set(own)) == len(dict(own)) for own in met)
         assert game.perfect_information == all(len(own) == len(dict(own)) for own in met)
         form = game.sequence_form()
-        assert NormalForm(form, reduced=False).matrix.payoffs == tuple(map(tuple, matrix))
+        assert game.normal_form().payoffs == tuple(map(tuple, matrix))
 
         firsts = [{}, {}]
         for player in (0, 1):
@@ -58,7 +58,7 @@ def test_recall_and_normal_forms_follow_their_definitions(recall):
                 firsts[player].setdefault(frozenset(possible(tree, player, pure)), k)
             assert count_plans(form, player, reduced=True) == len(firsts[player])
         reduced = [[matrix[i][j] for j in firsts[1].values()] for i in firsts[0].values()]
-        ours = game.reduced_form().matrix.payoffs
+        ours = game.normal_form(reduced=True).payoffs
         assert sorted(map(sorted, ours)) == sorted(map(sorted, reduced))
 
 
@@ -80,23 +80,23 @@ def test_the_constrained_game_pays_as_the_tree_does(recall):
 def test_simplified_poker_is_derived_in_the_books_order():
     from exactgame.solvers.dominance import undominated
 
-    matrix = eg.load("kuhn-poker").reduced_form().matrix
+    matrix = eg.load("kuhn-poker").normal_form(reduced=True)
     assert matrix.shape == (27, 64)
     rows, columns = undominated(matrix.payoffs, weak=True)
-    assert list(rows) == [int(code, 3) for code in "001 002 011 012 201 202 211 212".split()]
+    assert list(rows) == [int(a + b + c, 3) for a in "02" for b in "01" for c in "12"]
     assert list(columns) == [int(code, 4) for code in ("003", "013", "203", "213")]
     kept = tuple(tuple(matrix.payoffs[i][j] for j in columns) for i in rows)
     assert kept == eg.load("simplified-poker").payoffs
 
 
 def test_kuhns_game_without_recall_has_his_matrix():
-    matrix = eg.load("kuhn-imperfect-recall").reduced_form().matrix
+    matrix = eg.load("kuhn-imperfect-recall").normal_form(reduced=True)
     assert matrix.payoffs == ((1, -1), (1, 3), (3, 1), (-1, 1))
 
 
 def test_johnsons_matrix_is_part_of_her_tree():
     tree, matrix = eg.load("johnson-three-tree", n=2), eg.load("johnson-three", n=2)
-    reduced = tree.reduced_form().matrix
+    reduced = tree.normal_form(reduced=True)
     blind = [
         [
             next(
@@ -154,7 +154,7 @@ def test_kuhns_theorem_both_ways():
 
 
 def test_kuhns_theorem_needs_recall_and_a_strategy():
-    with pytest.raises(eg.InputError, match="needs perfect recall, but at .* 'third'"):
+    with pytest.raises(eg.InputError, match=r"needs perfect recall, but at .* 'third'"):
         eg.behaviour_strategy(eg.load("kuhn-imperfect-recall"), 1, [(1, {"first": "1"})])
     with pytest.raises(eg.InputError, match="add up to 1/2"):
         eg.mixed_strategy(eg.load("matching-pennies-tree"), 2, {"coin": {"heads": 0.5}})
@@ -202,6 +202,8 @@ def test_rules_may_pay_on_the_way_in_symbols():
     game = eg.from_rules(variant(reward=lambda _: -fee)(1))
     assert game.to_networkx().nodes[0]["payoff"] == -fee
     assert eg.solve(game, fee=0.25).value == Fraction(3, 4)
+    with pytest.raises(eg.InputError, match="fee > 0"):
+        eg.solve(game, fee=0)
 
 
 def test_rules_may_give_chances_as_floats():

@@ -64,7 +64,7 @@ def test_behaviour_strategies_secure_less_without_recall(cli, write):
     behaviour = '{first = ["1/3", "2/3"], third = ["1/2", "1/2"]}'
     assert verdict(cli, write, f"{claim}strategy = {behaviour}\nguarantees = 1")[0] == 0
     assert verdict(cli, write, f"{claim}optimal = {behaviour}")[0] == 1
-    plans = "{weight = 0.5, plan = {first = 1, third = 2}}, {weight = 0.5, plan = {first = 2, third = 1}}"
+    plans = ", ".join(f"{{weight = 0.5, plan = {{first = {k}, third = {3 - k}}}}}" for k in (1, 2))
     assert verdict(cli, write, f"{claim}optimal = [{plans}]")[0] == 0
 
 

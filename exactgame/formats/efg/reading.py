@@ -5,6 +5,7 @@ texts of its nodes, and parses each different text once.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import accumulate, compress, count, islice
 from operator import itemgetter
@@ -81,8 +82,8 @@ class _Reader:
             texts = _NODE_TEXT.findall(scanner.text, scanner.position)
         if len(texts) > MAX_NODES:
             raise InputError(f"{scanner.file}: the tree is past the limit of {MAX_NODES:,} nodes")
-        kinds: dict[str, int] = {}
-        self._kinds = [kinds.setdefault(text, len(kinds)) for text in texts]
+        kinds: dict[str, int] = defaultdict(count().__next__)
+        self._kinds = list(map(kinds.__getitem__, texts))
         """For each node, its place in `_parsed`."""
         self._parsed: list[_Node] = []
         try:
@@ -218,15 +219,18 @@ class _Reader:
         if len(at_leaves) == 1 and not any(compress(totals, degrees)):
             return at_leaves.pop()
         waiting: list[Rational] = [0]
-        first: tuple[int, Rational] | None = None
+        plays: dict[Rational, int] = {}  # For each sum that is met, the first leaf that has it.
         for node, kind in enumerate(self._kinds):
             total = waiting.pop() + totals[kind]
             waiting += [total] * degrees[kind]
-            if not degrees[kind] and total != (first := first or (node, total))[1]:
+            if not degrees[kind] and plays.setdefault(total, node) == node and len(plays) > 1:
+                first, second = (
+                    f"{number_text(total)} on the play that ends at line {self._line(leaf)}"
+                    for total, leaf in plays.items()
+                )
                 raise InputError(
                     f"{self._scanner.file}: the game is not constant-sum: the payoffs add up to "
-                    f"{number_text(first[1])} on the play that ends at line {self._line(first[0])}, "
-                    f"but to {number_text(total)} on the one that ends at line {self._line(node)}"
+                    f"{first}, but to {second}"
                 )
         return to_rational(total)
 

@@ -13,6 +13,7 @@ from exactgame.exact.numbers import to_fraction
 from exactgame.exact.terms import Expr, Term
 from exactgame.games.base import PLAYERS, FiniteGame
 from exactgame.games.constrained import ConstrainedGame
+from exactgame.games.matrix import MatrixGame
 from exactgame.games.tree import plans, sequences
 from exactgame.games.tree.chances import check_chances
 from exactgame.games.tree.parts import CHANCE, LEAF, Infoset, Strategy, distinct_names
@@ -117,6 +118,11 @@ class TreeGame(FiniteGame[Strategy]):
     def reduced_form(self) -> plans.NormalForm:
         """The pure strategies, without the choices that a strategy's own moves rule out."""
         return self._reduced
+
+    def normal_form(self, *, reduced: bool = False) -> MatrixGame:
+        """The matrix game of the pure strategies, or of the reduced ones."""
+        form = self._reduced if reduced else plans.NormalForm(self._form, reduced=False)
+        return replace(form.matrix, origin=replace(self.origin, name="", file="", digest=""))
 
     @property
     def perfect_recall(self) -> bool:

@@ -27,6 +27,8 @@ from exactgame.running import tick
 if TYPE_CHECKING:
     from exactgame.games.tree.game import TreeGame
 
+_LEAST_WEIGHT = mpq(1, 2**256)
+
 
 @dataclass(slots=True)
 class InformationTree:
@@ -197,9 +199,14 @@ class SequenceForm:
         return {name: rows[index] for name, index in self.game.named_infosets[player].items()}
 
     def uniform(self, player: int) -> list[Any]:
-        """The weights of a player who takes all actions with equal probability."""
-        tree = self.trees[player]
-        return tree.weights(([mpq(1, len(span))] * len(span) for span in tree.spans), mpq(1))
+        """The weights of a player who takes all actions with equal probability.
+
+        None is left to fall below a floor, as in a very deep tree their digits would fill memory.
+        """
+        weights = [mpq(1)]
+        for _, parent, span in self.trees[player]:
+            weights += [max(weights[parent] / len(span), _LEAST_WEIGHT)] * len(span)
+        return weights
 
     def gains(self, player: int, opposing: Sequence[Any]) -> list[Any]:
         """What each of the player's sequences earns them against the opponent's weights.

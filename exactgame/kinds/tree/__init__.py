@@ -1,7 +1,6 @@
 """Game trees, for the commands."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from fractions import Fraction
 
 from exactgame.checking.replies import BestReply
@@ -12,7 +11,6 @@ from exactgame.formats.fields import Field, Json
 from exactgame.games.base import PLAYERS
 from exactgame.games.matrix import MatrixGame
 from exactgame.games.tree import Strategy, TreeGame
-from exactgame.games.tree.plans import NormalForm
 from exactgame.games.tree.recall import forgetting, met_twice
 from exactgame.kinds.base import COMMON_KEYS, Details, FiniteKind, Found
 from exactgame.kinds.tree import strategies
@@ -41,12 +39,11 @@ class TreeKind(FiniteKind[TreeGame, Strategy]):
         return [*self.remarks(game).document, *describe_tree(game)]
 
     def convert(self, game: TreeGame, form: str) -> MatrixGame:
-        reduced = form == "reduced-form"
-        plans = game.reduced_form() if reduced else NormalForm(game.sequence_form(), reduced=False)
+        matrix = game.normal_form(reduced=form == "reduced-form")
         for player, named in enumerate(game.named_infosets, 1):
             if 1 < len(named) <= 20:
                 note(f"player {player}'s labels give the actions at: {' / '.join(named)}")
-        return replace(plans.matrix, origin=replace(game.origin, name="", file="", digest=""))
+        return matrix
 
     def solve(self, game: TreeGame, floats: bool) -> Found[Strategy]:
         from exactgame.solvers.trees.optimum import solve_tree

@@ -118,7 +118,7 @@ def _quasi_game(game: TreeGame) -> Document:
 
 
 def _play_payoffs(game: TreeGame) -> Cells:
-    """For each pair of sequences that ends a play, the payoffs of those plays times their chances."""
+    """For each pair of sequences that ends a play, those plays' payoffs times their chances."""
     form = game.sequence_form()
     spans = {index: span for player in PLAYERS for index, _, span in form.trees[player]}
     cells: dict[tuple[int, int], Term] = defaultdict(int)

@@ -64,7 +64,7 @@ def solve_sequence_form(
     """The value and optimal behaviour strategies, from the whole program."""
     sizes = form.trees[0].size, form.trees[1].size
     solution = solve_program(_program(form, 0), floats=floats)
-    plans = solution.primal[: sizes[0]], solution.dual[: sizes[1]]
+    plans: list[Sequence[Mpq]] = [solution.primal[: sizes[0]], solution.dual[: sizes[1]]]
     strategies = []
     for player in PLAYERS:
         plan, opposing = plans[player], plans[1 - player]

@@ -15,7 +15,7 @@ from exactgame.running import tick
 
 Array: TypeAlias = Any
 
-_NEGLIGIBLE = 1e-9
+_NEGLIGIBLE = 1e-6
 
 
 class _Level(NamedTuple):
@@ -45,7 +45,7 @@ class Levels:
         for decision, above in enumerate(self.owners[self.parents].tolist()):
             depths[decision] = depths[above] + 1
         order = np.argsort(depths[:-1], kind="stable")
-        edges = np.append(0, np.bincount(depths[:-1]).cumsum()) if tree.spans else []
+        edges = np.append(0, np.bincount(np.array(depths[:-1], int)).cumsum())
         self.levels = [self._level(order[start:stop]) for start, stop in pairwise(edges)]
 
     def _level(self, decisions: Array) -> _Level:
@@ -86,7 +86,7 @@ class FloatForm:
     def __init__(self, form: SequenceForm) -> None:
         self.trees = Levels(form.trees[0]), Levels(form.trees[1])
         self.places = [np.fromiter(own, int, len(own)) for own in form.places]
-        distinct = set(form.amounts)
+        distinct: set[Any] = set(form.amounts)
         largest = max(map(abs, distinct), default=1)
         scaled = {amount: float(amount / largest) for amount in distinct}
         amounts = np.fromiter(map(scaled.__getitem__, form.amounts), float, len(form.amounts))
@@ -131,7 +131,7 @@ class SelfPlay:
         self._learners = [_Learner(tree) for tree in game.trees]
         self.rounds = 0
         self.totals = [learner.weights.copy() for learner in self._learners]
-        """For each player, a positive multiple of their average weights. Later rounds count more."""
+        """For each player, a positive multiple of their average weights. Late rounds count more."""
 
     def play(self, rounds: int) -> list[Array]:
         """Play on, and mark for each player the sequences that these rounds use."""

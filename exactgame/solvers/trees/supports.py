@@ -28,8 +28,6 @@ MAX_LEVELS = 300
 _FIRST_ROUNDS = 10
 _LEVEL_COST = 3_000
 """What a level costs in a round of self-play, counted in payoffs."""
-_DEVEX = 1
-"""HiGHS's pricing rule that needs no setting up, and so suits a start that is nearly optimal."""
 
 Marks: TypeAlias = tuple[Array, Array]
 """The basic columns and the tight rows, among all those of the unrestricted program."""
@@ -55,7 +53,7 @@ def solve_by_supports(form: SequenceForm) -> tuple[Mpq, tuple[Behaviour, Behavio
             )
             return bounds[0][1].value, (first, second)
         for player, (part, solution) in enumerate(bounds):
-            needed[player][np.flatnonzero(part.weights(solution))] = True
+            needed[player] |= [bool(weight) for weight in part.weights(solution)]
             needed[1 - player][part.replies(solution)] = True
     return solve_sequence_form(form, floats=True)
 
@@ -71,7 +69,7 @@ def _guess(game: FloatForm, play: SelfPlay) -> list[Array]:
     while True:
         used = play.play(play.rounds)
         progress(f"{play.rounds:,} rounds of self-play")
-        if 2 * play.rounds * cost >= int(used[0].sum() + used[1].sum()) ** 2:
+        if play.rounds * cost >= int(used[0].sum() + used[1].sum()) ** 2:
             return used
 
 
@@ -156,13 +154,8 @@ class _Part:
         totals = 1.0 * (rows == e)
         program = 1.0 * (columns == q), limits, self._matrix()
         sides = np.where(rows < e, -np.inf, totals), totals
-        if start is None:
-            basic = basic_variables(*program, sides)
-        else:
-            marked = np.append(start[0][self._columns], ~start[1][self._rows])
-            basic = basic_variables(
-                *program, sides, marked, simplex_dual_edge_weight_strategy=_DEVEX
-            )
+        marked = start and np.append(start[0][self._columns], ~start[1][self._rows])
+        basic = basic_variables(*program, sides, marked)
         if basic is None:
             return None
         marks = np.zeros_like(self._columns), np.zeros_like(self._rows)
