@@ -5,22 +5,33 @@ What is guessed from digits alone is no more than a guess, and the caller must p
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 
-from flint import ctx, fmpz_mat, fmpz_poly
+from flint import ctx, fmpq_poly, fmpz_mat, fmpz_poly
 
 from exactgame.exact.algebraic import Real, Root, real_roots
-from exactgame.exact.numbers import Rational, to_fraction
+from exactgame.exact.numbers import Rational, to_fmpq, to_fraction
 from exactgame.running import tick
 
+MAX_BITS = 40_000
+MAX_DEGREE = 32
 
+
+@lru_cache(maxsize=1 << 10)
 def approximation(number: Real, bits: int) -> Fraction:
     """A rational that agrees with the number to about so many binary digits."""
     if not isinstance(number, Root):
         return Fraction(number)
-    with ctx.workprec(bits + 16):
-        roots = fmpz_poly(list(number.coefficients)).complex_roots()
-        reals = sorted(root.real.mid().fmpq() for root, _ in roots if root.imag.is_zero())
-    return to_fraction(reals[number.index - 1])
+    polynomial = fmpz_poly(list(number.coefficients))
+    if bits <= 1024 + 4 * polynomial.height_bits():
+        with ctx.workprec(bits + 16):
+            roots = polynomial.complex_roots()
+            reals = sorted(root.real.mid().fmpq() for root, _ in roots if root.imag.is_zero())
+        return to_fraction(reals[number.index - 1])
+    tick()
+    near = to_fmpq(approximation(number, bits * 2 // 3))
+    better = near - polynomial(near) / polynomial.derivative()(near)  # Newton's step.
+    return Fraction(int((better * 2 ** (bits + 16)).floor()), 2 ** (bits + 16))
 
 
 def integer_relation(numbers: Sequence[Rational], bits: int) -> list[int] | None:
@@ -57,14 +68,24 @@ def recognised(number: Rational, bits: int, degree: int) -> Real | None:
     return None
 
 
-def coordinates(number: Real, generator: Root) -> list[Fraction] | None:
-    """Rationals c with number = c[0] + c[1]·generator + c[2]·generator² + ..., if any are seen."""
-    degree = len(generator.coefficients) - 1
-    height = max(coefficient.bit_length() for coefficient in generator.coefficients)
-    for effort in (1, 4):
-        bits = min(effort * (degree + 1) * (64 + 2 * degree * (height + 4)), 40_000)
-        basis = powers(approximation(generator, bits), degree, bits)
-        relation = integer_relation([*basis, approximation(number, bits)], bits)
+def coordinates(number: Root, generator: Root) -> list[Fraction] | None:
+    """Rationals c with number = c[0] + c[1]·generator + c[2]·generator² + ..., if any are seen.
+
+    They are sought for the number times f'(generator), where f is the minimal polynomial, as that
+    product has far shorter ones.
+    """
+    minimal = fmpq_poly(list(generator.coefficients))
+    degree, slope = minimal.degree(), minimal.derivative()
+    if degree > MAX_DEGREE or degree % (len(number.coefficients) - 1):
+        return None
+    height = sum(max(map(abs, each.coefficients)).bit_length() for each in (number, generator))
+    for effort in (1, 3):
+        bits = min(effort * (degree + 1) * (2 * height + 4 * degree + 64), MAX_BITS)
+        near = approximation(generator, bits + 2 * height + 64)
+        product = approximation(number, bits + 2 * height + 64) * to_fraction(slope(to_fmpq(near)))
+        relation = integer_relation([*powers(near, degree, bits), product], bits)
         if relation and relation[-1]:
-            return [Fraction(-multiplier, relation[-1]) for multiplier in relation[:-1]]
+            _, inverse, _ = slope.xgcd(minimal)
+            found = fmpq_poly(relation[:-1]) * inverse % minimal / -relation[-1]
+            return list(map(to_fraction, found.coeffs()))
     return None

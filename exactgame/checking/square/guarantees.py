@@ -102,6 +102,7 @@ def _failure(region: Term, condition: Term) -> Point | None:
     return counterexample(region, condition)
 
 
+@lru_cache(maxsize=64)
 def beating_reply(
     game: SquareGame, player: int, strategy: Distribution, amount: Term
 ) -> Point | None:

@@ -6,6 +6,7 @@ are added up, so a strategy may have thousands of atoms.
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from exactgame.checking.square.formulas import Place, leaves
@@ -17,13 +18,13 @@ from exactgame.exact.algebraic import (
     quotient_at,
     rational_between,
     real_roots,
-    real_term,
     sign_at,
 )
+from exactgame.exact.numbers import to_fmpq
 from exactgame.exact.points import real_at
 from exactgame.exact.polynomials import Poly, Quotient, Ring
 from exactgame.exact.relations import coordinates
-from exactgame.exact.terms import Expr, Term, make, substitute, symbol
+from exactgame.exact.terms import Expr, Term, make, symbol
 from exactgame.running import tick
 
 RING = Ring(["t", "θ"])
@@ -79,26 +80,32 @@ class Line:
         tick()
         sample = Cell(low, high, ZERO).sample
         compared: list[Poly] = []
-
-        def sign(function: Quotient) -> int:
-            compared.extend((function.top, function.bottom))
-            return self.sign(function, sample)
-
-        formula = Place(RING, sign, self.values).formula(term)
-        self.sign(Quotient(RING.one, formula.bottom), sample)
-        tested = [*compared, formula.bottom] if low != high else []
+        formula = self._formula_at(term, sample, compared)
+        tested = [each for each in compared if low != high and not each.is_constant()]
         cuts = sorted({root for each in tested for root in self.roots(each, low, high)})
         if not cuts:
             yield Cell(low, high, formula)
         for ends in _cut([low, *cuts, high])[1:-1] if cuts else ():
             yield from self._split(term, *ends)
 
+    def _formula_at(self, term: Term, at: Real, compared: list[Poly]) -> Quotient:
+        """The term's formula at a point. The polynomials on whose signs it rests are listed."""
+
+        def sign(function: Quotient) -> int:
+            compared.extend((function.top, function.bottom))
+            return self.sign(function, at)
+
+        formula = Place(RING, sign, self.values).formula(term)
+        if not formula.bottom.is_one():
+            sign(Quotient(RING.one, formula.bottom))
+        return formula
+
     def total(self, parts: Iterable[tuple[Term, Term]], allowed: Term) -> Iterator[Cell]:
         """The cells on which `allowed` holds, of a sum of constant weights times functions."""
         inside = make("if", allowed, 1, 0)
         changes: dict[Real, list[Quotient]] = {}
         for weight, term in [(0, inside), *parts]:
-            factor, before = self.cells(weight)[0].formula, ZERO
+            factor, before = self._formula_at(weight, 0, []), ZERO
             for cell in self.cells(term):
                 change = changes.setdefault(cell.low, [ZERO, ZERO])
                 change[cell.low != cell.high] += factor * (cell.formula - before)
@@ -108,7 +115,7 @@ class Line:
             tick()
             formula += changes[low][low != high]
             cell = Cell(low, high, formula)
-            if allowed is True or next(self._split(inside, cell.sample, cell.sample)).formula:
+            if allowed is True or self._formula_at(inside, cell.sample, []):
                 yield cell
 
     def negative_point(self, parts: Iterable[tuple[Term, Term]], allowed: Term) -> Real | None:
@@ -146,20 +153,26 @@ def line_for(name: str, terms: Iterable[Term]) -> Line | None:
     except UndefinedError:
         return None
     roots = [number for number in numbers if isinstance(number, Root)]
-    theta: Real = max(roots, key=lambda root: len(root.coefficients), default=0)
+    theta: Real = max(roots, key=_merit, default=0)
     for leaf, number in zip(constants, numbers, strict=True):
-        guess = _in_field(number, theta)
-        if guess is None or real_at(substitute(guess, {"θ": real_term(theta)})) != number:
+        if (formula := _in_field(number, theta)) is None:
             return None
-        values[leaf] = RING.quotient(guess)
+        values[leaf] = formula
     return Line(values, theta)
 
 
-def _in_field(number: Real, theta: Real) -> Term | None:
-    """A guess at the number as a polynomial in θ."""
-    if not isinstance(number, Root) or not isinstance(theta, Root):
-        return real_term(number)
-    found = [0, 1] if number == theta else coordinates(number, theta)
-    if found is None:
-        return None
-    return make("+", found[0], *(c * symbol("θ") ** k for k, c in enumerate(found) if k))
+def _merit(root: Root) -> tuple[int, int]:
+    """A good generator has a high degree and short coefficients."""
+    return len(root.coefficients), -max(map(abs, root.coefficients))
+
+
+@lru_cache(maxsize=1 << 8)
+def _in_field(number: Real, theta: Real) -> Quotient | None:
+    """The number as a polynomial in θ, if one is guessed and then proved to equal it."""
+    if not isinstance(number, Root):
+        return RING.quotient(number)
+    assert isinstance(theta, Root)
+    guess = [0, 1] if number == theta else coordinates(number, theta) or [0]
+    polynomial = RING.context.from_dict({(0, k): to_fmpq(c) for k, c in enumerate(guess)})
+    proved = quotient_at(polynomial, RING.one, (0, theta)) == number
+    return Quotient(polynomial, RING.one) if proved else None

@@ -7,7 +7,7 @@ from fractions import Fraction
 from exactgame.checking.reals import find_point
 from exactgame.checking.square.guarantees import require_game
 from exactgame.checking.square.primitives import coefficients
-from exactgame.errors import OutOfTimeError, UndecidedError
+from exactgame.errors import UndecidedError
 from exactgame.exact.inequalities import inequality, polynomial_condition
 from exactgame.exact.intervals import Cut, comparisons
 from exactgame.exact.numbers import to_rational
@@ -18,6 +18,7 @@ from exactgame.exact.terms import Term, all_of, any_of, make, substitute, symbol
 from exactgame.games.base import point_text
 from exactgame.games.square import SquareGame
 from exactgame.running import progress
+from exactgame.solvers.square.attempts import unless_undecided
 from exactgame.solvers.square.exact import Finisher, Solved
 from exactgame.solvers.square.lifting import lifted
 from exactgame.solvers.square.numeric import exact_solution, search_for
@@ -25,7 +26,7 @@ from exactgame.solvers.square.regions import holds_for, region_of
 from exactgame.solvers.square.replies import is_piecewise_rational
 
 MAX_REGIONS = 40
-MAX_FAILURES = 3
+MAX_FAILURES = 6
 
 
 @dataclass
@@ -46,17 +47,19 @@ class Cover:
         if not is_piecewise_rational(game):
             raise UndecidedError("with free parameters, the payoff must be piecewise rational")
         rng, left = random.Random(0), game.where
+        avoided: list[Term] = []
         for _ in range(MAX_REGIONS):
             if len(self.obstacles) >= MAX_FAILURES:
                 return None
-            if (sample := _inner_point(left, sorted(game.parameters), rng)) is not None:
-                left = all_of(left, complement(self._settle_around(game, sample, slab)))
-            elif (point := find_point(left)) is not None:
-                left = all_of(
-                    left, complement(self._settle_edge(replace(game, where=left), point, slab))
-                )
-            else:
+            sample = _inner_point(all_of(left, *avoided), sorted(game.parameters), rng)
+            if sample is not None:
+                settled = self._settle_around(game, sample, slab)
+                avoided += [_away_from(sample)] if settled is False else []
+            elif avoided or (point := find_point(left)) is None:
                 return None
+            else:
+                settled = self._settle_edge(replace(game, where=left), point, slab)
+            left = all_of(left, complement(settled))
         self.obstacles.append(f"there are more than {MAX_REGIONS} regions, which is the limit")
 
     def _exactly(self, game: SquareGame, point: Point) -> tuple[Solved, Finisher]:
@@ -69,29 +72,21 @@ class Cover:
         return solved, finisher
 
     def _settle_point(self, game: SquareGame, slab: Term) -> None:
-        try:
-            self.regions.setdefault(self._exactly(game, {})[0], []).append(slab)
-        except OutOfTimeError:
-            raise
-        except UndecidedError as error:
-            self.obstacles.append(f"where {slab}, {error}")
+        with unless_undecided(self.obstacles, f"where {slab}"):
+            solved = self._exactly(game, {})[0]
+            self.regions.setdefault(solved, []).append(slab)
 
     def _settle_around(self, game: SquareGame, sample: Point, slab: Term) -> Term:
         """Find a solution and its region round the sample, and return the region."""
         progress(f"solving at {point_text(sample)}")
-        try:
-            known = (
-                each for each in self.regions if slab is True and holds_for(game, each, sample)
-            )
-            solved = next(known, None) or lifted(game, sample, *self._exactly(game, sample))
+        with unless_undecided(self.obstacles, f"at {point_text(sample)}"):
+            known = (each for each in self.regions if holds_for(game, each, sample))
+            solved = next(known, None) if slab is True else None
+            solved = solved or lifted(game, sample, *self._exactly(game, sample))
             region = region_of(game, solved, sample)
-        except OutOfTimeError:
-            raise
-        except UndecidedError as error:
-            self.obstacles.append(f"at {point_text(sample)}, {error}")
-            return False
-        self.regions.setdefault(solved, []).append(all_of(slab, game.where, region))
-        return region
+            self.regions.setdefault(solved, []).append(all_of(slab, game.where, region))
+            return region
+        return False
 
     def _settle_edge(self, game: SquareGame, point: Point, slab: Term) -> Term:
         """Cover the domain's part on a surface through the point, and return the surface."""
@@ -115,6 +110,15 @@ class Cover:
             f"the boundary through {point_text(point)} is curved in every parameter"
         )
         return any_of(*(make("==", surface, 0) for surface in surfaces))
+
+
+def _away_from(sample: Point) -> Term:
+    """Outside a box round a sample that failed, so that the next one is of another sort."""
+    sides = []
+    for name, value in sample.items():
+        reach = abs(value) / Fraction(2) + Fraction(1, 16)
+        sides += [make("<", symbol(name), value - reach), make(">", symbol(name), value + reach)]
+    return any_of(*sides)
 
 
 def _fixed(game: SquareGame, values: Point) -> SquareGame:

@@ -108,6 +108,7 @@ class System:
         self.ring = Ring([*unknowns, *given])
         known = [approximation(real_at(leaf, sample), bits) for leaf in given]
         self.start: Vector = list(map(to_fmpq, [*unknowns.values(), *known]))
+        self._parts: dict[Atom, list[Term]] = {}
         self._walls: list[Poly] = []
         """The nearly vanishing factors met since the list was last emptied."""
         found = [each for player in PLAYERS for each in self._conditions(player)]
@@ -148,10 +149,13 @@ class System:
 
     def _earnings(self, player: int, atom: Atom, push: tuple[int, int] | None = None) -> Sum:
         """The expected payoff when the atom meets the opponent's mixture."""
-        own = self.game.put(self.game.payoff, player, atom.at)
-        others = (other for other in self.strategies[1 - player].atoms if other.weight != 0)
-        parts = (make("*", o.weight, self.game.put(own, 1 - player, o.at)) for o in others)
-        return Sum.of(self._formula(part, push) for part in parts)
+        if atom not in self._parts:
+            own = self.game.put(self.game.payoff, player, atom.at)
+            others = (other for other in self.strategies[1 - player].atoms if other.weight != 0)
+            self._parts[atom] = [
+                make("*", o.weight, self.game.put(own, 1 - player, o.at)) for o in others
+            ]
+        return Sum.of(self._formula(part, push) for part in self._parts[atom])
 
     def _conditions(self, player: int) -> Iterator[Sum]:
         first = None

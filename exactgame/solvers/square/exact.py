@@ -4,20 +4,23 @@ Nearby atoms are merged, and the result is tried as simple rationals. Failing th
 are solved to many digits, from which algebraic numbers are recognised. The checker has the last word.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from itertools import product
 
 from exactgame.checking.square.guarantees import beating_reply, flaw_in
-from exactgame.errors import OutOfTimeError, UndecidedError, UndefinedError
-from exactgame.exact.algebraic import real_term
+from exactgame.errors import UndefinedError
+from exactgame.exact.algebraic import Root, real_term
 from exactgame.exact.numbers import Rational, to_rational
 from exactgame.exact.points import real_at, value_at
 from exactgame.exact.relations import approximation, recognised
 from exactgame.exact.terms import Term, make
 from exactgame.games.base import PLAYERS
 from exactgame.games.square import Atom, Distribution, SquareGame
+from exactgame.solvers.square.attempts import unless_undecided
 from exactgame.solvers.square.equations import Sum, System, Vector
 from exactgame.solvers.square.grids import Search
 from exactgame.solvers.square.newton import pinned, refined
@@ -29,6 +32,8 @@ from exactgame.solvers.square.rounding import (
     apart,
     digits,
     mean,
+    merged,
+    simplest_mixture,
     simplest_near,
 )
 
@@ -36,8 +41,10 @@ MAX_ATOMS = 12
 """The most atoms of a player for which equations are solved."""
 DEGREES = ((BITS, 2), (2 * BITS, 6), (6 * BITS, 14), (16 * BITS, 28))
 """So many binary digits are used to recognise an algebraic number of at most that degree."""
+LENGTHS = (6 * BITS, 16 * BITS, 48 * BITS, 128 * BITS)
+"""The binary digits that are tried once the degree is known."""
 
-TINY = Fraction(1, 2**40)
+NEAR, TINY = Fraction(1, 2**12), Fraction(1, 2**40)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,14 +57,11 @@ class Solved:
 
 def is_solution(game: SquareGame, solved: Solved) -> bool:
     """Whether the checker proves it, throughout the game's domain."""
-    try:
+    with unless_undecided():
         return all(flaw_in(game, p, solved.strategies[p]) is None for p in PLAYERS) and all(
             beating_reply(game, p, solved.strategies[p], solved.value) is None for p in PLAYERS
         )
-    except OutOfTimeError:
-        raise
-    except (UndecidedError, UndefinedError):
-        return False
+    return False
 
 
 def mixture_of(strategy: Distribution) -> Mixture:
@@ -72,21 +76,6 @@ def mixture_of(strategy: Distribution) -> Mixture:
 
 def distribution_of(mixture: Mixture) -> Distribution:
     return Distribution(tuple(Atom(spot, weight) for spot, weight in sorted(mixture.items())))
-
-
-def merged(mixture: Mixture, radius: Rational) -> Mixture:
-    """Each cluster of atoms as one atom at its mean, without those of very little weight."""
-    clusters: list[Mixture] = []
-    for spot, weight in sorted(mixture.items()):
-        near = next((c for c in clusters if any(apart(spot, other) <= radius for other in c)), None)
-        if near is None:
-            clusters.append({spot: weight})
-        else:
-            near[spot] = weight
-    masses = {mean(cluster): sum(cluster.values()) for cluster in clusters}
-    least = min(radius / 8, max(masses.values()))
-    total = sum(mass for mass in masses.values() if mass >= least)
-    return {spot: Fraction(mass, total) for spot, mass in masses.items() if mass >= least}
 
 
 class Finisher:
@@ -138,7 +127,7 @@ class Finisher:
         extended = [dict(mixture) for mixture in mixtures]
         for player in PLAYERS:
             for spot in self.ties(player, mixtures[1 - player], slack):
-                if all(apart(spot, other) > slack for other in extended[player]):
+                if all(apart(spot, other) > max(slack, NEAR) for other in extended[player]):
                     extended[player][spot] = 0
         return extended
 
@@ -159,7 +148,7 @@ class Finisher:
     def _from_guess(self, guess: Sequence[Mixture], slack: Rational) -> Solved | None:
         if max(map(len, guess)) > MAX_ATOMS:
             return None
-        solved = self._rational([_simplified(mixture, slack) for mixture in guess])
+        solved = self._rational([simplest_mixture(mixture, slack) for mixture in guess])
         if solved is not None or not is_piecewise_rational(self.game):
             return solved
         solved = self._algebraic(guess, slack)
@@ -200,27 +189,17 @@ class Finisher:
         return solved if solved and is_solution(self.game, solved) else None
 
     def _solve_equations(self, guess: Sequence[Mixture], slack: Rational) -> Solved | None:
-        system = System(self.game, guess, slack, {}, DEGREES[-1][0] + 64)
+        system = System(self.game, guess, slack, {}, LENGTHS[-2] + 64)
         point = refined(system.equations, system.start, system.size, BITS)
         square = point and pinned(system, point, slack, BITS)
         if not square:
             return None
         equations, point = square
-        if not self._is_new(tuple(int((c * 2**64).round()) for c in point)):
+        if not self._is_new(tuple(frozenset(each.items()) for each in _mixtures_at(system, point))):
             return None
         if not self.search.jumps and not self._nearly_optimal(_mixtures_at(system, point)):
             return None
         return _recognised(system, equations, point)
-
-
-def _simplified(mixture: Mixture, slack: Rational) -> Mixture:
-    """The simplest rational mixture within the slack."""
-    spots = [tuple(simplest_near(c, slack) for c in spot) for spot in mixture]
-    weights = [simplest_near(weight, slack) for weight in list(mixture.values())[1:]]
-    simple: Mixture = dict.fromkeys(spots, 0)
-    for spot, weight in zip(spots, [1 - sum(weights), *weights], strict=True):
-        simple[spot] += weight
-    return {spot: weight for spot, weight in simple.items() if weight}
 
 
 def _mixtures_at(system: System, point: Vector) -> list[Mixture]:
@@ -233,16 +212,25 @@ def _mixtures_at(system: System, point: Vector) -> list[Mixture]:
 
 def _recognised(system: System, equations: Sequence[Sum], point: Vector) -> Solved | None:
     """The solution as algebraic numbers, with more digits taken only when they are needed."""
-    points = {BITS: point}
+    points, degrees = {BITS: point}, {0}
 
+    @cache
     def exactly(function: Sum) -> Term:
-        for bits, degree in DEGREES:
+        """Most often the number lies in the field of those before it."""
+        known = max(degrees)
+        for bits, degree in sorted(
+            [*DEGREES, *((b, known) for b in LENGTHS if known > 2)], key=math.prod
+        ):
             if bits not in points:
                 points[bits] = refined(equations, points[max(points)], system.size, bits) or point
             number = recognised(to_rational(function(points[bits])), bits - 16, degree)
             if number is not None:
+                degrees.add(len(number.coefficients) - 1 if isinstance(number, Root) else 1)
                 return real_term(number)
         raise UndefinedError("no algebraic number of a low degree fits")
+
+    for atom in (atom for each in system.strategies for atom in each.atoms if atom.weight != 0):
+        exactly(Sum((system.ring.quotient(atom.at[0]),)))  # Places have the shortest polynomials.
 
     def strategy(unknown: Distribution) -> Distribution:
         used = Distribution(tuple(atom for atom in unknown.atoms if atom.weight != 0))

@@ -6,7 +6,7 @@ can always step just past the last one, so one player is then held to a grid whi
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
@@ -29,6 +29,8 @@ from exactgame.solvers.square.rounding import (
 MAX_ROUNDS = 300
 MAX_GRID = 300
 """The most points of a grid, if the payoff jumps."""
+SPREAD = 26
+"""With more atoms than this, the optimal strategies seem to have densities."""
 MEMORY = 8
 """For how many rounds an unused pure strategy is kept."""
 
@@ -101,6 +103,7 @@ class Search:
     def rounds(self) -> Iterator[None]:
         """Improve `best`, pausing after each step, until the method can do no more."""
         spots = [dict.fromkeys(grid, 0) for grid in self._first]
+        uniform = False
         for count in range(MAX_ROUNDS):
             mixtures, replies = self._play([list(each) for each in spots], self._precision())
             yield
@@ -113,6 +116,10 @@ class Search:
                 spots[player] = kept | dict.fromkeys(used, count)
             if max(map(len, mixtures)) > self.most:
                 break
+            if not uniform and not self.jumps and min(map(len, mixtures)) > SPREAD:
+                uniform = True
+                if (yield from self._uniform_rounds()):
+                    break
         if self.jumps:
             yield from self._one_sided_rounds()
 
@@ -142,6 +149,26 @@ class Search:
                 self.best[player] = Effort(mixture, found.least)
         progress(f"solved a grid game of {len(spots[0])} by {len(spots[1])}")
         return mixtures, replies
+
+    def _uniform_rounds(self) -> Generator[None, None, bool]:
+        """Ever finer even grids, which suit a density best. False if they stop paying."""
+        heavy = [
+            [spot for spot, weight in self.best[player].mixture.items() if weight * SPREAD > 4]
+            for player in PLAYERS
+        ]
+        steps = 72
+        while steps <= self.most:
+            before = self.gap
+            grids = [
+                {*self._grid(p, steps), *filter(self.opponents[1 - p].allows, heavy[0] + heavy[1])}
+                for p in PLAYERS
+            ]
+            self._play(list(map(sorted, grids)), self._precision() / 16)
+            yield
+            if 2 * self.gap > before:
+                return False
+            steps *= 2
+        return True
 
     def _one_sided_rounds(self) -> Iterator[None]:
         """Halve each player's grid round the points in use, until that has twice gained nothing."""

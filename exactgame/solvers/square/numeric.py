@@ -9,18 +9,19 @@ from exactgame.exact.numbers import Rational, simplest_between, to_rational
 from exactgame.games.base import PLAYERS
 from exactgame.games.square import Distribution, SquareGame
 from exactgame.running import STOPPED, time_limit, unlimited
-from exactgame.solvers.square.exact import MAX_ATOMS, Finisher, Solved, distribution_of, merged
+from exactgame.solvers.square.exact import MAX_ATOMS, Finisher, Solved, distribution_of
 from exactgame.solvers.square.grids import Search
 from exactgame.solvers.square.replies import is_piecewise_rational
-from exactgame.solvers.square.rounding import with_short_weights
+from exactgame.solvers.square.rounding import Mixture, merged, simplest_mixture, with_short_weights
 
 TOLERANCE = Fraction(1, 1000)
-MOST, MOST_ASKED, MOST_UNSWEPT = 72, 600, 6
+MOST, MOST_ASKED, MOST_UNSWEPT = 72, 1_200, 6
 """The atoms past which a search ends: by default, with a tolerance, and where z3 must check them."""
+MOST_RADICALS = 3
 FINEST, COARSE = Fraction(1, 2**56), Fraction(1, 2**20)
 """In units of the payoff's range, the gap at which the search for an exact solution ends:
 the second if the payoff jumps."""
-GRACE = 10
+GRACE = 30
 """The seconds allowed for proving bounds, after the time limit has passed."""
 
 
@@ -79,11 +80,25 @@ def _bounded(game: SquareGame, search: Search, tolerance: Rational) -> Bounded:
     bounds, strategies = [], []
     for player in PLAYERS:
         best = search.best[player].mixture
+        if not is_piecewise_rational(game):
+            best = _thinned(search, player)
         mixture = with_short_weights(best, loss / search.scale / len(best))
         least = search.opponents[player].replies(mixture, loss / search.scale).least
         strategies.append(distribution_of(mixture))
         bounds.append(_proved(game, player, strategies[player], least, loss))
     return Bounded((bounds[0], bounds[1]), (strategies[0], strategies[1]))
+
+
+def _thinned(search: Search, player: int) -> Mixture:
+    """The best of some mixtures with so few atoms that z3 can handle a square root for each."""
+    mixture, options = search.best[player].mixture, []
+    opponent, own = search.opponents[player], search.opponents[1 - player]
+    for radius in (Fraction(1, 2**bits) for bits in (2, 4, 6, 12)):
+        heavy = sorted(merged(mixture, radius).items(), key=lambda atom: -atom[1])[:MOST_RADICALS]
+        total = sum(weight for _, weight in heavy)
+        options.append(simplest_mixture({at: Fraction(w, total) for at, w in heavy}, radius / 16))
+    allowed = (each for each in options if min(each.values()) > 0 and all(map(own.allows, each)))
+    return max(allowed, key=lambda each: opponent.replies(each, TOLERANCE).least, default=mixture)
 
 
 def _proved(

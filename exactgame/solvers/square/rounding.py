@@ -107,3 +107,28 @@ def with_short_weights(mixture: Mixture, error: Rational) -> Mixture:
         if share:
             short[spot] = to_rational(Fraction(share, scale))
     return short
+
+
+def simplest_mixture(mixture: Mixture, slack: Rational) -> Mixture:
+    """The simplest rational mixture within the slack."""
+    spots = [tuple(simplest_near(c, slack) for c in spot) for spot in mixture]
+    weights = [simplest_near(weight, slack) for weight in list(mixture.values())[1:]]
+    simple: Mixture = dict.fromkeys(spots, 0)
+    for spot, weight in zip(spots, [1 - sum(weights), *weights], strict=True):
+        simple[spot] += weight
+    return {spot: weight for spot, weight in simple.items() if weight}
+
+
+def merged(mixture: Mixture, radius: Rational) -> Mixture:
+    """Each cluster of atoms as one atom at its mean, without those of very little weight."""
+    clusters: list[Mixture] = []
+    for spot, weight in sorted(mixture.items()):
+        near = next((c for c in clusters if any(apart(spot, other) <= radius for other in c)), None)
+        if near is None:
+            clusters.append({spot: weight})
+        else:
+            near[spot] = weight
+    masses = {mean(cluster): sum(cluster.values()) for cluster in clusters}
+    least = min(radius / 8, max(masses.values()))
+    total = sum(mass for mass in masses.values() if mass >= least)
+    return {spot: Fraction(mass, total) for spot, mass in masses.items() if mass >= least}
