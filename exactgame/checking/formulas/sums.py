@@ -14,7 +14,7 @@ from exactgame.checking.formulas.cases import Case, NeedsCut
 from exactgame.errors import UndecidedError, UndefinedError
 from exactgame.exact.numbers import to_rational
 from exactgame.exact.polynomials import Ring, factors
-from exactgame.exact.terms import Expr, Term, free_names, make, substitute, symbol
+from exactgame.exact.terms import Expr, Term, evaluate, free_names, make, substitute, symbol
 from exactgame.running import tick
 
 MAX_DEGREE = 40
@@ -64,6 +64,8 @@ def closed_sum(case: Case, summand: Term, index: Expr, first: Term, last: Term) 
 
 def _as_atom(case: Case, summand: Term, index: Expr, first: Term, last: Term) -> Term:
     """A constant times a sum of positive terms, which is left as it stands."""
+    if not free_names(first, last) and evaluate(last - first, {}) < MAX_ADDED:
+        return make("sum", summand, index, first, last)
     moving: Term = 1
     for side, direction in zip(fraction(summand), (1, -1), strict=True):
         for factor, times in factored(side)[1]:

@@ -10,6 +10,7 @@ from exactgame.checking.formulas.templates import (
     Mixture,
     Outcome,
     Step,
+    examine,
     expectation,
     game_steps,
     guarantee_steps,
@@ -31,7 +32,7 @@ from exactgame.games.base import PLAYERS, point_text
 from exactgame.games.formula import FormulaGame
 from exactgame.kinds.mixtures import read_mixture
 from exactgame.report.document import Block, Document, Heading, Line, Paragraph
-from exactgame.solvers.formulas.domains import Point, domain_of
+from exactgame.solvers.formulas.domains import Point, domain_of, gaps
 
 _RELATIONS = {
     "value": ("==", "", "not ", PLAYERS),
@@ -95,7 +96,7 @@ class _Judge:
 
     def one_by_one(self, obstacle: str) -> Finding:
         wording = strategy_wording(self.game, 0, "")
-        objection, singly = self.settle((), wording, [self.domain], obstacle)
+        objection, singly = self.settle((), wording, gaps(self.domain, (), self.integers), obstacle)
         return objection or proved("It holds in each of the finitely many cases.", details=singly)
 
     def guarantee(self) -> Finding:
@@ -134,7 +135,7 @@ class _Judge:
         if proof := self.secured(amount, {player: hints[player] for player in players}):
             return proved(reason, details=proof)
         known = known_values(game, hints)
-        plain = {player: [*hints[player], *_plain(game, player)] for player in players}
+        plain = {player: [*hints[player], *_plain(game, self.domain, player)] for player in players}
         if known.open and (proof := self.secured(amount, plain)):
             return proved(reason, details=proof)
 
@@ -165,7 +166,8 @@ class _Judge:
             else:
                 return ()
         proofs = (guarantee_proof(self.game, self.domain, *each, amount) for each in chosen.items())
-        return [*setting(self.game), *(block for proof in proofs for block in proof)]
+        ending = [Paragraph("The two bounds meet, so this is the value.")] * (len(chosen) == 2)
+        return [*setting(self.game), *(block for proof in proofs for block in proof), *ending]
 
     def hints(self) -> Hints:
         """The strategies that the file states for this game. They are tried, and never trusted."""
@@ -205,10 +207,14 @@ class _Judge:
         return objection or proved(reason, details=singly)
 
 
-def _plain(game: FormulaGame, player: int) -> Iterator[Mixture]:
+def _plain(game: FormulaGame, domain: Term, player: int) -> Iterator[Mixture]:
     """The first choice, the last, and all alike."""
     over = side(game, player)
     for label in zip(*((each.first, each.last) for each in over.ranges), strict=True):
         if not free_names(*label) & game.variables:
             yield ((label, 1),)
-    yield make("/", 1, expectation(over, 1, 1))
+    count = expectation(over, 1, 1)
+    forms = {
+        each.left for each in examine(Step("total", domain, count, ">=", 1), whole_names(game))
+    }
+    yield make("/", 1, forms.pop() if len(forms) == 1 and 0 not in forms else count)

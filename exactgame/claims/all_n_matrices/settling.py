@@ -98,7 +98,7 @@ class Settling:
                     continue
                 witness = point | {name: found.get(name, 0) for name in names}
                 result = outcome(Case(integers), step, witness)
-                if result is not None and result.verdict in ("fails", "undefined"):
+                if result and not result.conditions and result.verdict in ("fails", "undefined"):
                     return self.wording(step, result, witness)
         return None
 

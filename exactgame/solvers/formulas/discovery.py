@@ -36,7 +36,13 @@ from exactgame.solvers.formulas.frames import Frame, frames
 from exactgame.solvers.formulas.lifting import Lifting, form_near
 from exactgame.solvers.formulas.literals import with_large_numbers_free
 from exactgame.solvers.formulas.regions import region_near
-from exactgame.solvers.formulas.samples import MAX_CHOICES, RULES, Sample, choices_at
+from exactgame.solvers.formulas.samples import (
+    MAX_CHOICES,
+    OTHER_RULES,
+    QUICK_RULES,
+    Sample,
+    choices_at,
+)
 from exactgame.solvers.formulas.shapes import Block, Diagonal, Shape, Single, shapes, unknowns
 
 MAX_THEOREMS = 24
@@ -96,8 +102,10 @@ class Discovery:
         try:
             self._update()
             self._search()
-            if self.unsolved:
-                self._search_with_large_numbers_free()
+            if self.unsolved and self.theorems and any(self.hints):
+                self._borrow(self.game, {})
+            if self.unsolved and (general := with_large_numbers_free(self.game))[1]:
+                self._borrow(*general)
         except STOPPED:
             self.stopped, self.obstacle = True, "The search ran out of time."
         return self
@@ -154,11 +162,11 @@ class Discovery:
         ] + [theorem]
         self._update()
 
-    def _search_with_large_numbers_free(self) -> None:
-        """A game that changes at n = 10**6 cannot be sampled there, but one with a name for it can."""
-        general, numbers = with_large_numbers_free(self.game)
-        if not numbers:
-            return
+    def _borrow(self, general: FormulaGame, numbers: Point) -> None:
+        """Search another game afresh, which is this one once the numbers are put in.
+
+        A game that changes at n = 10**6 cannot be sampled there, but one with a name for it can.
+        """
         inner = Discovery(general, self.floats)
         inner._update()
         inner._search()
@@ -228,7 +236,7 @@ class Discovery:
         """Mixtures, the simplest first, that also secure their amount at the point beyond."""
         lifting = Lifting(self.game, player, samples)
         seen = []
-        for rules in (RULES[:3], RULES[3:]):
+        for rules in (QUICK_RULES, OTHER_RULES):
             matches = {}
             for rule in rules:
                 weights = [sample.pick(player, rule) or {} for sample in samples]
@@ -244,9 +252,9 @@ class Discovery:
                         matches[alike] = weights
             ranked = sorted(matches, key=_cost)[:4]
             rows, columns = samples[0].members
-            if rules != RULES[:3] and rows == columns and len(seen[-1][0]) == len(rows):
-                ranked.append(((Block(Diagonal(), ()),),) * len(samples))
-                matches[ranked[-1]] = seen[-1]
+            if rules == OTHER_RULES and rows == columns and len(seen[-1][0]) == len(rows) > 6:
+                ranked.insert(0, ((Block(Diagonal(), ()),),) * len(samples))
+                matches[ranked[0]] = seen[-1]
             for alike in ranked:
                 with _failing_quietly():
                     result = lifting.lift(alike, matches[alike])

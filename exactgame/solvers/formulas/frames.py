@@ -32,7 +32,7 @@ class Frame:
     points: tuple[Point, ...]
     beyond: Point
     far: Point
-    """A point far along, if that is unsolved too. A pattern that fails there was an accident."""
+    """A point far along or aside, if that is unsolved too. A pattern that fails there was an accident."""
     period: int
 
     @property
@@ -53,15 +53,24 @@ def frames(game: FormulaGame, unsolved: Term, corner: Point) -> Iterator[Frame]:
             reals = _reals(game, unsolved, sizes)
             if reals is not None:
                 *points, beyond = (size | reals for size in sizes)
-                stretch = -(-FAR // (2 * period))
-                far = {x: k + (beyond[x] - k) * stretch for x, k in points[0].items()}
-                lasts = len(far) == 1 and holds_at(unsolved, far)
-                found.append(Frame(tuple(points), beyond, far if lasts else beyond, period))
+                far = _far(points[0], beyond, list(corner), period)
+                far = far if holds_at(unsolved, far) else beyond
+                found.append(Frame(tuple(points), beyond, far, period))
                 break
     most = max((len(frame.points) for frame in found), default=0)
     yield from (frame for frame in found if len(frame.points) == most)
     if not found and (reals := _reals(game, unsolved, [corner])) is not None:
         yield Frame((corner | reals,), corner | reals, corner | reals, 1)
+
+
+def _far(base: Point, beyond: Point, sizes: Sequence[str], period: int) -> Point:
+    """With one parameter, a much larger size; with more, slightly different real values."""
+    if len(base) == 1:
+        return {name: k + -(-FAR // period) * period for name, k in base.items()}
+    return {
+        x: v if x in sizes else v + Fraction(1, 10**5 + k)
+        for k, (x, v) in enumerate(beyond.items())
+    }
 
 
 def _cones(dimension: int) -> Iterator[Sequence[tuple[int, ...]]]:

@@ -22,7 +22,9 @@ from exactgame.solvers.optimum import solve_matrix
 
 MAX_CHOICES = 150
 
-RULES = ("pure", "last pure", "uniform", "left", "right", "ends", "middle", "not left", "not right")
+QUICK_RULES = ("pure", "last pure", "uniform")
+OTHER_RULES = ("mean", "left", "right", "ends", "middle", "not left", "not right")
+"""Most of these put as much weight as they can on the first choice of an order, then the next."""
 
 Member = tuple[int, ...]
 Weights = dict[Member, Rational]
@@ -86,6 +88,9 @@ class Sample:
         elif rule == "uniform":
             if all(sum(line) >= 0 for line in replies):
                 yield [Fraction(1, size)] * size
+        elif rule == "mean":
+            left, right = (self.pick(player, each) or {} for each in ("left", "right"))
+            yield [Fraction(left.get(m, 0) + right.get(m, 0), 2) for m in self.members[player]]
         else:
             if rule in ("ends", "middle"):
                 order.sort(key=lambda k: abs(2 * k - size + 1), reverse=rule == "ends")
