@@ -133,7 +133,7 @@ def judge_reduces_to(claim: Claim) -> Finding:
             )
     return proved(
         f"Striking out dominated rows and columns leaves that {len(kept[0])}×{len(kept[1])} "
-        "matrix, which so has the same value.",
+        "matrix, so its value is the same.",
         details=[Table(("step", "struck out"), rounds)] if rounds else (),
     )
 

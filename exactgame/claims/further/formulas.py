@@ -1,6 +1,6 @@
 """Claims about formulas alone: the identities and inequalities of a published argument."""
 
-from exactgame.claims.further.steps import Step, same, settle, tidy
+from exactgame.claims.further.steps import Step, same, settle
 from exactgame.claims.model import Claim, Finding
 from exactgame.errors import UndecidedError
 from exactgame.exact.terms import Expr, Term, make
@@ -16,7 +16,7 @@ def judge_holds(claim: Claim) -> Finding:
 def judge_equal(claim: Claim) -> Finding:
     """`equal`: two formulas are equal. If they are not, the first is given in lowest terms."""
     left, right = claim.stated.terms(2)
-    return settle(claim, [same("The first side", left, right)], "Both sides are ", tidy(right), ".")
+    return settle(claim, [same("The first side", left, right)], "The two sides are equal.")
 
 
 def judge_derivative(claim: Claim) -> Finding:

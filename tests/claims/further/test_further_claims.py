@@ -94,6 +94,7 @@ FALSE = [
     (SKIN, "player = 1; dominates = {better = [0, 0, 2], worse = 3, against = [1]}", "not 1"),
     (SKIN, "reduces_to = {rows = [2, 3], columns = [1]}", "dominates column ace of clubs"),
     (SKIN, "reduces_to = {columns = [1, 2]}", "dominates column two of clubs"),
+    (SKIN, "player = 1; dominates = {better = 3, worse = [0, 0, 0], against = [1]}", "not 1"),
     (WEAK, "unique = true", "Player 2's optimal strategies form a set of dimension 1"),
     (SKIN, "unique = false", "only one"),
     (WEAK, "player = 1; not_optimal = [1, 0]", "secures the value"),
@@ -290,3 +291,13 @@ def test_a_wrong_nearest_point_is_not_believed(judge, monkeypatch):
             "exactgame.claims.further.convexity.nearest_in_hull", lambda *_, w=weights: w
         )
         assert judge(WEAK, "player = 2; in_hull = [0, 2]").verdict == "undecided"
+
+
+def test_a_hyperplane_through_the_point_separates_nothing(judge, monkeypatch):
+    monkeypatch.setattr("exactgame.claims.further.convexity.nearest_in_cone", lambda *_: [1])
+    assert judge(matrix_table([[1]]), "player = 1; in_cone = [0]").verdict == "undecided"
+
+
+def test_a_count_needs_the_checker_to_confirm_the_list(judge, monkeypatch):
+    monkeypatch.setattr("exactgame.claims.extreme.all_rays", lambda *_: None)
+    assert judge(POKER, "player = 1; count = {extreme = 12}").verdict == "undecided"
