@@ -107,7 +107,8 @@ def _union(spans: Sequence[Span]) -> list[Span]:
                 while _has(spans, first - step):
                     first -= step
                 joined.append(Span(first, None, step))
-    for span in sorted((span for span in spans if span.last is not None), key=lambda s: s.first):
+    early = (span.between(span.first, start - 1) if span in endless else span for span in spans)
+    for span in sorted(filter(None, early), key=lambda span: span.first):
         if any(other.meet(span) == span for other in joined) or (
             span.is_single and _has(joined, span.first)
         ):

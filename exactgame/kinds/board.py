@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from exactgame.checking.boards.induction import long_reply
 from exactgame.checking.replies import BestReply
 from exactgame.errors import located
 from exactgame.exact.printing import term_text
@@ -15,6 +14,7 @@ from exactgame.games.board_fading import FadingFlow, Strategy
 from exactgame.games.board_paths import Steps, parse_path
 from exactgame.kinds.base import COMMON_KEYS, Details, FiniteKind, Found
 from exactgame.kinds.board_fading import describe_flow, flow_rows, write_flow
+from exactgame.kinds.board_replies import reply_to
 from exactgame.kinds.board_strategies import describe_mixture, notation
 from exactgame.report.document import Document, Line, Paragraph, Table, counted, joined
 
@@ -77,7 +77,7 @@ class BoardKind(FiniteKind[BoardGame, Mixture]):
     def best_reply(
         self, game: BoardGame, player: int, strategy: Mixture, hint: Field | None = None
     ) -> BestReply:
-        return long_reply(game, player, strategy)
+        return reply_to(game, player, strategy)
 
     def read_strategy(self, game: BoardGame, player: int, data: Field) -> Mixture:
         """Weights by path; a path alone; or a list with a weight for each path, in order."""

@@ -165,7 +165,7 @@ class _Cell:
 
     def _branch(self, op: str, args: list[Term]) -> Term:
         if op in COMPARISONS:
-            return COMPARISONS[op](self.sign(args[0] - args[1]), 0)
+            return self._compare(op, args[0] - args[1])
         match op:
             case "sign":
                 return self.sign(args[0])
@@ -185,6 +185,15 @@ class _Cell:
             case "**" if isinstance(args[1], int) and args[1] < 0:
                 self.sign(args[0])
         return make(op, *args)
+
+    def _compare(self, op: str, difference: Term) -> bool:
+        """Compare with zero. A tie at the first member, as in n >= 2, need not end the cell."""
+        whole, sign = self.span, self.sign(difference)
+        if sign == 0 and (rest := whole.between(whole.first + 1)):
+            later = _Cell(self.name, rest)
+            if COMPARISONS[op](later.sign(difference), 0) == COMPARISONS[op](0, 0):
+                self.span = Span(whole.first, later.span.last, whole.step)
+        return COMPARISONS[op](sign, 0)
 
     def _remainder(self, top: Term, bottom: Term) -> Term:
         ratio = make("/", top, bottom)

@@ -12,15 +12,12 @@ concave function that is affine at k = 0, 1 and K is affine from 0 to K.
 """
 
 from dataclasses import dataclass, field
-from fractions import Fraction
 from typing import Any
 
-from exactgame.checking.boards.replies import Replies, Totals, best_reply
-from exactgame.checking.replies import BestReply
+from exactgame.checking.boards.replies import Replies, Totals
 from exactgame.errors import UndecidedError
 from exactgame.exact.numbers import Rational, to_rational
 from exactgame.exact.spans import Span
-from exactgame.games.board import BoardGame, Mixture
 
 MAX_ROUNDS = 20_000
 """How many rounds are worked out one by one, after the prefixes."""
@@ -164,11 +161,3 @@ def _longest(replies: Replies, stride: Stride) -> int:
         k = 2 * good if bad is None else (good + bad) // 2
         good, bad = (k, bad) if holds(k) else (good, k)
     return good + 1
-
-
-def long_reply(game: BoardGame, player: int, mixture: Mixture) -> BestReply:
-    """The best reply's payoff, by induction if the game is long and the paths repeat."""
-    replies = Replies(game, player, mixture)
-    if game.length <= MAX_ROUNDS or not all(path.tail for path in replies.paths):
-        return best_reply(game, player, mixture)
-    return BestReply(Fraction(induct(replies).payoff(game.length)), "a best reply")

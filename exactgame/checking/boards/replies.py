@@ -8,6 +8,7 @@ A cost is the payoff to the mixture's owner, so the game's payoff is negated for
 
 import math
 from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
 from functools import reduce
 from operator import add
 from typing import Any, TypeAlias
@@ -17,7 +18,7 @@ from exactgame.errors import excerpt
 from exactgame.exact.numbers import number_text, to_fraction, to_mpq
 from exactgame.exact.terms import Expr, Term, make
 from exactgame.games.board import BoardGame, Mixture
-from exactgame.games.board_paths import Path, parse_path, shortened
+from exactgame.games.board_paths import Path, Steps, parse_path, shortened
 from exactgame.running import tick
 
 Totals: TypeAlias = dict[int, Any]
@@ -101,7 +102,13 @@ class Replies:
 
 def best_reply(game: BoardGame, player: int, mixture: Mixture) -> BestReply:
     """The opponent's best path against a mixture, for a given number of rounds."""
-    replies, rounds = Replies(game, player, mixture), game.length
+    replies = Replies(game, player, mixture)
+    payoff, steps = best_path(replies, game.length)
+    return BestReply(payoff, f"the path {shortened(steps).text(replies.moves)}")
+
+
+def best_path(replies: Replies, rounds: int) -> tuple[Fraction, Steps]:
+    """The payoff of a best reply, and its steps, which are traced back from the last round."""
     history: list[Totals] = [{0: 0}]
     for t in range(1, rounds + 1):
         history.append(replies.advance(history[-1], t, rounds))
@@ -115,5 +122,4 @@ def best_reply(game: BoardGame, player: int, mixture: Mixture) -> BestReply:
             if target == place and history[t - 1][source] + cost == history[t][place]
         )
         steps.append(step)
-    reply = shortened(tuple(reversed(steps)))
-    return BestReply(payoff, f"the path {reply.text(replies.moves)}")
+    return payoff, tuple(reversed(steps))

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from exactgame.checking.boards.guarantees import Bounded, Case, Exact, Faded, Outcome, formulas
+from exactgame.checking.boards.guarantees import formulas
 from exactgame.checking.boards.induction import Induction, Stride
+from exactgame.checking.boards.outcomes import Bounded, Case, Exact, Faded, Outcome
 from exactgame.checking.boards.rounds import Rounds
 from exactgame.exact.numbers import to_rational
 from exactgame.exact.spans import joined_spans

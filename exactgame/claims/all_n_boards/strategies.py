@@ -5,7 +5,8 @@ from typing import Any
 
 from exactgame.checking.boards.cells import Point, first_failure
 from exactgame.checking.boards.fading import flow_fault
-from exactgame.checking.boards.guarantees import Outcome, check_guarantee
+from exactgame.checking.boards.guarantees import check_guarantee
+from exactgame.checking.boards.outcomes import Outcome
 from exactgame.checking.boards.rounds import Rounds, domain_of
 from exactgame.checking.replies import NotAStrategyError
 from exactgame.claims.all_n_boards.proofs import proof

@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from exactgame.checking.boards.cells import first_failure
-from exactgame.checking.boards.guarantees import Outcome, check_guarantee
+from exactgame.checking.boards.guarantees import check_guarantee
+from exactgame.checking.boards.outcomes import Outcome
 from exactgame.checking.boards.rounds import domain_of
 from exactgame.claims.all_n_boards import strategies
 from exactgame.claims.all_n_boards.knowledge import bounds_of, first_member, theorem_of, within
@@ -59,7 +60,7 @@ def _by_bounds(game: BoardGame, theorem: Theorem, assertion: str, stated: Term) 
         return _left_open(game, theorem)
     gap = within(game, theorem.gaps[0])
     outcomes = [check_guarantee(gap, p, bounds[p].mixture, stated) for p in WITNESSES[assertion]]
-    if all(outcome.failure is None and outcome.obstacle is None for outcome in outcomes):
+    if all(outcome.is_proved for outcome in outcomes):
         details: list[Block] = []
         for player, outcome in zip(WITNESSES[assertion], outcomes, strict=True):
             details += [
@@ -76,7 +77,7 @@ def _by_bounds(game: BoardGame, theorem: Theorem, assertion: str, stated: Term) 
         possible = make(">=" if player else "<=", bound.amount, stated)
         if point := first_failure(domain_of(gap), possible, name, theorem.gaps[0][0]):
             outcome = check_guarantee(gap, player, bound.mixture, bound.amount)
-            if outcome.failure is None and outcome.obstacle is None:
+            if outcome.is_proved:
                 known = ("the value is at least ", "the value is at most ")[player], bound.amount
                 least = point[name] == theorem.gaps[0][0].first
                 return _wrong(game, point, least, known, "so it is not ", stated, exact=False)
@@ -159,21 +160,19 @@ def _proofs(game: BoardGame, parts: Sequence[Part], players: Sequence[int]) -> l
 def judge_optimal(game: BoardGame, player: int, mixture: Mixture) -> Finding:
     """A strategy is optimal if it secures the value, which the opponent's strategies bound."""
     theorem, (name,) = theorem_of(game), game.integers
-    value = _piecewise(game, theorem)
-    whole = Outcome()
-    worst: tuple[Any, Outcome, Term] | None = None
-    for there, amount in value:
+    whole = Outcome(name, player)
+    value: Term = 0
+    for there, amount in _piecewise(game, theorem):
         outcome = check_guarantee(there, player, mixture, amount)
         whole.arguments += outcome.arguments
-        obstacles = [each for each in (whole.obstacle, outcome.obstacle) if each]
-        whole.obstacle = min(obstacles, default=None)
-        if outcome.failure and (worst is None or outcome.failure[name] < worst[0]):  # type: ignore[operator]
-            worst = outcome.failure[name], outcome, amount
-    gaps = [(span.first, theorem.reason.strip().rstrip(".")) for span, _ in theorem.gaps]
-    if worst is not None:
-        obstacle = min([*gaps, *filter(None, [whole.obstacle])], default=None)
-        outcome = replace(worst[1], obstacle=obstacle)
-        return strategies.refutation(game, player, mixture, worst[2], outcome, "the value, ")
+        whole.fail(outcome.failure)
+        value = amount if whole.failure is outcome.failure else value
+        if outcome.obstacle is not None:
+            whole.stall(*outcome.obstacle)
+    if whole.failure is not None:
+        for span, _ in theorem.gaps:
+            whole.stall(span.first, theorem.reason)
+        return strategies.refutation(game, player, mixture, value, whole, "the value, ")
     if theorem.gaps:
         return _left_open(game, theorem)
     if whole.obstacle is not None:
