@@ -27,7 +27,7 @@ def family(write):
 
 @pytest.fixture
 def short_search(monkeypatch):
-    monkeypatch.setattr(frames, "ATTEMPTS", frames.ATTEMPTS[:1])
+    monkeypatch.setattr(frames, "ATTEMPTS", frames.ATTEMPTS[:2])
     monkeypatch.setattr(small_cases, "MAX_ROWS", 12)
 
 

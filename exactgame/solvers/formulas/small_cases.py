@@ -5,12 +5,13 @@ from itertools import islice, pairwise
 
 from exactgame.exact.terms import Expr, any_of
 from exactgame.running import STOPPED
-from exactgame.solvers.formulas.discovery import Discovery, Theorem
+from exactgame.solvers.formulas.discovery import MAX_SMALL_CASES, Discovery, Theorem
 from exactgame.solvers.formulas.domains import points_of
 from exactgame.solvers.formulas.samples import MAX_CHOICES, choices_at
 from exactgame.solvers.guessing import Guess, guess_formula, guess_sequence
 
 MAX_ROWS = 24
+"""The length of the table, unless a few more cases would finish the job."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +29,9 @@ def small_cases(search: Discovery) -> SmallCases:
     if game.parameters != game.integers or not search.unsolved:
         return SmallCases(theorems)
     try:
-        for point in islice(points_of(any_of(*search.unsolved), names, search.integers), MAX_ROWS):
+        points = points_of(any_of(*search.unsolved), names, search.integers)
+        listed = list(islice(points, MAX_SMALL_CASES + 1 if len(names) == 1 else MAX_ROWS))
+        for point in listed if len(listed) <= MAX_SMALL_CASES else listed[:MAX_ROWS]:
             if choices_at(game, point) > MAX_CHOICES:
                 break
             theorems.append(search.small_case(point))

@@ -102,8 +102,8 @@ def test_random_sums(seed):
 )
 def test_what_has_no_closed_form_is_not_given_one(text):
     term = parse_term(text)
-    (last,) = examine(Step("identity", parse_condition("n >= 100"), term, ">=", -1000), WHOLE)
-    assert last.verdict == "unknown"
+    outcomes = examine(Step("identity", parse_condition("n >= 100"), term, ">=", -1000), WHOLE)
+    assert {each.verdict for each in outcomes} == {"unknown"}
 
 
 @pytest.mark.parametrize(
