@@ -31,6 +31,7 @@ from exactgame.report.document import (
     Table,
 )
 
+LONGEST_REGION = 50
 REPEATED_SIZE = 100
 """The largest formula for the value that is repeated beside its strategies."""
 
@@ -235,7 +236,10 @@ class PiecewiseAnswer(Answer):
 
     def _value_blocks(self, ends: Boundaries) -> Iterator[Block]:
         if len(self._values) > 1:
-            yield Cases("Value", [(value, ends.readable(where)) for value, where in self._values])
+            cases = ((value, ends.readable(where)) for value, where in self._values)
+            yield Cases(
+                "Value", [(value, part) for value, where in cases for part in _lines(where)]
+            )
         elif self._values:
             value, where = self._values[0]
             scope = () if where is True else (", for ", ends.readable(where))
@@ -266,6 +270,12 @@ class PiecewiseAnswer(Answer):
 
     def _sentence(self, briefs: Sequence[Any]) -> tuple[Line, ...]:
         return "player 1 plays ", briefs[0], " and player 2 plays ", briefs[1], "."
+
+
+def _lines(region: Term) -> Sequence[Term]:
+    """The region, or its alternatives if it is too long for one line."""
+    long = isinstance(region, Expr) and region.op == "or" and len(repr(region)) > LONGEST_REGION
+    return region.args if long and isinstance(region, Expr) else [region]
 
 
 def _term_of(value: object) -> Term:

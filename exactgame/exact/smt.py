@@ -87,7 +87,7 @@ class _Translator:
         return COMPARISONS[term.op](top if term.op in ("==", "!=") else _times(top, bottom), 0)
 
     def by_factors(self, term: Term, op: str) -> Z3:
-        """`term op 0` in the signs of its factors, so that logic alone sees much of what follows."""
+        """`term op 0` in the signs of its factors, from which logic alone can infer much."""
         ring = Ring.of(term)
         try:
             function = ring.quotient(term)

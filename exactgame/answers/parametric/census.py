@@ -111,7 +111,8 @@ class ParametricCensus(ParametricSolution):
         yield self._sheet()
         yield Paragraph(
             "Singular: the cofactors add up to zero throughout the domain. Optimal: somewhere the "
-            "cofactor formulas give an optimal strategy for both players. Infeasible: all the others."
+            "cofactor formulas give an optimal strategy for both players. "
+            "Infeasible: all the others."
         )
         yield Heading("Kernels that solve the game", 2)
         yield Bullets([_kernel_line(each, ends) for each in self._submatrices if each.case])

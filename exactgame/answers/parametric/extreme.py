@@ -38,7 +38,7 @@ class ParametricExtreme(ParametricSolution):
 
     @property
     def extreme(self) -> Any:
-        """Each player's extreme optimal strategies, if one pair of lists serves the whole domain."""
+        """Each player's extreme optimal strategies, if one pair of lists serves everywhere."""
         return self._public(self._only_piece().extreme)
 
     @property

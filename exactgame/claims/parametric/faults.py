@@ -97,7 +97,7 @@ def guarantee_fault(
     amount: Term,
     duals: Sequence[Vector] = (),
 ) -> Fault | None:
-    """It must be a strategy throughout. Duals spare the search for a proof; they are not trusted."""
+    """It must be a strategy throughout. Duals, which are not trusted, spare a search."""
     if (point := counterexample(region, defined(amount))) is not None:
         return Fault(point, (amount, " has no value"))
     if duals and checker.unsecured(region, player, strategy, amount, duals) is None:

@@ -55,7 +55,7 @@ class SymbolicProgram:
         return inner | {self.size + i: slack for i, slack in outer.items()}
 
     def prices(self, basis: Basis, costs: Functions) -> Functions:
-        """What the objective with these costs loses for a unit of each variable not in the basis."""
+        """What an objective with these costs loses for a unit of each nonbasic variable."""
         inner, outer = self._solved(self._columns, basis.columns, basis.rows, costs)
         return {self.size + i: dual for i, dual in inner.items()} | {
             j: -c for j, c in outer.items()
@@ -68,7 +68,7 @@ class SymbolicProgram:
         used: Sequence[int],
         totals: Functions,
     ) -> tuple[Functions, Functions]:
-        """The unknowns `used` that meet the `tight` lines' totals, and what the other lines lack."""
+        """The unknowns `used` that meet the `tight` lines' totals, and what the others lack."""
         solution = solve_system(self._system(lines, tight, used, totals), self.ring)
         assert solution is not None
         inner = {j: function for j, function in solution[0].items() if function}

@@ -19,8 +19,8 @@ from exactgame.solvers.conditions import implies, simplified_condition
 def region_at(within: Term, ring: Ring, bounds: Iterable[Bound], point: Sequence[Real]) -> Term:
     """A short condition that holds at the point, and implies `within` and the bounds.
 
-    Each bound is `>=`, `>`, `==` or `!=`, and holds at the point, which gives the ring's atoms. With one
-    name the region is all that satisfies them; with more, it is where no factor changes sign.
+    The bounds hold at the point, which gives the ring's atoms. With one name the region is all
+    that satisfies them; with more, it is where no factor changes sign.
     """
     names = free_names(*ring.atoms)
     if not names:
@@ -82,7 +82,7 @@ class Remainder:
         return polynomial_condition(self._intervals, self._names[0])
 
     def point(self) -> Point | None:
-        """A point that is left, or None. Boundaries come last, as regions mostly bring their own."""
+        """A point that is left, or None. Boundaries come last, as most regions hold theirs."""
         if self._intervals is not None:
             if not self._intervals:
                 return None

@@ -1,4 +1,4 @@
-"""Split a solved region into cells, in each of which the same formulas are the extreme strategies."""
+"""Split a solved region into cells, in each of which one list gives the extreme strategies."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace

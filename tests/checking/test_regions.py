@@ -1,0 +1,84 @@
+from dataclasses import replace
+from fractions import Fraction
+
+import pytest
+
+from exactgame.checking.regions import Case, RegionChecker, gap
+from exactgame.exact.parser import parse_condition, parse_term
+from exactgame.games.constrained import ConstrainedGame, Polytope
+from exactgame.games.matrix import MatrixGame
+
+
+def terms(*texts):
+    return tuple(map(parse_term, texts))
+
+
+@pytest.fixture(params=["1", "b"], ids=["one parameter", "two"])
+def b(request):
+    return request.param
+
+
+def diagonal(b):
+    checker = RegionChecker(MatrixGame((terms("a", "0"), terms("0", b))))
+    mixture = terms(f"{b}/(a + {b})", f"a/(a + {b})")
+    where = parse_condition(f"a >= 0 and {b} > 0")
+    return checker, Case(where, parse_term(f"a*{b}/(a + {b})"), (mixture, mixture), ((), ()))
+
+
+def test_a_true_case_has_no_flaw(b):
+    checker, case = diagonal(b)
+    assert checker.flaw(case) is None
+
+
+@pytest.mark.parametrize("error", ["10^-30", "-10^-30", "(1 if a^2 == 2 else 0)", "0/(a - 5)"])
+def test_a_wrong_value_has(b, error):
+    checker, case = diagonal(b)
+    assert checker.flaw(replace(case, value=case.value + parse_term(error))) is not None
+
+
+def test_a_region_that_is_too_large_has(b):
+    checker, case = diagonal(b)
+    point = checker.flaw(replace(case, where=parse_condition(f"a > -10^-12 and {b} >= 1")))
+    assert -Fraction(1, 10**12) < point["a"] < 0
+
+
+@pytest.mark.parametrize("player", [0, 1])
+@pytest.mark.parametrize("weights", [("1", "a"), ("1/2", "1/4"), ("a", "1 - a"), ("a/a", "0")])
+def test_weights_must_be_a_distribution(b, player, weights):
+    checker, case = diagonal(b)
+    assert checker.no_strategy(case.where, player, terms(*weights)) is not None
+    assert checker.no_strategy(case.where, player, terms("1/2", "1/2")) is None
+
+
+def test_the_game_must_be_defined_even_where_no_strategy_goes():
+    checker = RegionChecker(MatrixGame((terms("0", "1 + 1/a^2"),)))
+    case = Case(True, 0, ((1,), (1, 0)), ((), ()))
+    assert checker.flaw(case) == {"a": 0}
+    assert checker.flaw(replace(case, where=parse_condition("a != 0"))) is None
+
+
+@pytest.mark.parametrize("player", [0, 1])
+def test_duals_prove_only_what_they_bound(b, player):
+    """One player has a single strategy, and the other spreads two units over payoffs a and b."""
+    single, double = Polytope("s", ({0: 1},), (1,)), Polytope("uv", ({0: 1, 1: 1},), (2,))
+    first, second = terms("a", b)
+    if player == 0:
+        game = ConstrainedGame(({0: first, 1: second},), (single, double))
+    else:
+        game = ConstrainedGame(({0: first}, {0: second}), (double, single))
+    checker, amount = RegionChecker(game), parse_term(f"2*{('min', 'max')[player]}(a, {b})")
+    both = [(first,), (second,)]
+    assert checker.unsecured(True, player, (1,), amount, both) is None
+    assert checker.unsecured(True, player, (1,), amount + (1, -1)[player], both) is not None
+    assert checker.unsecured(True, player, (1,), amount, both[:1]) is not None
+    assert checker.unsecured(True, player, (1,), amount, []) is not None
+    assert checker.unsecured(True, player, (1,), 2 * first, both) is not None
+    holed = [terms("a + 0/(a - 7) + 0/(a + 7)"), (second,)]
+    assert checker.unsecured(True, player, (1,), amount, holed) is not None
+
+
+def test_one_missing_point_is_a_gap(b):
+    regions = [parse_condition(f"a^2 {op} 2*{b}^2") for op in "<>"]
+    domain = parse_condition(f"a > 0 and {b} == 1")
+    assert str(gap(domain, regions)["a"]) == "sqrt(2)"
+    assert gap(domain, [*regions, parse_condition("a^2 == 2")]) is None
