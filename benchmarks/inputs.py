@@ -94,7 +94,9 @@ class Inputs:
 
     @cached_property
     def reduced_file(self) -> str:
-        return self.write("reduced.ine", _system_lines([[g[-1], *g[:-1]] for g in self._reduced]))
+        """As a cone, with the signs of u last. lrs is several times slower on other layouts."""
+        rows = [[0, g[-1], *g[:-1]] for g in reversed(self._reduced)]
+        return self.write("reduced.ine", _system_lines(rows))
 
     @cached_property
     def cone_file(self) -> str:

@@ -10,9 +10,12 @@ from fractions import Fraction
 from pathlib import Path
 from typing import TypeAlias
 
+from exactgame.exact.numbers import number_text
+
 Vertices: TypeAlias = frozenset[tuple[Fraction, ...]]
 
-_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+_SETTINGS = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "PYTHONDONTWRITEBYTECODE": ""}
+"""One thread, and compiled modules kept, as they are in an installed package."""
 _FLOAT_TOLERANCE = 1e-6
 
 
@@ -28,16 +31,18 @@ class NoAnswerError(Exception):
 class Answer:
     """As much as a solver says: the value, and each player's extreme optimal strategies."""
 
-    value: Fraction | float | None = None
+    value: Fraction | float | str | None = None
+    """A `str` is the beginning of a fraction that the solver did not write out in full."""
     vertices: tuple[Vertices, ...] | None = None
 
     def contradicts(self, other: "Answer") -> bool:
+        """Whether this answer, which is exact and whole, rules out the other."""
         if self.vertices != other.vertices:
             return True
-        if self.value is None or other.value is None:
-            return self.value is not other.value
-        if isinstance(self.value, float) or isinstance(other.value, float):
+        if isinstance(self.value, Fraction) and isinstance(other.value, float):
             return not abs(self.value - other.value) <= _FLOAT_TOLERANCE
+        if isinstance(self.value, Fraction) and isinstance(other.value, str):
+            return not number_text(self.value).startswith(other.value)
         return self.value != other.value
 
 
@@ -57,7 +62,7 @@ class Meter:
         report = subprocess.run(
             [*launcher, str(seconds), str(output), *command],
             cwd=self._folder,
-            env=os.environ | _ONE_THREAD,
+            env=os.environ | _SETTINGS,
             stdin=subprocess.DEVNULL,
             capture_output=True,
             check=True,

@@ -88,24 +88,24 @@ def _call(module: str, job: str, path: str, meter: Meter) -> Answer:
     return _json_answer(found)
 
 
-def _solution_value(log: str, success: str, solution: Path) -> Answer:
-    if success not in log:
-        raise NoAnswerError("it found no optimum")
-    match = re.search(r"^v[\s=]+(\S+)", solution.read_text(), re.MULTILINE)
-    return Answer(_number(match[1]) if match else Fraction(0))
-
-
 def _soplex(flags: str, inputs: Inputs, meter: Meter) -> Answer:
     words = f"{_SOPLEX_EXACT} {flags} -X=x.sol -Y=y.sol".split()
     log = meter.run(_program("soplex"), *words, inputs.program_file)
-    return _solution_value(log, "[optimal]", inputs.folder / "x.sol")
+    if "[optimal]" not in log:
+        raise NoAnswerError("it found no optimum")
+    match = re.search(r"^v\s+(\S+)", (inputs.folder / "x.sol").read_text(), re.MULTILINE)
+    return Answer(_number(match[1]) if match else Fraction(0))
 
 
 def _qsopt(flags: str, inputs: Inputs, meter: Meter) -> Answer:
     solution = inputs.folder / "q.sol"
     solution.write_text("")
     meter.run(_program("esolver"), *flags.split(), "-O", solution.name, "-L", inputs.program_file)
-    return _solution_value(solution.read_text(), "status = OPTIMAL", solution)
+    match = re.search(r"status OPTIMAL\s+Value = ([-0-9/]+)(\n?)", solution.read_text())
+    if match is None:
+        raise NoAnswerError("it found no optimum")
+    # It cuts each line short at about 4,000 characters, and then leaves out the line's end.
+    return Answer(_number(match[1]) if match[2] else match[1])
 
 
 def _gambit(job: str, inputs: Inputs, meter: Meter) -> Answer:
@@ -121,10 +121,14 @@ def _highs(job: str, inputs: Inputs, meter: Meter) -> Answer:
     return _call("highspy", job, inputs.float_program_file, meter)
 
 
-def _listed_vertices(text: str) -> Vertices:
-    """The last list of a V-representation. lrs starts again when its integers overflow."""
+def _listed(text: str, kind: str) -> list[list[str]]:
+    """The rays (kind 0) or vertices (kind 1) of the last list; lrs restarts on an overflow."""
     lines = text.rpartition("\nbegin")[2].partition("\nend")[0].strip().splitlines()[1:]
-    return _vertices(words[1:] for words in map(str.split, lines) if words[:1] == ["1"])
+    return [words[1:] for words in map(str.split, lines) if words[:1] == [kind]]
+
+
+def _listed_vertices(text: str) -> Vertices:
+    return _vertices(_listed(text, "1"))
 
 
 def _lrs(path: str, meter: Meter) -> Vertices:
@@ -163,7 +167,8 @@ def _lrsnash(inputs: Inputs, meter: Meter) -> Answer:
 
 
 def _lrs_reduced(inputs: Inputs, meter: Meter) -> Answer:
-    return Answer(None, (_lrs(inputs.reduced_file, meter),))
+    rays = _listed(meter.run(_program("lrs"), inputs.reduced_file), "0")
+    return Answer(None, (_vertices([f"{top}/{ray[0]}" for top in ray[1:]] for ray in rays),))
 
 
 OURS = Solver("exactgame", exactgame)

@@ -41,7 +41,7 @@ def _wall_and_memory(run: Run) -> list[str]:
 
 def _rounded(number: float) -> str:
     places = sum(number < bound for bound in (100, 10, 0.1))
-    return f"{number:.{places}f}"
+    return f"{number:.{places}f}" if number >= 0.001 else "<0.001"
 
 
 def _line(cells: Iterable[str]) -> str:

@@ -83,8 +83,7 @@ class FloatProgram:
             np.insert(self._columns, ends, size + np.arange(height)),
             np.insert(self._entries, ends, 1.0),
         )
-        marks = _marks(basis.columns, size), ~_marks(basis.rows, height), _marks((), height)
-        start = np.concatenate(marks)
+        start = np.append(marks_of(basis, size, height), np.zeros(height, bool))
         zeros = np.zeros(height)
         basic = basic_variables(gains, (floors, ceilings), matrix, (zeros, zeros), start)
         if basic is None:
@@ -136,6 +135,11 @@ def basis_of(basic: Array, size: int) -> Basis:
     """The basis whose variables, of which the first `size` are columns, are marked."""
     rows, columns = np.flatnonzero(~basic[size:]), np.flatnonzero(basic[:size])
     return Basis(tuple(rows.tolist()), tuple(columns.tolist()))
+
+
+def marks_of(basis: Basis, size: int, height: int) -> Array:
+    """The inverse of `basis_of`."""
+    return np.append(_marks(basis.columns, size), ~_marks(basis.rows, height))
 
 
 def _highs_basis(basic: Array, size: int) -> Any:

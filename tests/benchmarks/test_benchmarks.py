@@ -44,8 +44,9 @@ def test_a_different_answer_fails_the_run(only, monkeypatch, capsys):
 def test_what_counts_as_a_different_answer():
     third, points = Fraction(1, 3), (frozenset({(Fraction(1),)}),)
     assert not Answer(third).contradicts(Answer(1 / 3))
+    assert not Answer(third).contradicts(Answer("1/"))
     assert not Answer(third, points).contradicts(Answer(third, points))
-    for other in (third + Fraction(1, 10**40), 0.3334, float("nan"), None):
+    for other in (third + Fraction(1, 10**40), 0.3334, float("nan"), "1/4", None):
         assert Answer(third).contradicts(Answer(other))
     assert Answer(third, points).contradicts(Answer(third, (frozenset(),)))
 

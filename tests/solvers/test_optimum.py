@@ -102,14 +102,21 @@ def test_a_large_game_has_the_same_value_without_floats():
     assert proved_value(rows) == solve_matrix(rows, floats=False).value
 
 
+def test_repeated_lines_need_no_simplex_method(floats_first, monkeypatch):
+    monkeypatch.setattr(highs, "basic_variables", lambda *_, **__: pytest.fail("HiGHS was run"))
+    rows = matrices.integers(30, 30)
+    assert proved_value([row + row[:9] for row in rows + rows[:7]]) == proved_value(rows)
+
+
 def _fail(*_):
     raise np.linalg.LinAlgError
 
 
-WRONG_SUPPORTS = floats, "guess_supports", lambda _: Basis((0, 1, 2), (3, 4, 5))
+WRONG_SUPPORTS = floats, "guess_supports", lambda _: [Basis((0, 1, 2), (3, 4, 5))]
 SABOTAGE = {
     "wrong supports": [WRONG_SUPPORTS],
-    "no supports": [(floats, "guess_supports", lambda _: Basis())],
+    "trusted supports": [WRONG_SUPPORTS, (floats.FloatGame, "_seems_optimal", lambda *_: True)],
+    "no supports": [(floats, "guess_supports", lambda _: [])],
     "NaN steps": [(interior._Cholesky, "solve", lambda _, totals: totals * np.nan)],
     "no factors": [(np.linalg, "cholesky", _fail)],
     "no inverse": [(np.linalg, "inv", _fail)],

@@ -16,6 +16,7 @@ from exactgame.polyhedra.program import Basis
 from exactgame.running import tick
 from exactgame.solvers.dense.interior import guess_supports
 
+_TOLERANCE = 1e-11
 _SAMPLE = 1000
 _OUTLIER = 10**6
 """A payoff further than this many typical distances from the median is moved in to there."""
@@ -30,38 +31,67 @@ class FloatGame:
         self._floats = floats / (np.abs(floats).max() or 1)
 
     def kernels(self) -> Iterator[Basis]:
-        """Guesses at an optimal kernel's rows and columns, the cheapest first."""
-        supports = guess_supports(self._floats)
-        if self._is_kernel(supports):
-            yield supports
-        if (vertex := self._guess_vertex()) is not None:
+        """Guesses at an optimal kernel's rows and columns, the cheapest first.
+
+        The supports are a kernel unless the game is degenerate. If they are nearly one, its
+        heaviest nonsingular part is likely to be optimal, or is at least a good start for HiGHS.
+        """
+        supports = Basis()
+        for supports in guess_supports(self._floats):
+            if self._seems_optimal(supports):
+                yield supports
+                break
+        part = self._nonsingular_part(supports)
+        if part != supports and self._seems_optimal(part):
+            yield part
+        is_close = 2 * len(part.rows) > max(len(supports.rows), len(supports.columns))
+        if (vertex := self._guess_vertex(part if is_close else None)) is not None:
             yield vertex
 
-    def _is_kernel(self, supports: Basis) -> bool:
-        """Whether the supports' equations seem to have a single solution."""
-        if not 0 < len(supports.rows) == len(supports.columns):
+    def _seems_optimal(self, kernel: Basis) -> bool:
+        """Whether the kernel's equations seem to have a single solution, which is optimal."""
+        if not 0 < len(kernel.rows) == len(kernel.columns):
             return False
-        bordered = _bordered(self._floats, supports)
-        probe = np.cos(np.arange(len(bordered)) ** 2)
+        bordered = _bordered(self._floats, kernel)
+        last = np.append(np.zeros(len(kernel.rows)), 1)
+        probe = np.cos(np.arange(len(last)) ** 2)
         try:
-            return bool(np.abs(np.linalg.solve(bordered, probe)).max() < 1e11)
+            y, response = np.linalg.solve(bordered, np.column_stack([last, probe])).T
+            if not (np.abs(response).max() < 1e11 and y[:-1].min() > -_TOLERANCE):
+                return False
+            x = np.linalg.solve(bordered.T, last)[:-1]
         except np.linalg.LinAlgError:
             return False
+        most = (self._floats[:, list(kernel.columns)] @ y[:-1]).max()
+        least = (x @ self._floats[list(kernel.rows)]).min()
+        return bool(x.min() > -_TOLERANCE and most - least < _TOLERANCE)
 
-    def _guess_vertex(self) -> Basis | None:
-        """HiGHS's basis for `min v, Ay <= v, 1'y = 1, y >= 0`, which suits a degenerate game."""
-        from exactgame.polyhedra.highs import basic_variables, basis_of
+    def _nonsingular_part(self, supports: Basis) -> Basis:
+        # With positive payoffs the value is not zero, so an optimal kernel is nonsingular.
+        block = _bordered(self._floats, supports)[:-1, :-1] + 2
+        rows = _independent_rows(block)
+        columns = _independent_rows(np.ascontiguousarray(block[rows].T))
+        return Basis(
+            tuple(supports.rows[i] for i in rows[: len(columns)]),
+            tuple(supports.columns[j] for j in columns),
+        )
+
+    def _guess_vertex(self, start: Basis | None) -> Basis | None:
+        """HiGHS's basis for `max u, Ay + u <= 0, 1'y = 1, y >= 0`."""
+        from exactgame.polyhedra.highs import basic_variables, basis_of, marks_of
 
         height, width = self._floats.shape
         common = np.median(self._floats[0])
         matrix = _bordered(self._floats - common, Basis(tuple(range(height)), tuple(range(width))))
         rows, columns = np.nonzero(matrix)
         starts = np.searchsorted(rows, np.arange(height + 2))
+        bordered = start and Basis((*start.rows, height), (*start.columns, width))
         basic = basic_variables(
             np.append(np.zeros(width), 1.0),
             (np.append(np.zeros(width), -np.inf), np.full(width + 1, np.inf)),
             (starts, columns, matrix[rows, columns]),
             (np.append(np.full(height, -np.inf), 1.0), np.append(np.zeros(height), 1.0)),
+            bordered and marks_of(bordered, width + 1, height + 1),
             presolve="off",
         )
         return None if basic is None else basis_of(np.delete(basic, [width, -1]), width)
@@ -88,6 +118,21 @@ def _bordered(payoffs: Array, kernel: Basis) -> Array:
     matrix[:-1, :-1] = payoffs[np.ix_(kernel.rows, kernel.columns)]
     matrix[-1, -1] = 0
     return matrix
+
+
+def _independent_rows(matrix: Array) -> list[int]:
+    """The rows that seem to be outside the span of those before them, by Gram and Schmidt."""
+    chosen: list[int] = []
+    span = np.empty_like(matrix)
+    for i, row in enumerate(matrix):
+        tick()
+        known = span[: len(chosen)]
+        rest = row - (known @ row) @ known
+        if np.linalg.norm(rest) > 1e-7:
+            rest -= (known @ rest) @ known
+            span[len(chosen)] = rest / np.linalg.norm(rest)
+            chosen.append(i)
+    return chosen
 
 
 def _equaliser(

@@ -5,6 +5,8 @@ stay positive while the products xs and yt are driven to zero together, by Mehro
 and corrector with Gondzio's further corrections. The limit has the largest optimal supports.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from exactgame.polyhedra.lifting import Array
@@ -16,38 +18,42 @@ _CORRECTIONS = 3
 _BLOCK = 48
 
 
-def guess_supports(payoffs: Array) -> Basis:
-    """The rows and the columns that optimal mixtures seem to use."""
+def guess_supports(payoffs: Array) -> Iterator[Basis]:
+    """Ever better guesses at the rows and columns of optimal mixtures, the heaviest first."""
     height, width = payoffs.shape
     if height > width:
-        flipped = guess_supports(np.ascontiguousarray(-payoffs.T))
-        return Basis(flipped.columns, flipped.rows)
-    with np.errstate(all="ignore"):
-        used = _follow_path(payoffs)
-    rows, columns = np.flatnonzero(used[:height]), np.flatnonzero(used[height:])
-    return Basis(tuple(rows.tolist()), tuple(columns.tolist()))
+        for flipped in guess_supports(np.ascontiguousarray(-payoffs.T)):
+            yield Basis(flipped.columns, flipped.rows)
+        return
+    for weights in _follow_path(payoffs):
+        yield Basis(_heaviest(weights[:height]), _heaviest(weights[height:]))
 
 
-def _follow_path(payoffs: Array) -> Array:
-    """Which of the weights (x, y) stay, while their slacks (s, t) vanish."""
+def _heaviest(weights: Array) -> tuple[int, ...]:
+    return tuple(np.argsort(-weights)[: np.count_nonzero(weights)].tolist())
+
+
+def _follow_path(payoffs: Array) -> Iterator[Array]:
+    """The weights (x, y) after each late step, with zero for those that seem to be vanishing."""
     height, width = payoffs.shape
     weights = np.concatenate([np.full(height, 1 / height), np.full(width, 1 / width)])
     earned, paid = payoffs.mean(axis=1), payoffs.mean(axis=0)
     margin = max(np.ptp(earned), np.ptp(paid), 1e-3) / 2
     slacks = np.concatenate([earned.max() - earned, paid - paid.min()]) + margin
-    used = np.zeros(height + width, bool)
     for _ in range(_MAX_STEPS):
         try:
-            change, slack_change = _Newton(payoffs, weights, slacks).step()
+            with np.errstate(all="ignore"):
+                change, slack_change = _Newton(payoffs, weights, slacks).step()
+                # Tapia's indicators: in each pair, one ratio tends to 0 and the other to -1.
+                lead = change / weights - slack_change / slacks
         except np.linalg.LinAlgError:
-            break
-        # Tapia's indicators: in each pair, one of these ratios tends to 1 and the other to 0.
-        kept, slack_kept = 1 + change / weights, 1 + slack_change / slacks
-        used = kept > slack_kept
+            return
         weights, slacks = weights + change, slacks + slack_change
-        if np.abs(kept - slack_kept).min() > 0.6 or not weights @ slacks > 1e-13:
-            break
-    return used
+        gap = weights @ slacks
+        if gap < 1e-3:
+            yield np.where(lead > 0, weights, 0)
+        if not gap > (1e-6 if np.abs(lead).min() > 0.6 else 1e-12):
+            return
 
 
 class _Newton:
@@ -58,9 +64,11 @@ class _Newton:
         self._height = height = len(payoffs)
         self._ratios = weights[height:] / slacks[height:]
         roots = np.sqrt(self._ratios)
-        scaled = np.empty((height + 1, len(roots)))
-        np.multiply(payoffs, roots, out=scaled[:height])
-        scaled[height] = -roots
+        scaled = np.empty((height + 1, len(roots) + 1))
+        np.multiply(payoffs, roots, out=scaled[:height, :-1])
+        scaled[height] = np.append(-roots, 0)
+        # As 1'dx = 0, this column changes no solution. It keeps the system far from singular.
+        scaled[:height, -1] = np.sqrt(self._ratios.mean())
         normal = scaled @ scaled.T
         diagonal = np.diag_indices(height)
         normal[diagonal] = normal[diagonal] * (1 + 1e-14) + slacks[:height] / weights[:height]
