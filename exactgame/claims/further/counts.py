@@ -19,6 +19,7 @@ from exactgame.errors import UndecidedError
 from exactgame.games.base import PLAYERS
 from exactgame.games.tree import LEAF, TreeGame
 from exactgame.games.tree.plans import count_plans
+from exactgame.games.tree.recall import forgetting
 from exactgame.kinds.registry import finite_kind_of, kind_of
 from exactgame.report.document import Line, joined
 
@@ -126,20 +127,12 @@ _OF_A_PLAYER = ("extreme", "information_sets", "pure_strategies", "reduced_strat
 
 def judge_perfect_recall(claim: Claim) -> Finding:
     """`perfect_recall`: whether `player`, or else each player, never forgets."""
-    stated, trees = claim.stated.flag(), _tree_of(claim).sequence_form().trees
+    stated, game = claim.stated.flag(), _tree_of(claim)
     players = (claim.player,) if "player" in claim.table else PLAYERS
     for player in players:
-        if (lapse := trees[player].lapse) is not None:
-            return (refuted if stated else proved)(_lapse_text(_tree_of(claim), player, lapse))
+        if lapse := forgetting(game, player):
+            return (refuted if stated else proved)(f"Recall is imperfect: {lapse}.")
     who = f"Player {players[0] + 1}" if len(players) == 1 else "Each player"
     return (proved if stated else refuted)(
         f"{who} reaches each of their information sets by one sequence of their own moves only."
-    )
-
-
-def _lapse_text(game: TreeGame, player: int, node: int) -> str:
-    index = game.nodes[node]
-    return (
-        f"Player {player + 1} cannot tell {game.node_name(game.nodes.index(index))} from "
-        f"{game.node_name(node)}, though their own moves or what they knew differ on the way."
     )

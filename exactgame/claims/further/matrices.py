@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 from exactgame.claims.further.steps import Step, same
 from exactgame.claims.model import Claim
-from exactgame.errors import UndecidedError
+from exactgame.errors import UndecidedError, located
 from exactgame.exact.numbers import Rational
 from exactgame.exact.terms import Term, make
 from exactgame.formats.fields import Field
@@ -28,10 +28,11 @@ def matrix_of(claim: Claim) -> MatrixGame:
     """The claim's matrix: for a tree or a board, that is the reduced normal form."""
     game = claim.game
     require_one_size(claim)
-    if isinstance(game, TreeGame):
-        return game.reduced_form().matrix
-    if isinstance(game, BoardGame):
-        return game.normal_form()
+    with located(claim.stated.place):
+        if isinstance(game, TreeGame):
+            return game.reduced_form().matrix
+        if isinstance(game, BoardGame):
+            return game.normal_form()
     if not isinstance(game, MatrixGame):
         raise claim.stated.error(f"{kind_of(game).summary(game)} has no rows and columns")
     return game

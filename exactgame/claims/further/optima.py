@@ -41,8 +41,9 @@ def _optimal_regions(game: FiniteGame[Any]) -> tuple[Optimum, tuple[OptimalSet, 
 def judge_unique(claim: Claim) -> Finding:
     """`unique`: whether `player`, or else each player, has just one optimal strategy."""
     stated, game = claim.stated.flag(), finite_game_of(claim)
-    if not game.is_numeric:
+    if game.parameters:
         raise UndecidedError("with free parameters, list the only strategy under 'extreme'")
+    require_numbers(claim)
     if game.kind == "board":
         game = numeric_matrix_of(claim)
     players = (claim.player,) if "player" in claim.table else PLAYERS

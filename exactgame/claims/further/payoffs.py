@@ -19,10 +19,12 @@ from exactgame.claims.further.matrices import (
 )
 from exactgame.claims.further.steps import Step, same, settle
 from exactgame.claims.model import Claim, Finding, refuted
-from exactgame.errors import UndecidedError
+from exactgame.errors import UndecidedError, excerpt
 from exactgame.exact.terms import Expr, Term, make
 from exactgame.formats.fields import Field
 from exactgame.games.base import PLAYERS, FiniteGame
+from exactgame.games.board import BoardGame
+from exactgame.games.board_paths import parse_path
 from exactgame.games.constrained import SparseRow, Vector
 from exactgame.games.matrix import MatrixGame
 from exactgame.kinds.registry import finite_kind_of
@@ -104,6 +106,10 @@ def judge_expectation(claim: Claim) -> Finding:
 
 def _strategy_steps(game: FiniteGame[Any], player: int, strategy: Any) -> Iterator[Step]:
     """That the strategy stands for a point of the player's polytope."""
+    if isinstance(game, BoardGame):
+        for path in strategy:
+            fault = game.fault(player, parse_path(path))
+            yield Step(not fault, f"The path {excerpt(path)} {fault}.")
     point = game.vector_of(player, strategy)
     if isinstance(game, MatrixGame):
         yield from mixture_steps(game, player, point)
