@@ -91,9 +91,9 @@ class AllNAnswer(PiecewiseAnswer):
             keys["conjecture"] = dict(zip(("where", "value", "checked"), parts, strict=True))
         return keys | ({"reason": self._reason} if self._reason else {})
 
-    def _sheet(self) -> Table | None:
+    def _sheet(self) -> Table:
         sheet = super()._sheet()
-        if sheet is None or self._guess is None:
+        if self._guess is None:
             return sheet
         where, value, _ = self._conjecture(self._guess)
         return Table(sheet.header, [*sheet.rows, (term_text(where), "conjecture", "", value)])

@@ -8,7 +8,8 @@ MATCHING = "1 if i == j else 0"
 @pytest.fixture
 def claims(write):
     def make(payoff, *tables):
-        game = f'[game]\nkind = "matrix"\nrows = "i in 1..n"\ncolumns = "j in 1..n"\npayoff = "{payoff}"\n'
+        game = '[game]\nkind = "matrix"\nrows = "i in 1..n"\ncolumns = "j in 1..n"\n'
+        game += f'payoff = "{payoff}"\n'
         return write("claims.toml", game + "".join(f"[[claim]]\n{table}\n" for table in tables))
 
     return make
@@ -33,7 +34,8 @@ def verdict(cli, claims):
         ("abs(i - j)", 'player = 2\noptimal = {"(n + 1)//2" = "1/2", "n//2 + 1" = "1/2"}'),
         (
             "abs(i - j)",
-            'player = 2\nstrategy = {1 = "t", n = "1 - t"}\nguarantees = "t*(n - 1)"\nfor_all = ["t"]\nwhere = "1/2 <= t <= 1"',
+            'player = 2\nstrategy = {1 = "t", n = "1 - t"}\nguarantees = "t*(n - 1)"\n'
+            'for_all = ["t"]\nwhere = "1/2 <= t <= 1"',
         ),
         ("2**i if i == j else 0", 'player = 1\nstrategy = "2**(n - i)/(2**n - 1)"\nguarantees = 1'),
     ],

@@ -68,7 +68,9 @@ class Case:
 
     def unscaled(self, term: Term) -> Term:
         """A term of the case, in the point's coordinates."""
-        return substitute(term, {x: (symbol(x) - r) / d for x, (d, r) in self.classes.items()})
+        return substitute(
+            term, {x: make("/", symbol(x) - r, d) for x, (d, r) in self.classes.items()}
+        )
 
     @contextmanager
     def summing(self, index: str, first: Term, last: Term) -> Iterator[None]:
@@ -80,7 +82,7 @@ class Case:
             del self.ranges[index]
 
     def choose(self, condition: Term, opposite: Term) -> bool:
-        """Whether the condition holds, and not its opposite. If that is open, it does from now on."""
+        """Whether the condition holds, and not its opposite. If that is open, it now does."""
         if condition not in self.known:
             here = all_of(*self.conditions)
             holds = possible(all_of(here, condition), self.integers)
@@ -160,21 +162,21 @@ class Case:
         return quotient_floor(top, bottom)
 
 
-def split(work: Callable[[Case], _T], integers: frozenset[str]) -> list[tuple[Case, _T]]:
-    """Cases that between them hold every point exactly once, with the work's result in each."""
+def split(work: Callable[[Case], _T], integers: frozenset[str]) -> list[_T]:
+    """The work's result in each of some cases that between them hold every point just once."""
     budget = iter(range(MAX_CASES))
 
-    def by_signs(classes: Mapping[str, tuple[int, int]]) -> Iterator[tuple[Case, _T]]:
+    def by_signs(classes: Mapping[str, tuple[int, int]]) -> Iterator[_T]:
         waiting = [Case(integers, classes)]
         while waiting:
             tick()
             if next(budget, None) is None:
                 raise UndecidedError(f"the proof needs more than {MAX_CASES:,} cases, the limit")
             case = waiting.pop()
-            yield case, work(case)
+            yield work(case)
             waiting += case.siblings
 
-    def by_residues(classes: Mapping[str, tuple[int, int]]) -> list[tuple[Case, _T]]:
+    def by_residues(classes: Mapping[str, tuple[int, int]]) -> list[_T]:
         try:
             return list(by_signs(classes))
         except NeedsResidue as need:

@@ -1,7 +1,8 @@
 """The value of a term throughout one case, free of sums and of choices.
 
 A closed form is a rational function of names and of four kinds of atom: floors, square roots,
-powers `b**p` and sums, such as harmonic ones. `UndefinedError` means that the term has no value in the case.
+powers `b**p`, and sums such as harmonic ones. `UndefinedError` means that the term has no value
+anywhere in the case.
 """
 
 from collections.abc import Mapping

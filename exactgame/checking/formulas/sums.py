@@ -54,7 +54,7 @@ def _primes(base: Term) -> list[tuple[Term, int]]:
 
 
 def closed_sum(case: Case, summand: Term, index: Expr, first: Term, last: Term) -> Term:
-    """The sum from `first` to `last`, where first <= last and the summand has a value throughout."""
+    """The sum from `first` to `last`, where first <= last and each term has a value."""
     try:
         return _by_parts(case, summand, index, first, last)
     except UndecidedError:
@@ -100,12 +100,12 @@ def _by_parts(case: Case, summand: Term, index: Expr, first: Term, last: Term) -
             raise UndecidedError("two poles of a summand meet")
         residue = substitute(cleared, {index.name: root})
         total += residue * _pole_sum(case, first - root, last - root, order)
-        summand = normal(summand - residue / (index - root) ** order)
+        summand = normal(summand - make("/", residue, (index - root) ** order))
     return normal(total + _monomial_sums(case, summand, index, first, last))
 
 
 def _pole(summand: Term, index: Expr) -> tuple[Term, int] | None:
-    """A factor (index - root)**order of the denominator, if the summand is rational in the index."""
+    """A factor (index - root)**order below the line, if the summand is rational in the index."""
     ring = Ring.of(summand)
     if [atom for atom in ring.atoms if index.name in atom.names] == [index]:
         for factor, order in factors(ring.quotient(summand).bottom)[1]:

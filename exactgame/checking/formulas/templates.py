@@ -1,7 +1,7 @@
 """What must hold, for every value of the parameters, if a mixture is to secure an amount."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal, TypeAlias
 
@@ -94,7 +94,7 @@ def condition_step(given: Term, condition: Term) -> Step:
 
 
 def playable(game: FormulaGame) -> Term:
-    """The condition that each player has a choice. The first corner of the ranges often shows it."""
+    """The condition that each player has a choice. The ranges' first corner often shows it."""
     return all_of(
         *(
             any_of(
@@ -191,8 +191,17 @@ def examine(
 
     The names in `integers` are whole, and the others real. Those in `fixed` have that value.
     """
-    results = split(lambda case: outcome(case, step, dict(fixed)), integers)
-    return tuple(result for _, result in results if result is not None)
+
+    def outcomes(step: Step) -> tuple[Outcome, ...]:
+        results = split(lambda case: outcome(case, step, dict(fixed)), integers)
+        return tuple(filter(None, results))
+
+    try:
+        return outcomes(step)
+    except UndecidedError as error:
+        tick()
+        everywhere = outcomes(condition_step(step.given, False))
+        return tuple(replace(each, verdict="unknown", reason=str(error)) for each in everywhere)
 
 
 def outcome(case: Case, step: Step, values: Mapping[str, Term]) -> Outcome | None:

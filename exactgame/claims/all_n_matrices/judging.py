@@ -1,6 +1,6 @@
 """Judge each kind of claim about a formula matrix whose size is free."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from importlib import import_module
@@ -154,7 +154,7 @@ class _Judge:
         ending = () if all(value == amount for _, value in known.values) else ending
         return proved(reason, details=[*setting(game), *known.proof(), *singly, *ending])
 
-    def secured(self, amount: Term, offers: dict[int, Sequence[Mixture]]) -> Document:
+    def secured(self, amount: Term, offers: Mapping[int, Sequence[Mixture]]) -> Document:
         """A proof that each of these players secures the amount; empty if one has none."""
         chosen = {}
         for player, mixtures in offers.items():

@@ -11,6 +11,7 @@ from exactgame.claims.model import Finding, refuted, undecided
 from exactgame.errors import InputError, UndecidedError
 from exactgame.exact.printing import term_text
 from exactgame.exact.terms import Term, all_of, any_of, free_names, substitute, symbol
+from exactgame.formats.fields import Json
 from exactgame.games.base import point_text
 from exactgame.games.formula import FormulaGame
 from exactgame.kinds.mixtures import SIDES, label_line, label_text
@@ -74,11 +75,9 @@ class Settling:
             return Finding("proved", "")
         choices = choices_at(self.game, point)
         self._written += choices**2
-        return (
-            self.check_at(point)
-            if choices <= MAX_CHOICES and self._written <= MAX_WRITTEN
-            else None
-        )
+        if choices > MAX_CHOICES or self._written > MAX_WRITTEN:
+            return None
+        return self.check_at(point)
 
     def _refutation(self, point: Point) -> Finding | None:
         """A failure of a step at these sizes, confirmed with every name fixed."""
@@ -146,7 +145,7 @@ def strategy_wording(game: FormulaGame, player: int, amount: str) -> Wording:
             return refuted(take, f"A formula has no value there: {result.reason}.", at=at)
         if step.topic == "reply":
             verb = (" it earns only ", " it concedes ")[player]
-            value = {"value": term_text(result.right)} if "value" in amount else {}
+            value: dict[str, Json] = {"value": term_text(result.right)} if "value" in amount else {}
             return refuted(
                 (
                     take,

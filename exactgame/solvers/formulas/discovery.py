@@ -41,12 +41,14 @@ from exactgame.solvers.formulas.samples import (
     OTHER_RULES,
     QUICK_RULES,
     Sample,
+    Weights,
     choices_at,
 )
 from exactgame.solvers.formulas.shapes import Block, Diagonal, Shape, Single, shapes, unknowns
 
 MAX_THEOREMS = 24
 MAX_SMALL_CASES = 64
+MAX_FRAMES = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +97,7 @@ class Discovery:
         self.stopped = False
         self.obstacle = "No pattern that is known here fits the optimal strategies of small cases."
         self._period = 1
+        self._tries = iter(range(MAX_FRAMES))
         self._samples: dict[Term, Sample] = {}
 
     def run(self) -> "Discovery":
@@ -108,6 +111,8 @@ class Discovery:
                 self._borrow(*general)
         except STOPPED:
             self.stopped, self.obstacle = True, "The search ran out of time."
+        except UndecidedError as error:
+            self.obstacle = f"The search gave up: {error}."
         return self
 
     def sample(self, point: Point) -> Sample:
@@ -150,6 +155,8 @@ class Discovery:
         """Try each frame, and first those with the period that served last."""
         options = list(frames(self.game, unsolved, corner))
         for frame in sorted(options, key=lambda frame: frame.period != self._period > 1):
+            if len(frame.points) > 1 and next(self._tries, None) is None:
+                raise UndecidedError(f"it has tried {MAX_FRAMES} sets of samples, the limit")
             if theorem := self._theorem(frame):
                 self._period = max(self._period, frame.period)
                 return theorem
@@ -237,7 +244,7 @@ class Discovery:
         lifting = Lifting(self.game, player, samples)
         seen = []
         for rules in (QUICK_RULES, OTHER_RULES):
-            matches = {}
+            matches: dict[tuple[Shape, ...], list[Weights]] = {}
             for rule in rules:
                 weights = [sample.pick(player, rule) or {} for sample in samples]
                 if not all(weights) or weights in seen:
@@ -249,7 +256,7 @@ class Discovery:
                 for key in found[0]:
                     alike = tuple(each.get(key, ()) for each in found)
                     if len({tuple(block.form for block in shape) for shape in alike}) == 1:
-                        matches[alike] = weights
+                        matches.setdefault(alike, weights)
             ranked = sorted(matches, key=_cost)[:4]
             rows, columns = samples[0].members
             if rules == OTHER_RULES and rows == columns and len(seen[-1][0]) == len(rows) > 6:

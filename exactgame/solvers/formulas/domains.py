@@ -168,7 +168,7 @@ def tidy(conjunction: Term, integers: frozenset[str]) -> Term:
         if _closes(first, second) and {first, second} <= set(parts):
             assert isinstance(first, Expr)
             parts = [Expr("==", first.args), *(p for p in parts if p not in (first, second))]
-    for part in sorted(parts[::-1], key=_length, reverse=True):
+    for part in sorted(parts, key=_length)[::-1]:
         if implies(all_of(*(p for p in parts if p != part)), part, integers):
             parts.remove(part)
     return chained(sorted(parts, key=lambda p: (_is_class(p), sorted(free_names(p)))))

@@ -32,7 +32,7 @@ class Frame:
     points: tuple[Point, ...]
     beyond: Point
     far: Point
-    """A point far along or aside, if that is unsolved too. A pattern that fails there was an accident."""
+    """An unsolved point far along, or aside. A pattern that fails there was an accident."""
     period: int
 
     @property

@@ -121,7 +121,7 @@ class Lifting:
         index, first = indices[form.axis], label[form.axis]
         last, *roots = numbers[len(indices) :]
         same[form.axis] = _between(self.over, form, first, simplified(last))
-        steps = index if form.stride == 1 else (index - first) / form.stride
+        steps = index if form.stride == 1 else make("/", index - first, form.stride)
         up, down = (1 if k == 1 else make("**", k, steps) for k in form.ratio.as_integer_ratio())
         shared = make("/", up, make("*", down, *(index - root for root in roots)))
         return _Part(None, all_of(*same), tuple(shared * index**e for e in range(form.degree + 1)))
@@ -151,6 +151,11 @@ class Lifting:
         for replies in dict.fromkeys(_corresponding(tight)):
             label = tuple(map(self.affine, zip(*replies, strict=True)))
             yield [*(near(at_label(other, label, payoff)) for payoff in payoffs), -1, 0]
+        # A strategy that is no vertex leaves weights open: keep those that every sample has.
+        if all(len(each) == len(pure) for each in weights):
+            for k, seen in enumerate(zip(*(each.values() for each in weights), strict=True)):
+                if len(set(seen)) == 1:
+                    yield [*(int(k == other) for other in range(len(pure) + 1)), seen[0]]
 
 
 def _between(over: IndexSet, run: Run, first: Term, last: Term) -> Term:

@@ -47,7 +47,7 @@ def _interval(failures: list[Term], base: Point, period: int, integers: frozense
     def nearest(residue: Term, direction: int) -> int | None:
         """How far it is to a failure."""
         for k in range(1, _NEAR):
-            point = {name: start + direction * k}
+            point: Point = {name: start + direction * k}
             there = (all_of(each, pinned(point)) for each in failures)
             if holds_at(residue, point) and any(possible(each, integers) for each in there):
                 return k

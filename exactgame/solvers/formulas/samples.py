@@ -5,14 +5,15 @@ picks one by the order of the choices alone, and so tends to pick the same patte
 """
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from operator import mul
 
 from exactgame.checking.formulas.templates import Entries
 from exactgame.checking.formulas.written import matrix_at
-from exactgame.errors import InputError
+from exactgame.errors import InputError, UndecidedError
+from exactgame.exact.linear import transposed
 from exactgame.exact.numbers import Rational, to_mpq, to_rational
 from exactgame.exact.terms import Expr, Term, substitute
 from exactgame.games.formula import FormulaGame
@@ -52,11 +53,13 @@ class Sample:
     def __init__(self, game: FormulaGame, point: Mapping[str, Term], floats: bool) -> None:
         self.point = point
         matrix = matrix_at(game, point)
+        if not matrix.is_numeric:
+            raise UndecidedError("it needs rational payoffs")
         self.members = [[tuple(m.values()) for m in side] for side in matrix.origin.indices]
         self._optimum = solve_matrix(matrix.numbers, floats=floats)
         self.value = to_rational(self._optimum.value)
         surplus = [[to_mpq(entry - self.value) for entry in row] for row in matrix.numbers]
-        self._replies = [list(zip(*surplus, strict=True)), [[-e for e in row] for row in surplus]]
+        self._replies = [transposed(surplus), [[-entry for entry in row] for row in surplus]]
         """For each player and each reply, what each choice earns beyond the value."""
         self._picked: dict[tuple[int, str], Weights | None] = {}
 
@@ -79,7 +82,7 @@ class Sample:
             self._picked[player, rule] = {m: to_rational(w) for m, w in pairs if w} or None
         return self._picked[player, rule]
 
-    def _vectors(self, player: int, rule: str) -> Iterator[list[Rational]]:
+    def _vectors(self, player: int, rule: str) -> Iterator[Sequence[Rational]]:
         size, replies = len(self.members[player]), self._replies[player]
         order = list(range(size))[:: -1 if rule in ("last pure", "right", "not right") else 1]
         if rule in ("pure", "last pure"):

@@ -1,10 +1,12 @@
 """Solve the smallest cases that no theorem covers, and guess at the rest."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
+from exactgame.errors import UndecidedError
 from exactgame.exact.terms import Expr, any_of
-from exactgame.running import STOPPED
+from exactgame.running import unlimited
 from exactgame.solvers.formulas.discovery import MAX_SMALL_CASES, Discovery, Theorem
 from exactgame.solvers.formulas.domains import points_of
 from exactgame.solvers.formulas.samples import MAX_CHOICES, choices_at
@@ -12,6 +14,7 @@ from exactgame.solvers.guessing import Guess, guess_formula, guess_sequence
 
 MAX_ROWS = 24
 """The length of the table, unless a few more cases would finish the job."""
+TINY = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,16 +31,18 @@ def small_cases(search: Discovery) -> SmallCases:
     theorems: list[Theorem] = []
     if game.parameters != game.integers or not search.unsolved:
         return SmallCases(theorems)
-    try:
+    # Once time is up, only cases that take none are solved.
+    most, largest = (TINY, TINY) if search.stopped else (MAX_SMALL_CASES, MAX_CHOICES)
+    with unlimited() if search.stopped else suppress(UndecidedError, KeyboardInterrupt):
         points = points_of(any_of(*search.unsolved), names, search.integers)
-        listed = list(islice(points, MAX_SMALL_CASES + 1 if len(names) == 1 else MAX_ROWS))
-        for point in listed if len(listed) <= MAX_SMALL_CASES else listed[:MAX_ROWS]:
-            if choices_at(game, point) > MAX_CHOICES:
+        listed = list(islice(points, most + 1 if len(names) == 1 else min(most, MAX_ROWS)))
+        for point in listed if len(listed) <= most else listed[:MAX_ROWS]:
+            if choices_at(game, point) > largest:
                 break
             theorems.append(search.small_case(point))
-        return _guessed(theorems, names[0]) if len(names) == 1 else SmallCases(theorems)
-    except STOPPED:
-        return SmallCases(theorems)
+        if len(names) == 1:
+            return _guessed(theorems, names[0])
+    return SmallCases(theorems)
 
 
 def _guessed(theorems: list[Theorem], name: str) -> SmallCases:

@@ -11,6 +11,7 @@ from exactgame.checking.formulas.templates import Step, examine
 from exactgame.errors import UndefinedError
 from exactgame.exact.parser import parse_condition, parse_term
 from exactgame.exact.points import holds_at, value_at
+from exactgame.exact.terms import COMPARISONS
 
 WHOLE = frozenset("jn")
 
@@ -72,7 +73,8 @@ def test_a_real_may_be_a_ratio_or_a_shift():
 
 def random_formula(rng, depth):
     def line():
-        return f"({rng.choice([1, 1, -1, 2])}*i + {rng.choice(['j', '-j', '-n', '0'])} + {rng.randint(-2, 2)})"
+        slope, offset = rng.choice([1, 1, -1, 2]), rng.choice(["j", "-j", "-n", "0"])
+        return f"({slope}*i + {offset} + {rng.randint(-2, 2)})"
 
     if depth == 0:
         return line()
@@ -81,7 +83,7 @@ def random_formula(rng, depth):
         [
             f"({first}*{second})",
             f"(abs({line()}) + {first})",
-            f"({first} if {line()} {rng.choice(['<', '<=', '==', '!=', '>', '>='])} 0 else {second})",
+            f"({first} if {line()} {rng.choice(list(COMPARISONS))} 0 else {second})",
             f"(min({line()}, {line()}) + (i % 2)*{first})",
         ]
     )
