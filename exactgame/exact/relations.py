@@ -6,6 +6,7 @@ What is guessed from digits alone is no more than a guess, and the caller must p
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
+from typing import Any
 
 from flint import ctx, fmpq_poly, fmpz_mat, fmpz_poly
 
@@ -25,7 +26,7 @@ def approximation(number: Real, bits: int) -> Fraction:
     polynomial = fmpz_poly(list(number.coefficients))
     if bits <= 1024 + 4 * polynomial.height_bits():
         with ctx.workprec(bits + 16):
-            roots = polynomial.complex_roots()
+            roots: Any = polynomial.complex_roots()
             reals = sorted(root.real.mid().fmpq() for root, _ in roots if root.imag.is_zero())
         return to_fraction(reals[number.index - 1])
     tick()

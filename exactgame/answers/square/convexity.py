@@ -15,7 +15,7 @@ def _gains_by_averaging(game: SquareGame, player: int) -> bool:
         return False
     own, other = symbol(game.names[player][0]), symbol("#other")
     left, right, middle = (
-        game.put(game.payoff, player, [at]) for at in (own, other, (own + other) / 2)
+        game.put(game.payoff, player, [at]) for at in (own, other, make("/", own + other, 2))
     )
     pairs = all_of(
         game.where, game.choices(0), game.choices(1), make("<", own, other), make("<=", other, 1)

@@ -11,7 +11,7 @@ from functools import lru_cache
 from exactgame.checking.reals import counterexample, defined, find_point
 from exactgame.checking.square.integrals import bracket, integral
 from exactgame.checking.square.line import line_for
-from exactgame.errors import InputError, UndecidedError, UndefinedError
+from exactgame.errors import UndecidedError, UndefinedError
 from exactgame.exact.algebraic import real_term
 from exactgame.exact.points import Point, holds_at
 from exactgame.exact.terms import Term, all_of, any_of, free_names, make, symbol
@@ -35,17 +35,19 @@ class Flaw:
 
 @lru_cache(maxsize=64)
 def require_game(game: SquareGame) -> None:
-    """Raise `InputError` unless the payoff has a value for every pair of pure strategies."""
+    """Raise `UndefinedError` unless the payoff has a value for every pair of pure strategies."""
     pairs = all_of(game.where, game.choices(0), game.choices(1))
     if (needs := defined(game.payoff)) is not True and (at := counterexample(pairs, needs)):
         raise UndefinedError(f"the payoff has no value at {point_text(at)}")
-    if needs is False:
-        raise InputError("the payoff has no value")
 
 
 def expected(game: SquareGame, player: int, strategy: Distribution, function: Term) -> Sum:
     """The mean of a function when the player's variables follow the strategy."""
-    parts = [(atom.weight, game.put(function, player, atom.at)) for atom in strategy.atoms]
+    parts = [
+        (atom.weight, game.put(function, player, atom.at))
+        for atom in strategy.atoms
+        if atom.weight != 0
+    ]
     region = all_of(game.where, game.choices(1 - player)) if function != 1 else game.where
     for density in strategy.densities:
         (name,) = game.names[player]
@@ -106,7 +108,7 @@ def _failure(region: Term, condition: Term) -> Point | None:
 def beating_reply(
     game: SquareGame, player: int, strategy: Distribution, amount: Term
 ) -> Point | None:
-    """Parameters and a reply at which a flawless strategy does worse for its player than `amount`."""
+    """Parameters and a reply at which a strategy with no flaw fails to secure the amount."""
     require_game(game)
     payoff = expected(game, player, strategy, game.payoff)
     return _below(game, 1 - player, payoff, amount, 1 - 2 * player)
@@ -135,9 +137,11 @@ def _negative_point(game: SquareGame, chooser: int | None, parts: Sum) -> Point 
     names = () if chooser is None else game.names[chooser]
     allowed = True if chooser is None else game.constraints[chooser]
     total = make("+", *(make("*", *part) for part in parts))
-    if len(names) <= 1 and game.where is True:
-        line = line_for(*names or ["t"], [allowed, *(term for part in parts for term in part)])
-        if line is not None and free_names(total, allowed) <= set(names):
+    if len(names) <= 1 and game.where is True and free_names(total, allowed) <= set(names):
+        line = line_for(
+            names[0] if names else "t", [allowed, *(term for part in parts for term in part)]
+        )
+        if line is not None:
             try:
                 found = line.negative_point(parts, allowed)
             except UndefinedError:

@@ -6,6 +6,7 @@ other names, each possible order becomes one branch of the result.
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from exactgame.checking.reals import counterexample
 from exactgame.checking.square.formulas import Place, leaves
@@ -107,7 +108,7 @@ class _Stretch:
             both = (_Stretch(ring, low, high, all_of(region, case)) for case in cases)
             return make("if", cases[0], *(each.integral(term, cuts + 1) for each in both))
         except _Cut as cut:
-            both = (_Stretch(ring, *ends, region) for ends in ((low, *cut.args), (*cut.args, high)))
+            both = (_Stretch(ring, a, b, region) for a, b in pairwise([low, cut.args[0], high]))
             return make("+", *(each.integral(term, cuts + 1) for each in both))
         return self._smooth_integral(formula)
 

@@ -20,7 +20,7 @@ from exactgame.exact.algebraic import (
     real_roots,
     sign_at,
 )
-from exactgame.exact.numbers import to_fmpq
+from exactgame.exact.numbers import Rational, to_fmpq
 from exactgame.exact.points import real_at
 from exactgame.exact.polynomials import Poly, Quotient, Ring
 from exactgame.exact.relations import coordinates
@@ -33,7 +33,7 @@ ZERO = RING.quotient(0)
 
 @dataclass(frozen=True, slots=True)
 class Cell:
-    """A function's formula on the open interval from `low` to `high`, or at a point if they agree."""
+    """A function's formula on an open interval, or at a point if the two ends are equal."""
 
     low: Real
     high: Real
@@ -102,11 +102,10 @@ class Line:
 
     def total(self, parts: Iterable[tuple[Term, Term]], allowed: Term) -> Iterator[Cell]:
         """The cells on which `allowed` holds, of a sum of constant weights times functions."""
-        inside = make("if", allowed, 1, 0)
         changes: dict[Real, list[Quotient]] = {}
-        for weight, term in [(0, inside), *parts]:
+        for weight, term in [(0, 1), *parts]:
             factor, before = self._formula_at(weight, 0, []), ZERO
-            for cell in self.cells(term):
+            for cell in self.cells(make("if", allowed, term, 0)):
                 change = changes.setdefault(cell.low, [ZERO, ZERO])
                 change[cell.low != cell.high] += factor * (cell.formula - before)
                 before = cell.formula
@@ -115,7 +114,7 @@ class Line:
             tick()
             formula += changes[low][low != high]
             cell = Cell(low, high, formula)
-            if allowed is True or self._formula_at(inside, cell.sample, []):
+            if allowed is True or self._formula_at(make("if", allowed, 1, 0), cell.sample, []):
                 yield cell
 
     def negative_point(self, parts: Iterable[tuple[Term, Term]], allowed: Term) -> Real | None:
@@ -172,7 +171,7 @@ def _in_field(number: Real, theta: Real) -> Quotient | None:
     if not isinstance(number, Root):
         return RING.quotient(number)
     assert isinstance(theta, Root)
-    guess = [0, 1] if number == theta else coordinates(number, theta) or [0]
+    guess: Sequence[Rational] = [0, 1] if number == theta else coordinates(number, theta) or []
     polynomial = RING.context.from_dict({(0, k): to_fmpq(c) for k, c in enumerate(guess)})
     proved = quotient_at(polynomial, RING.one, (0, theta)) == number
     return Quotient(polynomial, RING.one) if proved else None

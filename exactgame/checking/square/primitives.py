@@ -1,4 +1,4 @@
-"""Antiderivatives of rational functions. What is returned has the right derivative by construction."""
+"""Antiderivatives of rational functions, which have the right derivative by construction."""
 
 from exactgame.errors import UndecidedError
 from exactgame.exact.polynomials import Poly, Quotient, Ring, factors

@@ -1,6 +1,5 @@
-"""What is known about a game's value, from the solver and from the strategies that a file states."""
+"""What is known about a game's value, from the solver and from a file's own strategies."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, lru_cache
@@ -21,6 +20,7 @@ from exactgame.games.square import Distribution, SquareGame
 from exactgame.kinds.square import read_strategy
 from exactgame.running import tick
 from exactgame.solvers.conditions import implies, parts_of
+from exactgame.solvers.square.attempts import unless_undecided
 from exactgame.solvers.square.exact import Solved, is_solution
 from exactgame.solvers.square.numeric import Bounded, solve_numeric
 
@@ -97,16 +97,12 @@ class Evidence:
         """Whether one of the strategies secures the amount where no exact solution is known."""
         game = self.open_part
         for strategy in strategies:
-            try:
+            with unless_undecided():
                 if (
                     flaw_in(game, player, strategy) is None
                     and beating_reply(game, player, strategy, amount) is None
                 ):
                     return True
-            except OutOfTimeError:
-                raise
-            except (UndecidedError, InputError):
-                continue
         return False
 
     def _stated_solution(self) -> Solved | None:
@@ -129,20 +125,18 @@ class Evidence:
         return mine == theirs and implies(pairs, opposite, BUDGET // 30)
 
 
-def _likely_values(game: SquareGame, first: Distribution, second: Distribution) -> Iterator[Term]:
+def _likely_values(game: SquareGame, first: Distribution, second: Distribution) -> list[Term]:
     """If both strategies are optimal, each earns the value against a point that the other uses."""
+    values = []
     for player, (own, other) in zip(PLAYERS, ((first, second), (second, first)), strict=True):
         inner = [(make("/", each.start + each.end, 2),) for each in other.densities]
         for choice in [*(atom.at for atom in other.atoms if atom.weight != 0), *inner][:1]:
-            try:
+            with unless_undecided():
                 parts = expected(game, player, own, game.put(game.payoff, 1 - player, choice))
                 value = make("+", *(make("*", *part) for part in parts))
                 if not any(part.op == "log" for part in subterms(value)):
-                    yield simplified(value)
-            except OutOfTimeError:
-                raise
-            except (UndecidedError, InputError):
-                continue
+                    values.append(simplified(value))
+    return list(dict.fromkeys(values))
 
 
 def _uncovered_point(game: SquareGame, cases: list[Case]) -> Point | None:

@@ -71,8 +71,8 @@ def judge_only(evidence: Evidence, player: int, listed: Sequence[Distribution]) 
         return undecided("No exact solution was found.")
     for region, solved in evidence.cases if not any(each.densities for each in listed) else ():
         places = [atom.at for each in listed for atom in each.atoms]
-        if finding := _another_optimum(game.restrict(region), player, solved, places):
-            return finding
+        if missing := _another_optimum(game.restrict(region), player, solved, places):
+            return missing
     pure = [each.atoms[0].at for each in listed if len(each.atoms) == 1 and not each.densities]
     if len(pure) == len(listed) and all(
         _another_best_reply(game.restrict(region), player, solved, pure) is None

@@ -74,7 +74,7 @@ def beaten(
     choice = [point[name] for name in game.names[1 - player]]
     needed = value_at(amount, at)
     reply = ", ".join(f"{name} = {term_text(point[name])}" for name in game.names[1 - player])
-    witness = witness_of(at) | {"reply": reply}
+    witness: dict[str, Json] = witness_of(at) | {"reply": reply}
     outcome: Line = ("earns less than ", "concedes more than ")[player], needed
     try:
         parts = expected(game, player, strategy, game.payoff)

@@ -14,7 +14,7 @@ from exactgame.exact.algebraic import real_roots, real_term
 from exactgame.exact.numbers import to_rational
 from exactgame.exact.polynomials import Poly, Quotient, Ring, factors, simplified
 from exactgame.exact.relations import approximation
-from exactgame.exact.terms import Term, make
+from exactgame.exact.terms import Expr, Term, make
 from exactgame.running import tick
 from exactgame.solvers.square.equations import Sum, System, Vector
 from exactgame.solvers.square.rounding import BITS
@@ -90,23 +90,28 @@ def _projected(each: Poly, pivot: Poly, k: int, at: Vector, kept: Sequence[int])
     return [b for b in bases if any(b.degrees()[j] > 0 for j in kept) and _vanishes(b, at)]
 
 
-def _positive_factors(function: Quotient, ring: Ring, at: Vector) -> Term:
-    """The function with each factor turned to be positive at the point, as `b - a` is if a < b."""
-    scale, sides = Fraction(1), []
-    for part, exponent in ((function.top, 1), (function.bottom, -1)):
-        constant, powers = factors(part)
-        turns = [-1 if base(*at) < 0 else 1 for base, _ in powers]
-        turned = list(zip(turns, powers, strict=True))
-        scale *= Fraction(constant) ** exponent * math.prod(turn**k for turn, (_, k) in turned)
-        sides.append([make("**", ring.expanded(turn * base), k) for turn, (base, k) in turned])
-    return make("/", make("*", scale.numerator, *sides[0]), make("*", scale.denominator, *sides[1]))
+def _readable(function: Quotient, ring: Ring, at: Vector) -> Term:
+    """The function factored, with a square such as `(b - a)**2` written as it is positive."""
+
+    def turned(term: Term) -> Term:
+        if not isinstance(term, Expr) or term.op not in ("*", "/", "**"):
+            return term
+        if term.op != "**":
+            return make(term.op, *map(turned, term.args))
+        base, power = ring.polynomial(term.args[0]), term.args[1]
+        turn = (
+            isinstance(power, int) and power % 2 == 0 and min(base.coeffs()) < 0 and base(*at) < 0
+        )
+        return make("**", ring.expanded(-base), power) if turn else term
+
+    return turned(ring.term(function))
 
 
 def _branch(polynomial: Poly, ring: Ring, at: Vector) -> Term:
     """The root of an irreducible polynomial in generator 0 that passes through the point."""
     parts = coefficients(polynomial)
     if len(parts) == 2:
-        return _positive_factors(Quotient.of(-parts[0], parts[1]), ring, at)
+        return _readable(Quotient.of(-parts[0], parts[1]), ring, at)
     if all(part.is_constant() for part in parts):
         near = to_rational(at[0])
         return real_term(

@@ -1,7 +1,7 @@
 """Turn near-optimal mixtures into exact ones, in a game without parameters.
 
 Nearby atoms are merged, and the result is tried as simple rationals. Failing that, its equations
-are solved to many digits, from which algebraic numbers are recognised. The checker has the last word.
+are solved to many digits, from which algebraic numbers are recognised. The checker decides.
 """
 
 import math
@@ -107,7 +107,7 @@ class Finisher:
         If the payoff is concave in the maximiser's variables, the mean does at least as well
         against every reply; and so for the minimiser if it is convex (Kuhn, Theorems 30 and 31).
         """
-        centre = {mean(mixture): 1}
+        centre: Mixture = {mean(mixture): 1}
         floor = self.search.best[player].least - slack * self.search.scale
         return [centre] if len(mixture) > 1 and self._secures(player, centre, floor, slack) else []
 

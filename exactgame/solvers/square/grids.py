@@ -6,7 +6,7 @@ can always step just past the last one, so one player is then held to a grid whi
 """
 
 import math
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
@@ -90,7 +90,8 @@ class Search:
                 common = unit
                 break
         optimum = solve_matrix(
-            [[int(round(entry * common)) for entry in row] for row in rows], floats=self.floats
+            [[to_rational(round(entry * common)) for entry in row] for row in rows],
+            floats=self.floats,
         )
         return optimum.value / common, [
             {spot: weight for spot, weight in zip(own, vector, strict=True) if weight}
@@ -129,7 +130,7 @@ class Search:
         return Fraction(1, 2 ** (10 + max(digits(relative or Fraction(1, 2**64)), 0)))
 
     def _fresh(
-        self, replies: Sequence[tuple[Rational, Replies]], player: int, known: dict[Spot, int]
+        self, replies: Mapping[int, tuple[Rational, Replies]], player: int, known: dict[Spot, int]
     ) -> list[Spot]:
         """The player's new replies that do better than the matrix game's value."""
         value, found = replies[1 - player]
@@ -137,10 +138,10 @@ class Search:
 
     def _play(
         self, spots: Sequence[Sequence[Spot]], precision: Rational, players: Sequence[int] = PLAYERS
-    ) -> tuple[list[Mixture], list[tuple[Rational, Replies]]]:
+    ) -> tuple[list[Mixture], dict[int, tuple[Rational, Replies]]]:
         """Solve the matrix game, and find the replies to the players' optimal mixtures."""
         value, mixtures = self._solved(spots, precision)
-        replies = [(Fraction(0), Replies(0, []))] * 2
+        replies: dict[int, tuple[Rational, Replies]] = {}
         for player in players:
             mixture = with_short_weights(mixtures[player], precision**2)
             found = self.opponents[player].replies(mixture, precision)

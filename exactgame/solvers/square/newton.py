@@ -20,7 +20,8 @@ MAX_STEPS = 24
 
 def refined(equations: Sequence[Sum], start: Vector, size: int, bits: int) -> Vector | None:
     """A point that solves the equations to so many digits, with only its first `size` moved."""
-    point, errors = list(start), []
+    point = list(start)
+    errors: list[Rational] = []
     gradients = [[each.derivative(k) for k in range(size)] for each in equations]
     scales = [sum(abs(part(point)) for part in row) or 1 for row in gradients]
     for _ in range(MAX_STEPS):
@@ -57,18 +58,18 @@ def _short(number: Any, bits: int) -> Any:
 
 
 def independent(equations: Sequence[Sum], point: Vector, size: int) -> tuple[list[Sum], list[int]]:
-    """The first equations whose gradients are independent, and the unknowns that they leave free."""
+    """The first equations with independent gradients, and the unknowns that they leave free."""
     chosen: list[Sum] = []
     pivots: dict[int, list[Rational]] = {}
     for each in equations:
         tick()
         row = [to_rational(each.derivative(k)(point)) for k in range(size)]
-        scale = max(map(abs, row)) or 1
+        scale = max(max(row), -min(row)) or 1
         row = [rounded(Fraction(entry, scale), 160) for entry in row]
         for k, pivot in pivots.items():
             factor = Fraction(row[k], pivot[k])
             row = [rounded(a - factor * b, 160) for a, b in zip(row, pivot, strict=True)]
-        k = next((k for k in range(size) if abs(row[k]) * 2**60 > 1), -1)
+        k = next((k for k in range(size) if not -1 <= row[k] * 2**60 <= 1), -1)
         if k >= 0:
             chosen.append(each)
             pivots[k] = row
@@ -78,7 +79,7 @@ def independent(equations: Sequence[Sum], point: Vector, size: int) -> tuple[lis
 def pinned(
     system: System, point: Vector, slack: Rational, bits: int
 ) -> tuple[list[Sum], Vector] | None:
-    """As many equations as unknowns, and their solution: free unknowns become simple rationals."""
+    """A square system and its solution, in which the free unknowns are simple rationals."""
     chosen, free = independent(system.equations, point, system.size)
     for k in free:
         simple = simplest_near(to_rational(point[k]), slack)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from exactgame.checking.square.guarantees import beating_reply, require_game
-from exactgame.errors import UndecidedError
+from exactgame.checking.square.guarantees import beating_reply, flaw_in, require_game
+from exactgame.errors import CheckFailedError, UndecidedError
 from exactgame.exact.numbers import Rational, simplest_between, to_rational
 from exactgame.games.base import PLAYERS
 from exactgame.games.square import Distribution, SquareGame
@@ -16,7 +16,7 @@ from exactgame.solvers.square.rounding import Mixture, merged, simplest_mixture,
 
 TOLERANCE = Fraction(1, 1000)
 MOST, MOST_ASKED, MOST_UNSWEPT = 72, 1_200, 6
-"""The atoms past which a search ends: by default, with a tolerance, and where z3 must check them."""
+"""The atoms past which a search ends: by default, with a tolerance, and if z3 must check them."""
 MOST_RADICALS = 3
 FINEST, COARSE = Fraction(1, 2**56), Fraction(1, 2**20)
 """In units of the payoff's range, the gap at which the search for an exact solution ends:
@@ -75,7 +75,7 @@ def exact_solution(finisher: Finisher, tolerance: Rational) -> Solved | None:
 
 
 def _bounded(game: SquareGame, search: Search, tolerance: Rational) -> Bounded:
-    """Shorten the best mixtures and their guarantees, at a small part of the gap, and prove them."""
+    """Shorten the best mixtures and their guarantees, at little cost, and prove them."""
     loss = Fraction(max(search.gap, tolerance), 50)
     bounds, strategies = [], []
     for player in PLAYERS:
@@ -105,6 +105,8 @@ def _proved(
     game: SquareGame, player: int, strategy: Distribution, least: Rational, loss: Fraction
 ) -> Rational:
     """A simple bound just short of the estimate, which gives way until the checker accepts it."""
+    if flaw_in(game, player, strategy) is not None:
+        raise CheckFailedError(f"player {player + 1} has no strategy")
     for attempt in range(24):
         top = least - loss * (4**attempt - 1)
         short = attempt == 0 and least.denominator <= 1000

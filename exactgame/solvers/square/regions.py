@@ -6,6 +6,7 @@ on the way there from the sample.
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, product
@@ -118,7 +119,7 @@ def _short_of(sample: Point, limit: Point) -> Term:
 
 def _critical(game: SquareGame, solved: Solved, target: Ring, points: list[Point]) -> list[Poly]:
     """Irreducible polynomials in the parameters, simplest first, by Collins's projection."""
-    found = {}
+    found: dict[str, Poly] = {}
     for player in PLAYERS:
         strategy, replier = solved.strategies[player], game.names[1 - player]
         payoff = (make("*", *part) for part in expected(game, player, strategy, game.payoff))
@@ -164,20 +165,19 @@ def _parts(
     steps = {1: 48, 2: 8}.get(len(replier), 3)
     grid = product([Fraction(k, steps) for k in range(steps + 1)], repeat=len(replier))
     met: list[Quotient] = []
+    at: list[object] = []
+
+    def sign(function: Quotient) -> int:
+        met.append(function)
+        level = (function.top * function.bottom)(*at) * 2**96
+        return int(level > 1) - int(level < -1)
+
     for place in [*places, *grid]:
         tick()
-        try:
+        with suppress(UndefinedError):
             values = [*place, *ring.atoms[len(replier) :]]
-            at = [to_fmpq(approximation(real_at(value, point), 128)) for value in values]
-
-            def sign(function: Quotient, at: list[object] = at) -> int:
-                met.append(function)
-                level = (function.top * function.bottom)(*at) * 2**96
-                return int(level > 1) - int(level < -1)
-
-            met += [Place(ring, sign, {}).formula(term) for term in terms]
-        except UndefinedError:
-            continue
+            at[:] = [to_fmpq(approximation(real_at(value, point), 128)) for value in values]
+            met.extend([Place(ring, sign, {}).formula(term) for term in terms])
     return (part for function in set(met) for part in (function.top, function.bottom))
 
 

@@ -77,7 +77,7 @@ class Opponent(ABC):
 
 
 class Sweeper(Opponent):
-    """With one variable and a piecewise rational payoff, every end and stationary point is tried."""
+    """With one variable and a piecewise rational payoff, all ends and flat points are tried."""
 
     def __init__(self, game: SquareGame, player: int) -> None:
         super().__init__(game, player)

@@ -85,7 +85,7 @@ def rounded(number: Rational, bits: int) -> Rational:
 
 def apart(first: Spot, second: Spot) -> Rational:
     """The greatest difference between two coordinates."""
-    return max(abs(a - b) for a, b in zip(first, second, strict=True))
+    return max(max(a - b, b - a) for a, b in zip(first, second, strict=True))
 
 
 def mean(mixture: Mixture) -> Spot:

@@ -1,0 +1,85 @@
+import random
+from fractions import Fraction
+
+import mpmath
+import pytest
+
+from exactgame.checking.square.integrals import bracket, integral
+from exactgame.errors import UndecidedError
+from exactgame.exact.algebraic import enclosure
+from exactgame.exact.parser import parse_condition, parse_term
+from exactgame.exact.points import real_at, value_at
+from exactgame.exact.terms import evaluate
+
+UNIT = parse_condition("0 <= y <= 1")
+CLOSE = Fraction(1, 10**12)
+
+
+def number(term, y):
+    return enclosure(real_at(term, {"y": y}), CLOSE)[0]
+
+
+def midpoint_rule(term, low, high, y, steps=360):
+    width = Fraction(high - low, steps)
+    points = (low + (k + Fraction(1, 2)) * width for k in range(steps))
+    return float(width) * sum(float(evaluate(term, {"x": x, "y": y})) for x in points)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "abs(x - y)",
+        "max(x, y, 1 - 2*x)*min(x^2, y)",
+        "sign(y - 2*x)*x",
+        "x if x*y < 1/4 else -1",
+        "1 if (2*y - 1)*x^2 + x > 1/2 else x",
+        "1 if x^2 + y^2 < 1 else -x",
+        "1 if (x - 1/2)^2 + y > 1/8 else 0",
+        "1 if (x - y)^2 > 0 and not (x < 1/4 or x > 3/4) else 0",
+        "2 if 3*x^3 > 1 else y",
+        "1 if y*(x - 1/2) == 0 else 3",
+        "1/(1 + x*y)^2",
+        "x/(1 + x^2)^2 + y",
+    ],
+)
+def test_an_integral_agrees_with_the_midpoint_rule(text):
+    term, low = parse_term(text), Fraction(1, 10)
+    exact = integral(term, "x", low, 1, UNIT)
+    for y in (0, Fraction(1, 16), Fraction(1, 2), Fraction(7, 9), 1):
+        assert abs(number(exact, y) - midpoint_rule(term, low, 1, y)) < 0.006
+
+
+def test_an_end_may_depend_on_the_other_names():
+    exact = integral(parse_term("abs(x - 1/2)"), "x", 0, parse_term("y"), UNIT)
+    values = [value_at(exact, {"y": y}) for y in (0, Fraction(1, 2), 1)]
+    assert values == [0, Fraction(1, 8), Fraction(1, 4)]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_brackets_enclose_the_logarithms_and_narrow(seed):
+    rng = random.Random(seed)
+    a, b, c = rng.choice([-3, 2]), rng.randint(1, 4), rng.choice([-1, 1])
+    exact = integral(parse_term(f"{a}*x/(x + 1/{b}) + {c}*x/(3 - x^2)"), "x", 0, 1, True)
+    true = mpmath.quad(lambda x: a * x / (x + mpmath.mpf(1) / b) + c * x / (3 - x**2), [0, 1])
+    widths = []
+    for order in (1, 4):
+        low, high = (float(value_at(bracket(exact, side, order))) for side in (-1, 1))
+        assert low < true < high
+        widths.append(high - low)
+    assert widths[1] < widths[0] / 10
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("1/(1 + x^2)", "arctangent"),
+        ("1/(x - y)^2 if x != y else 0", "unbounded"),
+        ("1/x^2 if x > 0 else 0", "unbounded"),
+        ("1/(1 - x)^2 if x < 1 else 0", "unbounded"),
+        ("sqrt(x)", "not rational"),
+        ("1 if x^3 + x > y else 0", "degree 3"),
+    ],
+)
+def test_what_cannot_be_integrated_is_undecided(text, reason):
+    with pytest.raises(UndecidedError, match=reason):
+        integral(parse_term(text), "x", 0, 1, UNIT)
