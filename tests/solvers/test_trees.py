@@ -9,7 +9,7 @@ import pytest
 
 import exactgame as eg
 from exactgame.games.tree import LEAF
-from exactgame.solvers.trees import optimum, regret, supports
+from exactgame.solvers.trees import optimum, parts, regret, supports
 from exactgame.solvers.trees.subgames import subgame_roots
 from tests.random_trees import (
     Node,
@@ -25,9 +25,10 @@ from tests.random_trees import (
 LEDUC = Fraction(-1454920850547486749701863871533, 16995463438839962469905132501930)
 
 
-@pytest.fixture
-def guessing(monkeypatch):
-    """Send even the smallest trees down the path for large ones."""
+@pytest.fixture(params=[0, 10**9], ids=["reply by reply", "all replies"])
+def guessing(monkeypatch, request):
+    """Send even the smallest trees down the paths for large ones."""
+    monkeypatch.setattr(supports, "MOST_NEW_ROWS", request.param)
     monkeypatch.setattr(optimum, "GUESSING_SEQUENCES", 0)
 
 
@@ -45,7 +46,7 @@ def test_the_value_is_that_of_the_normal_form(recall):
 
 
 def test_guessed_supports_give_the_same_values(guessing):
-    for seed in range(60):
+    for seed in range(25):
         game = game_of(random_tree(seed, depth=6, most_sets=30))
         assert eg.solve(game).value == eg.solve(game, floats=False).value
 
@@ -69,7 +70,7 @@ def test_wrong_floats_change_nothing(guessing, monkeypatch, fault):
             regret.FloatForm, "gains", lambda game, p, _: np.full(game.trees[p].size, np.nan)
         )
     else:
-        monkeypatch.setattr(supports, "basic_variables", basis)
+        monkeypatch.setattr(parts, "basic_variables", basis)
     assert eg.solve(eg.load("kuhn-poker", cards=13)).value == Fraction(-5, 78)
 
 
@@ -145,10 +146,10 @@ def closed_subtrees(tree):
 def test_play_is_optimal_in_every_subgame():
     for seed in range(80):
         tree = random_tree(seed)
-        game, parts = game_of(tree), closed_subtrees(tree)
-        assert subgame_roots(game) == list(parts)
+        game, closed = game_of(tree), closed_subtrees(tree)
+        assert subgame_roots(game) == list(closed)
         first, second = eg.solve(game).strategies
-        for part in parts.values():
+        for part in closed.values():
             assert secured(part, 0, first) == secured(part, 1, second)
 
 

@@ -67,15 +67,17 @@ class InformationTree:
             weights += [reach * probability for probability in row]
         return weights
 
-    def best_actions(self, gains: Sequence[Any]) -> list[int]:
-        """At each decision, the first action of a plan that collects the most gain from there."""
-        totals, best = list(gains), []
+    def best_totals(self, gains: Sequence[Any]) -> list[Any]:
+        """The most that a plan can gain from each sequence on."""
+        totals = list(gains)
         for parent, span in zip(reversed(self.parents), reversed(self.spans), strict=True):
-            options = totals[span.start : span.stop]
-            top = max(options)
-            totals[parent] += top
-            best.append(options.index(top))
-        return best[::-1]
+            totals[parent] += max(totals[span.start : span.stop])
+        return totals
+
+    def best_actions(self, gains: Sequence[Any]) -> list[int]:
+        """At each decision, the first action from which the most can be gained."""
+        totals = self.best_totals(gains)
+        return [max(span, key=totals.__getitem__) - span.start for span in self.spans]
 
     def polytope(self, labels: Sequence[str]) -> Polytope:
         """Romanovskii's quasi-strategies: each decision shares out the weight that leads to it."""
