@@ -24,7 +24,7 @@ def _payoffs(path: str) -> list[list[Fraction]]:
 
 
 def gambit(path: str, every: bool = False) -> Job:
-    import pygambit
+    import pygambit  # type: ignore[import-not-found]
 
     if path.endswith(".efg"):
         game = pygambit.read_efg(path)

@@ -1,15 +1,15 @@
 """The rational simplex method, primal and dual, from any basis."""
 
-from collections.abc import Iterable, Sequence, Set
-from random import Random
+from collections.abc import Iterable
 
 from gmpy2 import mpq
 
 from exactgame.exact.numbers import Mpq
 from exactgame.polyhedra.lu import subtract
+from exactgame.polyhedra.pivot_rule import PivotRule
 from exactgame.polyhedra.program import Basis, LinearProgram, Row, Solution, Sparse, Status
 from exactgame.polyhedra.tableau import ONE, SparseTableau, Tableau, sparse
-from exactgame.running import tick
+from exactgame.running import progress, tick
 
 ZERO = mpq(0)
 
@@ -78,35 +78,41 @@ class Simplex:
 
     def _primal_method(self) -> tuple[Mpq, ...]:
         """Raise the objective and stay feasible. Gives the ray, if the program is unbounded."""
-        ties = _TieBreaker(self._fixed, self._free)
+        rule = PivotRule(self._fixed, self._free)
         while candidates := self._improving():
-            entering = ties.price(candidates, self.costs)
+            entering = rule.price(candidates, self.costs)
             column = self._tableau.column(entering)
             sign = ONE if self.costs[entering] > 0 else -ONE
             falls = column if sign > 0 else _negated(column)
-            leaving = ties.ratio_test(entering, falls, self.values)
+            leaving = rule.ratio_test(entering, falls, self.values)
             if leaving is None:
                 return _dense(_negated(falls) | {entering: sign}, range(self._tableau.size))
-            self._pivot(leaving, entering, column, self._tableau.row(leaving))
+            row = self._tableau.row(leaving)
+            rule.reweigh(entering, leaving, row)
+            self._pivot(leaving, entering, column, row)
         return ()
 
     def _dual_method(self) -> tuple[Mpq, ...]:
         """Become feasible and stay dual feasible. Gives the ray, if the program is infeasible."""
-        ties = _TieBreaker(self._free, self._fixed)
+        rule = PivotRule(self._free, self._fixed)
         while candidates := self._violated():
-            leaving = ties.price(candidates, self.values)
+            leaving = rule.price(candidates, self.values)
             row = self._tableau.row(leaving)
             sign = ONE if self.values[leaving] < 0 else -ONE
             falls = _negated(row) if sign > 0 else row
-            entering = ties.ratio_test(leaving, falls, self.costs)
+            entering = rule.ratio_test(leaving, falls, self.costs)
             if entering is None:
                 return _dense(_negated(falls) | {leaving: sign}, self._slacks)
-            self._pivot(leaving, entering, self._tableau.column(entering), row)
+            column = self._tableau.column(entering)
+            rule.reweigh(leaving, entering, column)
+            self._pivot(leaving, entering, column, row)
         return ()
 
     def _pivot(self, leaving: int, entering: int, column: Sparse, row: Sparse) -> None:
         tick()
         self.pivots += 1
+        if self.pivots % 50 == 0:
+            progress(f"{self.pivots:,} exact pivots")
         if leaving in self.values:
             step = self.values[leaving] / column[leaving]
             subtract(self.values, step, column)
@@ -126,58 +132,6 @@ class Simplex:
         dual = tuple(-cost for cost in _dense(self.costs, self._slacks))
         value = sum((cost * primal[j] for j, cost in self._objective.items()), ZERO)
         return Solution(status, value, primal, dual, self.basis, ray)
-
-
-class _TieBreaker:
-    """Chooses the pivots of the primal method, or of the dual, so that it cannot cycle.
-
-    While the steps have length zero, each level that is zero counts as a random positive multiple
-    of an infinitesimal, so the objective still gains an infinitesimal. Should a step be zero even
-    then, Bland's rule of the least index takes over until there is a gain.
-    """
-
-    def __init__(self, pinned: Set[int], unlimited: Set[int]) -> None:
-        self._pinned = pinned
-        self._unlimited = unlimited
-        self._random: Random | None = None
-        self._nudges: Sparse = {}
-        self._stalled = False
-
-    def price(self, candidates: Sequence[int], gains: Sparse) -> int:
-        """The variable to move."""
-        if self._stalled:
-            return min(candidates)
-        return max(candidates, key=lambda k: (k in self._unlimited, abs(gains[k])))
-
-    def ratio_test(self, moving: int, falls: Sparse, levels: Sparse) -> int | None:
-        """The variable whose level first falls to zero; None if none ever does."""
-        if stuck := [k for k in falls if k in self._pinned]:
-            return self._advance(min(stuck))
-        blocking = [k for k, rate in falls.items() if rate > 0 and k not in self._unlimited]
-        if not blocking:
-            return None
-        level = [k for k in blocking if k not in levels]
-        if not level:
-            return self._advance(min(blocking, key=lambda k: abs(levels[k]) / falls[k]))
-        if moving in self._unlimited:
-            return self._advance(min(level))
-        nudges = self._nudges
-        self._random = self._random or Random(0)
-        moved = [k for k in falls if k not in levels and k not in self._unlimited]
-        for k in moved:
-            if k not in nudges:
-                nudges[k] = mpq(self._random.randrange(2**15, 2**16))
-        step, chosen = min((nudges[k] / falls[k], k) for k in level)
-        for k in moved:
-            nudges[k] -= step * falls[k]
-        del nudges[chosen]
-        nudges[moving] = step
-        self._stalled = not step
-        return chosen
-
-    def _advance(self, chosen: int) -> int:
-        self._nudges, self._stalled = {}, False
-        return chosen
 
 
 def _negated(vector: Sparse) -> Sparse:

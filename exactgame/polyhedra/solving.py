@@ -1,8 +1,9 @@
 """Solving a linear program exactly, by the method that suits its size and shape."""
 
+from exactgame.polyhedra.lu import SparseLU
 from exactgame.polyhedra.program import Basis, LinearProgram, Solution
 from exactgame.polyhedra.simplex import Simplex
-from exactgame.polyhedra.tableau import Tableau
+from exactgame.polyhedra.tableau import Tableau, sparse
 
 SMALL = 60_000
 """Up to this product of entries and likely pivots, pivoting ends before NumPy would load."""
@@ -19,8 +20,11 @@ def solve_program(
     pivots = min(program.size, len(program.rows))
     is_dense = pivots >= _DENSE_SIDE and 4 * entries > program.size * len(program.rows)
     simplex = Simplex(program, start, _dense_tableau(program) if is_dense else None)
-    if floats and entries * pivots > SMALL and any(simplex.flaws()):
-        _approach(program, simplex, afresh=start is None)
+    if entries * pivots > SMALL and any(simplex.flaws()):
+        if floats:
+            _approach(program, simplex, afresh=start is None)
+        elif start is None:
+            simplex.restart(_crash_basis(program))
     return simplex.maximise()
 
 
@@ -28,6 +32,15 @@ def _dense_tableau(program: LinearProgram) -> Tableau:
     from exactgame.polyhedra.dense import DenseTableau
 
     return DenseTableau([[row.get(j, 0) for j in range(program.size)] for row in program.rows])
+
+
+def _crash_basis(program: LinearProgram) -> Basis:
+    """The equations and the free columns, which every basis holds, with a partner for each."""
+    rows = program.rows
+    equations = {i: sparse(rows[i]) for i in program.equalities}
+    free = {i: sparse({j: row[j] for j in row if j in program.free}) for i, row in enumerate(rows)}
+    pivots = SparseLU(equations).pivots + SparseLU(free).pivots
+    return Basis(tuple({i for i, _, _ in pivots}), tuple({j for _, j, _ in pivots}))
 
 
 def _approach(program: LinearProgram, simplex: Simplex, afresh: bool) -> None:

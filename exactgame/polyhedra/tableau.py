@@ -12,6 +12,8 @@ from exactgame.polyhedra.program import Basis, Row, Sparse
 
 ONE = mpq(1)
 
+_FACTORING_COST = 10
+
 
 def sparse(row: Row) -> Sparse:
     return {j: mpq(entry) for j, entry in row.items() if entry}
@@ -97,7 +99,7 @@ class SparseTableau(Tableau):
         self._factored_rows = frozenset(self._tight)
         self._factored_columns = frozenset(self._basic)
         self._updates: list[tuple[int, int, Mpq, Sparse]] = []
-        self._update_work = 0
+        self._update_entries = self._update_work = 0
 
     def values(self, bounds: Sparse) -> Sparse:
         size, tight = self.size, self._factored_rows
@@ -139,6 +141,8 @@ class SparseTableau(Tableau):
         super().pivot(leaving, entering, column)
         rest = dict(column)
         self._updates.append((leaving, entering, rest.pop(leaving), rest))
-        self._update_work += len(rest) + 1
-        if self._update_work > 8 * self._factors.entries + 4 * self.height:
+        # Every solve goes through every update. Factor anew once that has cost as much.
+        self._update_entries += len(column)
+        self._update_work += self._update_entries
+        if self._update_work > _FACTORING_COST * (self._factors.entries + self.height):
             self.restart(self.basis)

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
 from random import Random
+from types import SimpleNamespace
 
 import highspy
 import numpy as np
@@ -12,7 +13,7 @@ import sympy
 from gmpy2 import mpq
 
 from exactgame.errors import OutOfTimeError
-from exactgame.polyhedra import highs, simplex, solving
+from exactgame.polyhedra import highs, pivot_rule, solving
 from exactgame.polyhedra.dense import DenseTableau
 from exactgame.polyhedra.lu import SparseLU
 from exactgame.polyhedra.program import Basis, LinearProgram, Status
@@ -142,7 +143,7 @@ def test_a_program_on_which_the_largest_cost_rule_cycles():
 
 
 def test_blands_rule_ends_the_search_if_the_nudges_break_no_tie(monkeypatch):
-    monkeypatch.setattr(simplex.Random, "randrange", lambda *_: 0)
+    monkeypatch.setattr(pivot_rule, "Random", lambda _: SimpleNamespace(randrange=lambda *_: 0))
     pivot = Simplex._pivot
 
     def counted(self, *arguments):
@@ -199,6 +200,14 @@ def test_a_poor_start_is_refined_in_floats(pivots):
     program = packing(2)
     assert check(program, solve_program(program, start=any_basis(Random(1), program)))
     assert not pivots
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_large_program_without_floats(seed, monkeypatch):
+    monkeypatch.setattr(highs, "basic_variables", lambda *_: pytest.fail("HiGHS was run"))
+    program = packing(seed, size=130, share=0.03)
+    program = replace(program, equalities={0, 5, 130}, free={1, 7, 9})
+    check(program, solve_program(program, floats=False))
 
 
 def test_a_large_dense_program():

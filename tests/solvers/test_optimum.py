@@ -42,14 +42,14 @@ def payoff(mixture, line):
 def path(request, monkeypatch):
     """Send games of every size down one path."""
     monkeypatch.setattr(solving, "PIVOT_WORK", 10**9 if request.param == "pivots" else 0)
-    monkeypatch.setattr(solving, "ROUNDED_WORK", 0 if request.param == "floats" else 10**9)
+    monkeypatch.setattr(solving, "ROUNDED_ENTRIES", 0 if request.param == "floats" else 10**9)
     return request.param
 
 
 @pytest.fixture
 def floats_first(monkeypatch):
     monkeypatch.setattr(solving, "PIVOT_WORK", 0)
-    monkeypatch.setattr(solving, "ROUNDED_WORK", 0)
+    monkeypatch.setattr(solving, "ROUNDED_ENTRIES", 0)
 
 
 @pytest.mark.filterwarnings("error")

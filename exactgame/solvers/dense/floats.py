@@ -85,13 +85,16 @@ class FloatGame:
         matrix = _bordered(self._floats - common, Basis(tuple(range(height)), tuple(range(width))))
         rows, columns = np.nonzero(matrix)
         starts = np.searchsorted(rows, np.arange(height + 2))
-        bordered = start and Basis((*start.rows, height), (*start.columns, width))
+        marks = None
+        if start is not None:
+            bordered = Basis((*start.rows, height), (*start.columns, width))
+            marks = marks_of(bordered, width + 1, height + 1)
         basic = basic_variables(
             np.append(np.zeros(width), 1.0),
             (np.append(np.zeros(width), -np.inf), np.full(width + 1, np.inf)),
             (starts, columns, matrix[rows, columns]),
             (np.append(np.full(height, -np.inf), 1.0), np.append(np.zeros(height), 1.0)),
-            bordered and marks_of(bordered, width + 1, height + 1),
+            marks,
             presolve="off",
         )
         return None if basic is None else basis_of(np.delete(basic, [width, -1]), width)

@@ -7,7 +7,7 @@ the rational simplex method has the last word, so a bad guess costs only time.
 from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
-from exactgame.exact.numbers import Mpq, Rational
+from exactgame.exact.numbers import Mpq, Rational, common_denominator
 from exactgame.polyhedra.program import Basis, LinearProgram
 from exactgame.polyhedra.simplex import Simplex
 from exactgame.solvers.dense.rounded import guess_kernel
@@ -18,9 +18,10 @@ Outcome: TypeAlias = tuple[Mpq, Sequence[Mpq], Sequence[Mpq]]
 
 PIVOT_WORK = 25**3
 """Up to this product of entries and shorter side, plain pivoting ends before FLINT would load."""
-ROUNDED_WORK = 100**3
-"""Up to this one, rounded pivoting ends before NumPy would load."""
+ROUNDED_ENTRIES = 64**2
+"""Up to this many entries, rounded pivoting ends before NumPy would load."""
 
+_SHORT_BITS = 300
 _COARSE_BITS = 48
 _DOUBLINGS = 5
 
@@ -28,18 +29,28 @@ _DOUBLINGS = 5
 def solve_payoffs(payoffs: Payoffs, floats: bool) -> Outcome:
     """The exact value of a matrix game, and a basic optimal mixture for each player."""
     height, width = len(payoffs), len(payoffs[0])
-    work = height * width * min(height, width)
     minima = list(map(min, payoffs))
     i = minima.index(floor := max(minima))
     lowest = [j for j, entry in enumerate(payoffs[i]) if entry == floor]
     for j in lowest:
         if all(row[j] <= floor for row in payoffs):
             return floor, _pure(i, height), _pure(j, width)
-    if work <= PIVOT_WORK:
+    if _is_small(payoffs):
         return _ExactGame(payoffs, Basis((i,), (lowest[0],)), dense=False).finish()
-    if floats and work > ROUNDED_WORK:
+    if floats and height * width > ROUNDED_ENTRIES:
         return _from_floats(payoffs)
     return _from_rounding(payoffs, Basis(), coarse=True)
+
+
+def _is_small(payoffs: Payoffs) -> bool:
+    """Whether plain pivoting is quick, given the length to which its numbers will grow."""
+    side = min(len(payoffs), len(payoffs[0]))
+    work = len(payoffs) * len(payoffs[0]) * side
+    if work > PIVOT_WORK:
+        return False
+    top = max(entry.numerator.bit_length() for row in payoffs for entry in row)
+    bottom = common_denominator(payoffs[0][:side]).bit_length()
+    return work * (1 + side * (top + bottom) // _SHORT_BITS) <= PIVOT_WORK
 
 
 def _pure(choice: int, count: int) -> list[int]:
@@ -84,12 +95,15 @@ def _rounded_kernels(payoffs: Payoffs, kernel: Basis, coarse: bool) -> Iterator[
 
 
 class _ExactGame:
-    """The program `max u, Ay + u <= 0, 1'y = 1, y >= 0` at a kernel. Its value is the game's,
-    negated, and its dual solution is the row player's mixture."""
+    """The program `max u, Ay + u <= 0, 1'y = 1, y >= 0`, at the basis of a kernel.
+
+    Its value is the game's, negated, and its dual solution is the row player's mixture.
+    """
 
     def __init__(self, payoffs: Payoffs, kernel: Basis, dense: bool = True) -> None:
         height, width = len(payoffs), len(payoffs[0])
-        lines = [*([*row, 1] for row in payoffs), [1] * width + [0]]
+        lines = [[*row, 1] for row in payoffs]
+        lines.append([1] * width + [0])
         rows = [] if dense else [dict(enumerate(line)) for line in lines]
         program = LinearProgram(width + 1, {width: 1}, rows, [0] * height + [1], {height}, {width})
         start = Basis((*kernel.rows, height), (*kernel.columns, width))
