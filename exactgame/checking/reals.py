@@ -13,7 +13,7 @@ from exactgame.errors import UndecidedError
 from exactgame.exact.algebraic import enclosure, real_term
 from exactgame.exact.intervals import is_univariate, member, solution_set
 from exactgame.exact.numbers import simplest_between, to_rational
-from exactgame.exact.plane import is_planar, planar_point
+from exactgame.exact.plane import Sweep, is_planar
 from exactgame.exact.points import defined, holds_at, interior, negation, real_at
 from exactgame.exact.terms import Expr, Term, all_of, free_names, subterms
 from exactgame.running import seconds_left, tick
@@ -77,8 +77,8 @@ def _any_point(condition: Term, integers: frozenset[str], budget: int) -> dict[s
         found = solution_set(condition)
         return dict.fromkeys(condition.names, real_term(member(found))) if found else None
     if not integers and is_planar(condition):
-        point = planar_point(condition, budget // UNITS_A_LINE + 1)
-        return point and {name: real_term(number) for name, number in point.items()}  # type: ignore[return-value]
+        point = Sweep().point(condition, budget // UNITS_A_LINE + 1)
+        return None if point is None else {name: real_term(x) for name, x in point.items()}
     return _ask_z3(condition, integers, budget)
 
 

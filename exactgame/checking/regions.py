@@ -9,16 +9,16 @@ None if there is provably no such point.
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, TypeAlias
 
-from exactgame.checking.reals import counterexample, find_point
+from exactgame.checking.reals import counterexample, find_point, is_satisfiable
 from exactgame.exact.algebraic import real_term
 from exactgame.exact.intervals import bounded_set, difference, is_univariate, member, solution_set
 from exactgame.exact.leaves import leaves
 from exactgame.exact.points import Point, complement, defined
 from exactgame.exact.polynomials import Quotient, Ring, atoms_of, dot
-from exactgame.exact.terms import Term, all_of, any_of, free_names, make, symbol
+from exactgame.exact.terms import Expr, Term, all_of, free_names, make, symbol
 from exactgame.games.base import PLAYERS, FiniteGame
 from exactgame.games.constrained import Polytope, Vector
 
@@ -78,7 +78,7 @@ class RegionChecker:
     def no_strategy(self, region: Term, player: int, strategy: Any) -> Point | None:
         """A point where the game or the strategy has no value, or it is not a strategy."""
         weights = leaves(strategy)
-        point = counterexample(region, all_of(self.validity, *map(defined, weights)))
+        point = gap(region, [all_of(self.validity, *map(defined, weights))])
         if point is not None:
             return point
         ring = self._ring_with(weights)
@@ -150,14 +150,32 @@ def broken_bound(
         for bounds, guard in zip(alternatives, guards, strict=True):
             left = difference(left, bounded_set(bounds, solution_set(guard, left)))
         return {min(names): real_term(member(left))} if left else None
-    failures = [
-        [complement(guard), *dict.fromkeys(complement(_stated(ring, *bound)) for bound in bounds)]
-        for bounds, guard in zip(alternatives, guards, strict=True)
-    ]
+    if len(alternatives) != 1:
+        held = (
+            all_of(guard, *(_stated(ring, *bound) for bound in bounds))
+            for bounds, guard in zip(alternatives, guards, strict=True)
+        )
+        return gap(region, held)
     # Small questions are far easier than one large one.
-    questions = failures[0] if len(failures) == 1 else [all_of(*(any_of(*f) for f in failures))]
-    points = (find_point(all_of(region, question)) for question in questions)
-    return next((point for point in points if point is not None), None)
+    parts = region.args if isinstance(region, Expr) and region.op == "or" else [region]
+    questions = (
+        each for part in parts for each in _failures(part, ring, alternatives[0], guards[0])
+    )
+    return next((point for point in map(find_point, questions) if point is not None), None)
+
+
+def _failures(region: Term, ring: Ring, bounds: Sequence[Bound], guard: Term) -> Iterator[Term]:
+    """Conditions that together hold where, in the region, the guard or a bound fails."""
+    yield all_of(region, complement(guard))
+    for function, op in dict.fromkeys(bounds):
+        bottom = ring.expanded(function.bottom)
+        for side, top in ((">", function.top), ("<", -function.top), ("==", None)):
+            if _is_possible(there := all_of(region, make(side, bottom, 0))):
+                holds = top is not None and make(op, ring.expanded(top), 0)
+                yield all_of(there, complement(holds))
+
+
+_is_possible = lru_cache(maxsize=256)(is_satisfiable)
 
 
 def _is_plain(*conditions: Term) -> bool:

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import lru_cache, total_ordering
+from functools import lru_cache, reduce, total_ordering
 from typing import Any, TypeAlias
 
 from flint import fmpq, fmpq_mpoly_ctx, fmpq_poly, fmpz, fmpz_poly
@@ -41,13 +41,14 @@ class Root:
             self.ends[(polynomial(middle) > 0) == rising] = middle
 
     def __lt__(self, other: Real) -> bool:
-        while True:
+        while self is not other:
             (low, high), (other_low, other_high) = self.ends, _ends(other)
             if high < other_low or other_high < low:
                 return bool(high < other_low)
             if self == other:
-                return False
+                break
             _narrow([self, other])
+        return False
 
 
 Real: TypeAlias = Rational | Root
@@ -196,7 +197,7 @@ def _reduced(polynomial: Poly, point: Sequence[Real]) -> Poly:
 
 
 def _minimal(root: Root, x: Poly) -> Poly:
-    return sum(coefficient * x**k for k, coefficient in enumerate(root.coefficients))
+    return reduce(lambda total, coefficient: total * x + coefficient, root.coefficients[::-1])
 
 
 def sign_at(polynomial: Poly, point: Sequence[Real]) -> int:
@@ -204,12 +205,13 @@ def sign_at(polynomial: Poly, point: Sequence[Real]) -> int:
     if not any(isinstance(number, Root) for number in point):
         value = polynomial(*map(to_fmpq, point))
         return int(value > 0) - int(value < 0)
-    polynomial = _reduced(polynomial, point)
     steps = 4
     while not polynomial.is_zero():
         low, high = _range(polynomial, point)
         if low > 0 or high < 0:
             return 1 if low > 0 else -1
+        if steps == 8:
+            polynomial = _reduced(polynomial, point)
         # Reduced in one generator it is not zero; in several it may be.
         several = sum(degree > 0 for degree in polynomial.degrees()) > 1
         if several and steps == 32 and quotient_at(polynomial, polynomial**0, point) == 0:

@@ -7,8 +7,8 @@ settles a whole interval of x, whose ends are roots of resultants.
 """
 
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import combinations, pairwise
 from typing import Any, NamedTuple, TypeAlias
@@ -35,12 +35,15 @@ from exactgame.running import tick
 MAX_CURVE_DEGREE = 12
 
 
-@dataclass(frozen=True, slots=True)
-class _Curve:
-    """An irreducible polynomial in x and y."""
+class _Curve(str):
+    """An irreducible polynomial in x and y, which is hashed and compared as its text."""
 
-    key: str
-    polynomial: Poly = field(compare=False)
+    polynomial: Poly
+
+    def __new__(cls, polynomial: Poly) -> "_Curve":
+        curve = super().__new__(cls, key_of(polynomial))
+        curve.polynomial = polynomial
+        return curve
 
 
 class _Sign(NamedTuple):
@@ -69,30 +72,48 @@ def is_planar(condition: Term) -> bool:
     return all(c.polynomial.total_degree() <= MAX_CURVE_DEGREE for s in signs for c in s.curves)
 
 
-def planar_point(condition: Expr, most_lines: int) -> dict[str, Real] | None:
-    """A point of a condition for which `is_planar` holds, or None if there is none."""
-    names = tuple(sorted(condition.names))
-    formula = _compiled(condition, names)
-    closed = {c for sign in _signs(formula) if COMPARISONS[sign.op](0, 0) for c in sign.curves}
-    left = LINE
-    for _ in range(most_lines):
-        wide = next((each for each in left if not is_point(*each)), None)
-        if wide is None:
-            break
-        x = rational_between(wide[0].end, wide[1].end)
-        y, meetings = _climb(formula, x)
-        if y is not None:
-            return dict(zip(names, (x, y), strict=True))
-        left = difference(left, (_settled_with(x, meetings),))
-    else:
-        raise UndecidedError("a system of inequalities was not settled within the budget")
-    for low, _ in left:
-        if (
-            _may_hold_alone(low.number, closed)
-            and (y := _climb(formula, low.number)[0]) is not None
-        ):
-            return dict(zip(names, (low.number, y), strict=True))
-    return None
+class Sweep:
+    """Searches the plane from left to right, for conditions for which `is_planar` holds.
+
+    It does not return to an x that it has ruled out, so each condition must imply those before.
+    """
+
+    def __init__(self) -> None:
+        self._left = LINE
+
+    def point(self, condition: Expr, most_lines: int) -> dict[str, Real] | None:
+        """A point of the condition, or None if there is none."""
+        names = tuple(sorted(condition.names))
+        formula = _in_order(_compiled(condition, names))
+        for _ in range(most_lines):
+            if (wide := next((each for each in self._left if not is_point(*each)), None)) is None:
+                break
+            x: Real = rational_between(wide[0].end, wide[1].end)
+            y, meetings = _climb(formula, x)
+            if y is not None:
+                return dict(zip(names, (x, y), strict=True))
+            self._left = difference(self._left, (_settled_with(x, meetings),))
+        else:
+            raise UndecidedError("a system of inequalities was not settled within the budget")
+        closed = {c for sign in _signs(formula) if COMPARISONS[sign.op](0, 0) for c in sign.curves}
+        while self._left:
+            x = self._left[0][0].number
+            if _may_hold_alone(x, closed) and (y := _climb(formula, x)[0]) is not None:
+                return dict(zip(names, (x, y), strict=True))
+            self._left = self._left[1:]
+        return None
+
+
+def _in_order(formula: _Formula) -> _Formula:
+    """A conjunction with the parts first whose curves recur most, as they give the best reasons."""
+    if isinstance(formula, _Sign) or formula.op == "or":
+        return formula
+    counts = Counter(curve for sign in _signs(formula) for curve in sign.curves)
+
+    def rarest(part: _Formula) -> int:
+        return min((counts[curve] for sign in _signs(part) for curve in sign.curves), default=0)
+
+    return _Join("and", sorted(formula.parts, key=rarest, reverse=True))
 
 
 def _compiled(condition: Term, names: tuple[str, ...]) -> _Formula:
@@ -114,13 +135,13 @@ def _comparison(comparison: Expr, names: tuple[str, ...]) -> _Formula:
     except UndefinedError:
         return _Join("or", [])
     function = left - right
-    parts: list[_Formula] = [_sign("!=", pole) for pole in poles]
-    return _Join("and", [*parts, _sign(comparison.op, function.top * function.bottom)])
+    own = _sign(comparison.op, function.top * function.bottom)
+    return _Join("and", [*(_sign("!=", pole) for pole in poles), own]) if poles else own
 
 
 def _sign(op: str, polynomial: Poly) -> _Sign:
     scale, powers = factors(polynomial)
-    curves = (_Curve(key_of(base), base) for base, power in powers for _ in range(2 - power % 2))
+    curves = (_Curve(base) for base, power in powers for _ in range(2 - power % 2))
     return _Sign(op, (scale > 0) - (scale < 0), tuple(curves))
 
 
@@ -167,7 +188,7 @@ def _climb(formula: _Formula, x: Real) -> tuple[Real | None, set[frozenset[_Curv
     def next_root(curves: set[_Curve]) -> tuple[Real | None, list[_Curve]]:
         roots = ((root, curve) for curve in curves for root in _fibre(curve, x)[0])
         later = ((root, [curve]) for root, curve in roots if place.infinite or root > place.number)
-        return min(later, key=lambda pair: (pair[0], pair[1][0].key), default=(None, []))
+        return min(later, default=(None, []))
 
     while True:
         tick()

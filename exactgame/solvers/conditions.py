@@ -28,7 +28,10 @@ def simplified_condition(condition: Term, given: Term = True) -> Term:
         assert isinstance(both, Expr)
         found = solution_set(both)
         return found == solution_set(given) or polynomial_condition(found, min(both.names))
-    reduced = _reduced(_normal(condition), given)
+    normal = _normal(condition)
+    if implies(all_of(given, normal), False):
+        return False
+    reduced = _reduced(normal, given)
     if any(each.op in ("==", "!=") for each in (*comparisons(condition), *comparisons(reduced))):
         # An equation may have been found, or a strict inequality, and then more can go.
         reduced = _reduced(_solved(reduced), given)
@@ -84,16 +87,13 @@ def _normal(condition: Term) -> Term:
 
 
 def _reduced(condition: Term, context: Term) -> Term:
+    """The condition, which can hold in the context, without what the context makes needless."""
     if not isinstance(condition, Expr):
         return condition
     if condition.op in COMPARISONS:
-        if implies(context, condition):
-            return True
-        return not implies(context, complement(condition)) and _tightened(condition, context)
+        return implies(context, condition) or _tightened(condition, context)
     conjunction = condition.op == "and"
     parts = list(condition.args) if conjunction else _joined(condition.args, context)
-    if conjunction and implies(all_of(context, condition), False):
-        return False
     for k in sorted(range(len(parts)), key=lambda k: -_weight(parts[k])):
         others = parts[:k] + parts[k + 1 :]
         if conjunction:

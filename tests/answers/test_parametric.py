@@ -137,7 +137,7 @@ def test_kuhn_poker_for_every_bet(cli):
 def test_lees_omega_on_the_whole_triangle(n):
     answer = eg.solve(eg.load("lee-omega", n=n))
     assert answer.uncovered == False and len(answer.pieces) <= 12  # noqa: E712
-    for i, j in [(i, j) for i in range(7) for j in range(7 - i)]:
+    for i, j in [(k, m) for k in range(7) for m in range(7 - k)]:
         point = {"a": Fraction(i, 6), "b": Fraction(j, 6)}
         assert answer.at(**point).value == eg.solve(eg.load("lee-omega", n=n, **point)).value
 

@@ -1,18 +1,22 @@
 """The region round a point in which some bounds hold, and what of a domain is still to be done."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from math import prod
 from random import Random
+from typing import Any
 
-from exactgame.checking.reals import find_point
+from exactgame.checking.reals import BUDGET, UNITS_A_LINE, find_point
 from exactgame.checking.regions import Bound
+from exactgame.errors import UndefinedError
 from exactgame.exact.algebraic import Real, Root, real_term, sign_at
 from exactgame.exact.inequalities import inequality, polynomial_condition
 from exactgame.exact.intervals import bounded_set, difference, is_univariate, member, solution_set
+from exactgame.exact.plane import Sweep, is_planar
 from exactgame.exact.points import Point, complement, holds_at, interior
 from exactgame.exact.polynomials import Quotient, Ring, factors
-from exactgame.exact.terms import Expr, Term, all_of, free_names, make
+from exactgame.exact.terms import Expr, Term, all_of, free_names, make, substitute
 from exactgame.solvers.conditions import implies, simplified_condition
 
 
@@ -66,6 +70,7 @@ class Remainder:
         plain = len(self._names) == 1 and (domain is True or is_univariate(domain))
         self._intervals = solution_set(domain) if plain else None
         self._has_interior = True
+        self._sweep = Sweep()
         self._random = Random(0)
 
     def remove(self, region: Term) -> None:
@@ -89,11 +94,24 @@ class Remainder:
             wide = [each for each in self._intervals if each[0][:2] != each[1][:2]]
             return {self._names[0]: real_term(member(tuple(wide[:1]) or self._intervals))}
         left = self.condition
+        if len(self._names) == 2 and is_planar(left):
+            return self._swept(left)
         if self._has_interior and (point := find_point(interior(left))) is not None:
             return self._shaken(dict.fromkeys(self._names, 0) | point, left)
         self._has_interior = False
         point = find_point(left)
         return None if point is None else dict.fromkeys(self._names, 0) | point
+
+    def _swept(self, left: Any) -> Point | None:
+        """In the plane, the search goes on from where it last stopped."""
+        if (found := self._sweep.point(left, BUDGET // UNITS_A_LINE)) is None:
+            return None
+        point = {name: real_term(number) for name, number in found.items()}
+        x = self._names[0]
+        if not isinstance(point[x], Expr):
+            with suppress(UndefinedError):
+                point |= find_point(substitute(interior(left), {x: point[x]})) or {}
+        return self._shaken(point, left)
 
     def _shaken(self, point: Point, left: Term) -> Point:
         """A point nearby at which no tie is likely, as there often is at a simple point."""
