@@ -7,7 +7,7 @@ from functools import lru_cache
 from exactgame.checking.formulas.templates import Mixture
 from exactgame.checking.matrix import best_reply
 from exactgame.checking.replies import BestReply, NotAStrategyError
-from exactgame.errors import UndefinedError, located
+from exactgame.errors import InputError, UndefinedError, located
 from exactgame.exact.numbers import Rational
 from exactgame.exact.printing import term_text
 from exactgame.exact.terms import Term, evaluate, substitute
@@ -56,3 +56,13 @@ def best_reply_at(
     except UndefinedError as error:
         raise NotAStrategyError(f"it has no value ({error})") from None
     return best_reply(matrix, player, weights)
+
+
+def secures(
+    game: FormulaGame, player: int, mixture: Mixture, value: Term, point: Mapping[str, Term]
+) -> bool:
+    """Whether a best reply to the mixture, at the point, earns just the value."""
+    try:
+        return best_reply_at(game, player, mixture, point).payoff == evaluate(value, point)
+    except (NotAStrategyError, InputError):
+        return False

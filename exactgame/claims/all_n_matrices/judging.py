@@ -95,7 +95,7 @@ class _Judge:
         return objection, [Paragraph(f"Checked singly: {cases}.")] if cases else []
 
     def one_by_one(self, obstacle: str) -> Finding:
-        wording = strategy_wording(self.game, 0, "")
+        wording = strategy_wording(self.game, 0)
         objection, singly = self.settle((), wording, gaps(self.domain, (), self.integers), obstacle)
         return objection or proved("It holds in each of the finitely many cases.", details=singly)
 
@@ -103,7 +103,7 @@ class _Judge:
         game, player, amount = self.game, self.claim.player, self.claim.stated.term()
         mixture = read_mixture(game, player, self.claim.table["strategy"])
         steps = guarantee_steps(game, self.domain, player, mixture, amount)
-        objection, singly = self.settle(steps, strategy_wording(game, player, "the amount claimed"))
+        objection, singly = self.settle(steps, strategy_wording(game, player))
         if objection:
             return objection
         proof = singly or guarantee_proof(game, self.domain, player, mixture, amount)
@@ -117,10 +117,10 @@ class _Judge:
         known = known_values(game, self.hints())
         steps = [*game_steps(game, self.domain), *mixture_steps(game, self.domain, player, mixture)]
         steps += [reply_step(game, where, player, mixture, value) for where, value in known.values]
-        wording = strategy_wording(game, player, "the value")
+        wording = strategy_wording(game, player, optimal=True)
         objection, singly = self.settle(steps, wording, known.open, known.obstacle)
         if objection:
-            return objection
+            return replace(objection, details=objection.details or known.optimal_strategies(player))
         proof: list[Block] = [*setting(game), *known.proof()]
         for where, value in () if singly else known.beyond(player, mixture):
             proof.append(Heading(("The stated strategy secures the value ", scope(where)), 3))

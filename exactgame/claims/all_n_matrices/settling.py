@@ -6,7 +6,7 @@ from itertools import islice
 
 from exactgame.checking.formulas.cases import Case
 from exactgame.checking.formulas.feasible import possible
-from exactgame.checking.formulas.templates import Outcome, Step, examine, outcome, whole_names
+from exactgame.checking.formulas.templates import Outcome, Step, examine, outcome, side, whole_names
 from exactgame.claims.model import Finding, refuted, undecided
 from exactgame.errors import InputError, UndecidedError
 from exactgame.exact.printing import term_text
@@ -14,7 +14,7 @@ from exactgame.exact.terms import Term, all_of, any_of, free_names, substitute, 
 from exactgame.formats.fields import Json
 from exactgame.games.base import point_text
 from exactgame.games.formula import FormulaGame
-from exactgame.kinds.mixtures import SIDES, label_line, label_text
+from exactgame.kinds.mixtures import SIDES, index_label, label_line, label_text
 from exactgame.report.document import Line, joined
 from exactgame.running import progress, tick
 from exactgame.solvers.formulas.domains import Point, least_values, pinned, points_of, some_point
@@ -128,16 +128,14 @@ def reals_at(game: FormulaGame, point: Point) -> tuple[Line, dict[str, str]]:
     return ("Take ", listed, ". ") if reals else (), {x: term_text(v) for x, v in reals.items()}
 
 
-def strategy_wording(game: FormulaGame, player: int, amount: str) -> Wording:
-    """Refutations for the steps of a guarantee. `amount` names what should be secured."""
+def strategy_wording(game: FormulaGame, player: int, optimal: bool = False) -> Wording:
+    """Refutations for the steps of a guarantee. If `optimal`, its amount is the value."""
 
     def wording(step: Step, result: Outcome, point: Point) -> Finding:
         take, at = reals_at(game, point)
         whose = 1 - player if step.topic == "reply" else player
-        indices = (game.rows, game.columns)[whose].indices
-        label = tuple(substitute(x, point) for x in step.label) or tuple(
-            point.get(x, 0) for x in indices
-        )
+        spelled = step.label or index_label(side(game, whose))
+        label = tuple(substitute(part, point) for part in spelled)
         choice = (f"{SIDES[whose]} ", label_line(label))
         if step.topic == "payoff":
             raise InputError(f"the game is not defined at {point_text(point)}: {result.reason}")
@@ -145,23 +143,13 @@ def strategy_wording(game: FormulaGame, player: int, amount: str) -> Wording:
             return refuted(take, f"A formula has no value there: {result.reason}.", at=at)
         if step.topic == "reply":
             verb = (" it earns only ", " it concedes ")[player]
-            value: dict[str, Json] = {"value": term_text(result.right)} if "value" in amount else {}
-            return refuted(
-                (
-                    take,
-                    "Against ",
-                    choice,
-                    verb,
-                    result.left,
-                    f", and {amount} is ",
-                    result.right,
-                    ".",
-                ),
-                at=at,
-                reply=f"{SIDES[whose]} {label_text(label)}",
-                payoff=term_text(result.left),
-                **value,
-            )
+            witness: dict[str, Json] = {
+                "at": at,
+                "reply": f"{SIDES[whose]} {label_text(label)}",
+                "payoff": term_text(result.left),
+            } | ({"value": term_text(result.right)} if optimal else {})
+            short = (f", and the {'value' if optimal else 'amount claimed'} is ", result.right, ".")
+            return refuted(take, "Against ", choice, verb, result.left, short, **witness)
         faults: dict[str, Line] = {
             "weight": ("it gives ", choice, " the negative probability ", result.left),
             "label": ("it gives weight to ", choice, ", which does not exist"),

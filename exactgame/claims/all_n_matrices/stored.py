@@ -94,9 +94,7 @@ def _objection(game: FormulaGame, theorem: Theorem, player: int) -> Finding | No
         finding = check_at(theorem.point)
         return None if finding.verdict == "proved" else finding
     steps = guarantee_steps(game, theorem.where, player, mixture, theorem.value)
-    return Settling(
-        game, steps, strategy_wording(game, player, "the stated amount"), check_at
-    ).objection()
+    return Settling(game, steps, strategy_wording(game, player), check_at).objection()
 
 
 def _judge_cover(game: FormulaGame, theorems: Sequence[Theorem], uncovered: Term) -> Finding:

@@ -9,7 +9,8 @@ from exactgame.claims.all_n_matrices.proofs import scope, theorem_proofs
 from exactgame.errors import CheckFailedError, OutOfTimeError
 from exactgame.exact.terms import Term
 from exactgame.games.formula import FormulaGame
-from exactgame.report.document import Block, Paragraph
+from exactgame.kinds.mixtures import brief_mixture
+from exactgame.report.document import Block, Bullets, Document, Paragraph
 from exactgame.solvers.formulas.discovery import Discovery, Theorem
 
 Hints = tuple[tuple[Mixture, ...], tuple[Mixture, ...]]
@@ -35,6 +36,16 @@ class KnownValues:
         """Those of `values` whose proof does not use this mixture."""
         used = [(t.where, t.value) for t in self.theorems if t.mixtures[player] == mixture]
         return [each for each in self.values if each not in used]
+
+    def optimal_strategies(self, player: int) -> Document:
+        """The right answer, where it is known."""
+        plays = [
+            (t.where, brief_mixture(self.game, player, t.mixtures[player])) for t in self.theorems
+        ]
+        listed = Bullets([("If ", where, ": ", play, ".") for where, play in plays])
+        return (
+            [Paragraph(f"It is optimal for player {player + 1} to play:"), listed] if plays else ()
+        )
 
     def proof(self) -> Iterator[Block]:
         yield from theorem_proofs(self.game, self.theorems)

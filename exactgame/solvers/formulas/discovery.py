@@ -1,28 +1,26 @@
 """Cover the parameters of a formula matrix with theorems: sample, lift, and see where it holds."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import islice, product
 
 from exactgame.checking.formulas.templates import (
     Mixture,
     Step,
-    expectation,
     guarantee_steps,
     is_proved,
     whole_names,
 )
-from exactgame.checking.formulas.written import best_reply_at
-from exactgame.checking.replies import NotAStrategyError
+from exactgame.checking.formulas.written import secures
 from exactgame.errors import InputError, OutOfTimeError, UndecidedError
 from exactgame.exact.leaves import map_leaves
-from exactgame.exact.points import holds_at, negation, value_at
+from exactgame.exact.points import holds_at, negation
 from exactgame.exact.polynomials import simplified
 from exactgame.exact.terms import Term, all_of, any_of, make, substitute, symbol
 from exactgame.games.base import PLAYERS, point_text
 from exactgame.games.formula import FormulaGame
-from exactgame.running import STOPPED, progress, tick
+from exactgame.running import STOPPED, progress
+from exactgame.solvers.formulas.candidates import Candidate, Hints, hinted, sampled
 from exactgame.solvers.formulas.domains import (
     Point,
     domain_of,
@@ -33,18 +31,13 @@ from exactgame.solvers.formulas.domains import (
     union,
 )
 from exactgame.solvers.formulas.frames import Frame, frames
-from exactgame.solvers.formulas.lifting import Lifting, form_near
 from exactgame.solvers.formulas.literals import with_large_numbers_free
 from exactgame.solvers.formulas.regions import region_near
 from exactgame.solvers.formulas.samples import (
     MAX_CHOICES,
-    OTHER_RULES,
-    QUICK_RULES,
     Sample,
-    Weights,
     choices_at,
 )
-from exactgame.solvers.formulas.shapes import Block, Diagonal, Shape, Single, shapes, unknowns
 
 MAX_THEOREMS = 24
 MAX_SMALL_CASES = 64
@@ -75,20 +68,10 @@ class Theorem:
         )
 
 
-def secures(game: FormulaGame, player: int, mixture: Mixture, value: Term, point: Point) -> bool:
-    """Whether a best reply to the mixture, at the point, earns just the value."""
-    try:
-        return best_reply_at(game, player, mixture, point).payoff == value_at(value, point)
-    except (NotAStrategyError, InputError):
-        return False
-
-
 class Discovery:
     """A search for theorems. `hints` are mixtures for each player, to be tried first."""
 
-    def __init__(
-        self, game: FormulaGame, floats: bool = True, hints: Sequence[Sequence[Mixture]] = ((), ())
-    ) -> None:
+    def __init__(self, game: FormulaGame, floats: bool = True, hints: Hints = ((), ())) -> None:
         self.game, self.floats, self.hints = game, floats, hints
         self.integers = whole_names(game)
         self.domain = domain_of(game)
@@ -195,7 +178,9 @@ class Discovery:
         if writable and len(frame.points) == 1 and self.game.parameters == self.game.integers:
             return self.small_case(frame.base)
         if not writable:
-            self.obstacle += "" if self._samples else " The matrices are too large to sample."
+            self.obstacle = (
+                self.obstacle if self._samples else "The matrices are too large to sample."
+            )
         for mixtures, value in self._candidates(frame, writable):
             theorem = Theorem(self.domain, value, mixtures)
             steps = theorem.steps(self.game)
@@ -214,75 +199,7 @@ class Discovery:
             )
         return None
 
-    def _candidates(
-        self, frame: Frame, writable: bool
-    ) -> Iterator[tuple[tuple[Mixture, Mixture], Term]]:
-        for first, second in product(*self.hints):
-            inner = expectation(self.game.columns, second, self.game.payoff)
-            with _failing_quietly():
-                payoff = expectation(self.game.rows, first, inner)
-                yield (first, second), form_near(self.game, payoff, frame.base)
-        if not writable:
-            return
-        samples = [self.sample(point) for point in frame.points]
-        lifted = [list(islice(self._lifted(player, frame, samples), 1)) for player in PLAYERS]
-        for value in dict.fromkeys(value for each in lifted for _, value in each):
-            options = [
-                [
-                    mixture
-                    for mixture in (*(mixture for mixture, _ in lifted[p]), *self.hints[p])
-                    if secures(self.game, p, mixture, value, frame.beyond)
-                ]
-                for p in PLAYERS
-            ]
-            yield from (((first, second), value) for first, second in product(*options))
-
-    def _lifted(
-        self, player: int, frame: Frame, samples: list[Sample]
-    ) -> Iterator[tuple[Mixture, Term]]:
-        """Mixtures, the simplest first, that also secure their amount at the point beyond."""
-        lifting = Lifting(self.game, player, samples)
-        seen = []
-        for rules in (QUICK_RULES, OTHER_RULES):
-            matches: dict[tuple[Shape, ...], list[Weights]] = {}
-            for rule in rules:
-                weights = [sample.pick(player, rule) or {} for sample in samples]
-                if not all(weights) or weights in seen:
-                    continue
-                seen.append(weights)
-                found = [
-                    shapes(w, s.members[player]) for w, s in zip(weights, samples, strict=True)
-                ]
-                for key in found[0]:
-                    alike = tuple(each.get(key, ()) for each in found)
-                    if len({tuple(block.form for block in shape) for shape in alike}) == 1:
-                        matches.setdefault(alike, weights)
-            ranked = sorted(matches, key=_cost)[:4]
-            rows, columns = samples[0].members
-            if rules == OTHER_RULES and rows == columns and len(seen[-1][0]) == len(rows) > 6:
-                ranked.insert(0, ((Block(Diagonal(), ()),),) * len(samples))
-                matches[ranked[0]] = seen[-1]
-            for alike in ranked:
-                with _failing_quietly():
-                    result = lifting.lift(alike, matches[alike])
-                    if result is not None and self._lasts(player, *result, frame):
-                        yield result
-
-    def _lasts(self, player: int, mixture: Mixture, value: Term, frame: Frame) -> bool:
-        points = (p for p in (frame.beyond, frame.far) if choices_at(self.game, p) <= MAX_CHOICES)
-        return all(secures(self.game, player, mixture, value, point) for point in points)
-
-
-def _cost(alike: tuple[Shape, ...]) -> tuple[bool, int]:
-    """A support of fixed size is the simplest to read, if it is small."""
-    fixed = all(isinstance(block.form, Single) for block in alike[0]) and len(alike[0]) <= 6
-    return not fixed, unknowns(alike[0])
-
-
-@contextmanager
-def _failing_quietly() -> Iterator[None]:
-    """Drop a candidate that has no closed form, or no value."""
-    try:
-        yield
-    except (UndecidedError, InputError):
-        tick()
+    def _candidates(self, frame: Frame, writable: bool) -> Iterator[Candidate]:
+        yield from hinted(self.game, frame, self.hints)
+        if writable:
+            yield from sampled(self.game, frame, list(map(self.sample, frame.points)), self.hints)

@@ -28,7 +28,7 @@ from exactgame.exact.terms import Term, all_of, make, substitute, symbol
 from exactgame.games.formula import FormulaGame
 from exactgame.running import tick
 from exactgame.solvers.formulas.samples import Member, Sample, Weights
-from exactgame.solvers.formulas.shapes import Diagonal, Flat, Form, Run, Shape, Single
+from exactgame.solvers.formulas.shapes import Block, Diagonal, Flat, Run, Shape, Single
 
 
 @dataclass
@@ -81,13 +81,7 @@ class Lifting:
         self, found: Sequence[Shape], weights: Sequence[Weights]
     ) -> tuple[Mixture, Term] | None:
         """The mixture and what it secures, from shapes of the same forms, one for each sample."""
-        parts = [
-            self._part(
-                blocks[0].form,
-                [self.affine(each) for each in zip(*(b.numbers for b in blocks), strict=True)],
-            )
-            for blocks in zip(*found, strict=True)
-        ]
+        parts = [self._part(blocks) for blocks in zip(*found, strict=True)]
         pure: list[Mixture] = [
             make("if", part.condition, f, 0) if part.label is None else ((part.label, 1),)
             for part in parts
@@ -107,7 +101,9 @@ class Lifting:
             formula = make("if", part.condition, weight, formula)
         return formula, value
 
-    def _part(self, form: Form, numbers: list[Term]) -> _Part:
+    def _part(self, blocks: Sequence[Block]) -> _Part:
+        form = blocks[0].form
+        numbers = list(map(self.affine, zip(*(block.numbers for block in blocks), strict=True)))
         indices = list(map(symbol, self.over.indices))
         if isinstance(form, Diagonal):
             return _Part(None, True, (make("/", 1, self._gain()),))
@@ -171,15 +167,15 @@ def _between(over: IndexSet, run: Run, first: Term, last: Term) -> Term:
     )
 
 
+def _runs(members: list[Member]) -> list[list[Member]]:
+    """The stretches in which only the last index moves, and by ones."""
+    keyed = groupby(enumerate(members), lambda pair: (pair[1][:-1], pair[1][-1] - pair[0]))
+    return [[member for _, member in run] for _, run in keyed]
+
+
 def _corresponding(lists: Sequence[list[Member]]) -> Iterator[tuple[Member, ...]]:
     """Members that play the same part in each list: as far from the same end of the same run."""
-    runs = [
-        [
-            [m for _, m in run]
-            for _, run in groupby(enumerate(each), lambda p: (p[1][:-1], p[1][-1] - p[0]))
-        ]
-        for each in lists
-    ]
+    runs = list(map(_runs, lists))
     groups = [*zip(*runs, strict=True)] if len(set(map(len, runs))) == 1 else []
     for choice in (groups, [tuple(lists)]):
         for depth in range(16):
