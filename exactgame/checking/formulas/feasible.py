@@ -77,6 +77,7 @@ def _power_facts(atoms: list[Expr]) -> Iterator[Term]:
             yield any_of(make(">", p, k), make("<", base, 1), make("<=", power, known))
     for (p, first), (q, second) in permutations(powers, 2):
         yield make(">=", second, first * (1 + (q - p) * (base - 1)))
+        yield any_of(make("!=", q, p + 1), make("==", second, base * first))
 
 
 def _falls(body: Term, name: str) -> bool:

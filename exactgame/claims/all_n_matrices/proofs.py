@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from exactgame.checking.formulas.algebra import factored, fraction
 from exactgame.checking.formulas.feasible import possible
 from exactgame.checking.formulas.templates import (
     Mixture,
@@ -14,7 +15,7 @@ from exactgame.checking.formulas.templates import (
     whole_names,
 )
 from exactgame.exact.polynomials import simplified
-from exactgame.exact.terms import Term, all_of, make
+from exactgame.exact.terms import Term, all_of, make, subterms
 from exactgame.games.base import PLAYERS
 from exactgame.games.formula import FormulaGame
 from exactgame.kinds.formula import KIND
@@ -68,8 +69,12 @@ def guarantee_proof(
     payoff: Line = "the expected payoff"
     if not isinstance(mixture, tuple):
         total = make("==", expectation(over, mixture, 1), 1)
-        weights = (" These numbers are at least 0, and ", total, ".")
-        payoff = (payoff, " is ", step.left, ", which")
+        weights = (
+            " These numbers are at least 0, and ",
+            total if _is_flat(total) else "add up to 1",
+            ".",
+        )
+        payoff = (payoff, " is ", step.left, ", which") if _is_flat(step.left) else payoff
     elif len(mixture) > 1:
         weights = f" These {SIDES[player]}s exist, and the numbers are at least 0 and add up to 1."
     plays = (f"Player {player + 1} plays ", brief_mixture(game, player, mixture), ".", weights)
@@ -78,7 +83,11 @@ def guarantee_proof(
     rows = _rows(step, where, whole_names(game))
     if len(rows) == 1:
         form, margin = rows[0][1], _margin(step, rows[0])
-        tail = () if margin == 0 else (". This is ", bound, ", since ", make(">=", margin, 0))
+        tail = (
+            ()
+            if margin == 0
+            else (". This is ", bound, ", since ", make(">=", margin, 0), " for every reply")
+        )
         yield Paragraph((plays, reply, ", ", payoff, " equals ", form, tail, "."))
         return
     yield Paragraph((plays, reply, ", ", payoff, " has these closed forms:"))
@@ -93,6 +102,11 @@ def guarantee_proof(
     )
 
 
+def _is_flat(term: Term) -> bool:
+    """Whether the term has no cases, and so can stand in a sentence."""
+    return all(part.op != "if" for part in subterms(term))
+
+
 def _margin(step: Step, row: tuple[Term, Term, Term]) -> Term:
     _, left, right = row
     return simplified(left - right if step.op == ">=" else right - left)
@@ -100,10 +114,13 @@ def _margin(step: Step, row: tuple[Term, Term, Term]) -> Term:
 
 def _rows(step: Step, where: Term, integers: frozenset[str]) -> list[tuple[Term, Term, Term]]:
     """The step's cases, with those joined in which the same formulas hold."""
-    outcomes = sorted(examine(step, integers), key=lambda each: _thinness(each, integers))
+    outcomes = list(examine(step, integers))
+    if all(_agrees(each, (each.right, each.right), integers) for each in outcomes):
+        return [(True, step.right, step.right)]
+    outcomes.sort(key=lambda each: _thinness(each, integers))
     groups: dict[tuple[Term, Term], list[Term]] = {}
     for each in outcomes:
-        forms = [(each.right, each.right), *groups]
+        forms = [*groups, (each.right, each.right)]
         same = next((form for form in forms if _agrees(each, form, integers)), None)
         groups.setdefault(same or (each.left, each.right), []).append(each.where)
     if len(groups) == 1:
@@ -130,7 +147,18 @@ def _thinness(outcome: Outcome, integers: frozenset[str]) -> int:
 
 def _agrees(outcome: Outcome, form: tuple[Term, Term], integers: frozenset[str]) -> bool:
     """Whether the formulas equal the case's own throughout it."""
-    return all(
-        own == other or implies(outcome.where, make("==", simplified(own - other), 0), integers)
-        for own, other in zip((outcome.left, outcome.right), form, strict=True)
-    )
+
+    def everywhere(op: str, polynomial: Term) -> list[bool]:
+        bases = (factor for factor, _ in factored(polynomial)[1])
+        return [implies(outcome.where, make(op, base, 0), integers) for base in bases]
+
+    def equal(own: Term, other: Term) -> bool:
+        if other == outcome.right:
+            return not possible(all_of(outcome.where, make("!=", own, other)), integers)
+        top = fraction(own - other)[0]
+        return top == 0 or (
+            any(everywhere("==", top)) and all(everywhere("!=", fraction(other)[1]))
+        )
+
+    pairs = zip((outcome.left, outcome.right), form, strict=True)
+    return all(own == other or equal(own, other) for own, other in pairs)

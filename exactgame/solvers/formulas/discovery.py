@@ -110,7 +110,9 @@ class Discovery:
 
     def uncovered(self, theorems: Sequence[Theorem]) -> Term:
         """The part of the domain that none of the theorems settles."""
-        regions = (each.where for each in theorems)
+        regions = [each.where for each in theorems]
+        if self.stopped and self.game.parameters != self.game.integers:
+            return all_of(self.domain, *map(negation, regions))
         return union(gaps(self.domain, regions, self.integers), self.integers)
 
     def _update(self) -> None:

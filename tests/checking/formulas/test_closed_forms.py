@@ -61,6 +61,10 @@ def test_the_closed_form_is_the_value(text):
     check(text)
 
 
+def test_poles_that_meet_are_not_split():
+    check("sum(1/((i + j)*(i + n)) for i in 1..n)", "j >= 0")
+
+
 def test_a_modulus_may_be_a_name():
     check("sum(i*((i - j) % n) for i in 1..n)", "1 <= j <= n")
 
@@ -109,7 +113,14 @@ def test_what_has_no_closed_form_is_not_given_one(text):
 
 
 @pytest.mark.parametrize(
-    "atom", ["2**{}", "(1/3)**{}", "sum(1/k for k in 1..{})", "sum(4/(2*k - 1)**2 for k in 1..{})"]
+    "atom",
+    [
+        "2**{}",
+        "(1/3)**{}",
+        "sum(1/k for k in 1..{})",
+        "sum(4/(2*k - 1)**2 for k in 1..{})",
+        "sum(k/(k**2 + 9) for k in 1..{} + 1)",
+    ],
 )
 def test_the_facts_about_powers_and_sums_are_true(atom):
     for n, j in product((0, 1, 2, 5), (0, 1, 4, 5)):

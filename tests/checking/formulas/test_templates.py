@@ -100,6 +100,8 @@ def test_at_one_size_weights_add_and_must_lie_on_choices():
         (game("2*(h + 1) - 2*k", "h in 0..n - 1", "k in 1..n"), True),
         (game("2*j - 2*i", "j in 1..n", "i in 1..n"), True),
         (game("2*j - 2*i"), False),
+        (game("2*i - 2*j + 1"), False),
+        (game("2*i - 2*j - 1"), False),
         (game("2*i - 2*j", "i in 1..n + 1"), False),
         (game("2*i - 2*j", columns="j in 1..n - 1"), False),
     ],
