@@ -33,7 +33,8 @@ from exactgame.report.document import (
 
 LONGEST_REGION = 50
 REPEATED_SIZE = 100
-"""The largest formula for the value that is repeated beside its strategies."""
+"""The largest formula for the value that is repeated beside its strategies, and the
+largest region that is spelt out as not settled."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -181,7 +182,7 @@ class PiecewiseAnswer(Answer):
             regions.setdefault(piece.value, []).append(piece.where)
         return [
             (value, any_of(*parts))
-            if len(parts) == 1 or self.game.integers
+            if len(parts) == 1 or self.game.integers or self._uncovered is not False
             else (value, simplified_condition(any_of(*parts)))
             for value, parts in regions.items()
         ]
@@ -230,7 +231,9 @@ class PiecewiseAnswer(Answer):
             ("Not settled: ", self._uncovered),
         ):
             if region is not False:
-                shown = "every point" if region is True else ends.readable(region)
+                shown: Line = "every point" if region is True else ends.readable(region)
+                if region is self._uncovered and _is_long(shown):
+                    shown = "any point of the domain that is in none of the regions above"
                 blocks.append(Paragraph((words, shown, ".")))
         return [*blocks, *self._closing()]
 
@@ -270,6 +273,10 @@ class PiecewiseAnswer(Answer):
 
     def _sentence(self, briefs: Sequence[Any]) -> tuple[Line, ...]:
         return "player 1 plays ", briefs[0], " and player 2 plays ", briefs[1], "."
+
+
+def _is_long(region: Line) -> bool:
+    return isinstance(region, Expr) and region.size > REPEATED_SIZE
 
 
 def _lines(region: Term) -> Sequence[Term]:

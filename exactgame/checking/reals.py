@@ -90,7 +90,7 @@ def _ask_z3(condition: Expr, integers: frozenset[str], budget: int) -> dict[str,
     discrete = integers or any(part.op in ("//", "%") for part in subterms(condition))
     solver = z3.Solver() if discrete else z3.Tactic("qfnra-nlsat").solver()
     solver.add(to_z3(condition, integers))
-    seconds, left = budget / UNITS_A_SECOND + 2, seconds_left()
+    seconds, left = budget / UNITS_A_SECOND + 1, seconds_left()
     milliseconds = math.ceil(1000 * (seconds if left is None else min(seconds, left))) + 1
     solver.set(rlimit=max(budget, 1), timeout=milliseconds)
     outcome = solver.check()

@@ -241,7 +241,8 @@ def quotient_at(top: Poly, bottom: Poly, point: Sequence[Real]) -> Real:
             eliminant = eliminant.resultant(_minimal(number, xs[k]), k)
     if eliminant.is_zero():  # Both parts vanish at a conjugate point.
         parts = [quotient_at(part, bottom**0, point) for part in (top, bottom)]
-        return quotient_at(*Ring("xy").generators, parts)
+        x, y = Ring("xy").generators
+        return quotient_at(x, y, parts)
     candidates = real_roots(eliminant)
     while len(candidates) > 1:
         _narrow([*point, *candidates])

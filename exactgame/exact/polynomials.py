@@ -156,7 +156,8 @@ class Ring:
     @staticmethod
     def of(*terms: Term) -> Ring:
         """The least ring of whose atoms the terms are rational functions; names come first."""
-        return Ring(sorted(set(atoms_of(*terms)), key=lambda atom: (atom.op != "name", repr(atom))))
+        atoms = sorted(set(atoms_of(*terms)), key=lambda atom: (atom.op != "name", repr(atom)))
+        return Ring(atoms)
 
     def constant(self, number: Rational) -> Poly:
         return self.context.constant(number if type(number) is int else to_fmpq(number))

@@ -103,7 +103,7 @@ def solve_extreme(game: FiniteGame[Any], options: Options) -> ParametricExtreme:
 
 
 def _checked_piece(cell: VertexCell, checker: RegionChecker) -> Piece:
-    value, lists = on_equations(cell.where, (cell.value, cell.extreme))
+    value, lists = cell.value, on_equations(cell.where, cell.extreme)
     duals = []
     for player in PLAYERS:
         for k, strategy in enumerate(lists[player]):

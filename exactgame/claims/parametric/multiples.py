@@ -37,9 +37,9 @@ def judge_multiple(claim: Claim, game: FiniteGame[Any], domain: Term) -> Finding
                 "The matrix is {}×{}, and the other {}×{}.".format(*first.shape, *second.shape)
             )
         if found := _difference(first.constrained(), second.constrained(), factor, domain):
-            i, j, point = found
+            i, j, witness = found
             payoffs = first.payoffs[i][j], factor * second.payoffs[i][j]
-            there = filled(point, *payoffs)
+            there = filled(witness, *payoffs)
             true, stated = (value_at(payoff, there) for payoff in payoffs)
             place = f"the payoff for {first.choice_name(0, i)} and {first.choice_name(1, j)} is "
             return Fault(there, (place, true, ", and not ", stated)).finding()

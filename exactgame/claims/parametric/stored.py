@@ -8,13 +8,14 @@ from exactgame.checking.regions import Case, RegionChecker, gap
 from exactgame.claims.model import Finding, proved, refuted
 from exactgame.claims.parametric import faults
 from exactgame.claims.parametric.faults import Fault
-from exactgame.exact.points import complement
+from exactgame.exact.points import Point, complement
 from exactgame.exact.terms import Term, all_of
 from exactgame.formats.fields import Field
 from exactgame.games.base import PLAYERS, FiniteGame
 from exactgame.games.constrained import Vector
 from exactgame.kinds.registry import finite_kind_of
 from exactgame.running import progress
+from exactgame.solvers.conditions import parts_of
 
 
 def recheck(game: FiniteGame[Any], answer: Field) -> Iterator[tuple[str, Finding]]:
@@ -75,6 +76,7 @@ def _duals(checker: RegionChecker, player: int, piece: Field) -> list[Vector]:
 
 def _cover(checker: RegionChecker, regions: Sequence[Term], answer: Field) -> Finding:
     where, valid = checker.game.where, checker.validity
+    point: Point | None
     uncovered = answer["uncovered"].condition()
     if "excluded" in answer:
         excluded = answer["excluded"].condition()
@@ -82,7 +84,11 @@ def _cover(checker: RegionChecker, regions: Sequence[Term], answer: Field) -> Fi
             return Fault(point, "the game is defined, but is said not to be").finding()
         if (point := gap(all_of(where, complement(valid)), [excluded])) is not None:
             return Fault(point, "the game is not defined, but that is not said").finding()
-    if (point := gap(all_of(where, valid), [*regions, uncovered])) is not None:
+    # Where no piece holds, the parts of `uncovered` that say so are true.
+    outside = parts_of(all_of(*map(complement, regions)), "and")
+    rest = all_of(*(part for part in parts_of(uncovered, "and") if part not in outside))
+    domain = all_of(where, valid)
+    if gap(domain, [rest]) is not None and (point := gap(domain, [*regions, rest])) is not None:
         return Fault(point, "there is no piece").finding()
     if uncovered is False:
         return proved("The pieces cover the whole domain.")

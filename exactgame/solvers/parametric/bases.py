@@ -4,7 +4,7 @@ A variable is a column j, or the slack `size + i` of a row i.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import replace
 from fractions import Fraction
 from typing import TypeAlias
@@ -35,7 +35,7 @@ class SymbolicProgram:
         self._shape = shape = game_program(game)
         self.size = shape.size
         self.free = shape.free
-        self.fixed = {shape.size + i for i in shape.equalities}
+        self.fixed: Set[int] = {shape.size + i for i in shape.equalities}
         self.zero = self.ring.quotient(0)
         self.costs = self._lifted(shape.objective)
         self.bounds = self._lifted(dict(enumerate(shape.bounds)))

@@ -1,8 +1,8 @@
 """Cover a domain by cells, in each of which one basis is optimal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from exactgame.checking.regions import Bound, Case
@@ -17,7 +17,8 @@ from exactgame.games.constrained import Vector
 from exactgame.solvers.conditions import parts_of
 from exactgame.solvers.parametric.bases import SymbolicProgram, sign_of
 from exactgame.solvers.parametric.branches import Branches, has_branches
-from exactgame.solvers.parametric.regions import Remainder, region_at
+from exactgame.solvers.parametric.regions import region_at
+from exactgame.solvers.parametric.remainder import Remainder
 
 MAX_CELLS = 2_000
 
@@ -95,7 +96,9 @@ class Cover:
         return self._plain
 
 
-def _bounds(functions: dict[int, Quotient], unlimited: Any, pinned: Any) -> Iterator[Bound]:
+def _bounds(
+    functions: dict[int, Quotient], unlimited: Set[int], pinned: Set[int]
+) -> Iterator[Bound]:
     for k, function in functions.items():
         if k in unlimited:  # It need only have a value.
             yield Quotient(function.bottom, function.bottom**0), "!="
@@ -150,14 +153,9 @@ def on_equations(region: Term, formulas: Any) -> Any:
     """The formulas, without the names that the region's equations fix."""
     for part in parts_of(region, "and"):
         if isinstance(part, Expr) and part.op == "==":
-            for name, other in (part.args[::-1], part.args):
-                if (
-                    isinstance(name, Expr)
-                    and name.op == "name"
-                    and name.name not in free_names(other)
-                ):
-                    formulas = map_leaves(lambda term: _put(term, name.name, other), formulas)  # noqa: B023
-                    break
+            name, value = part.args
+            if isinstance(name, Expr) and name.op == "name" and name.name not in free_names(value):
+                formulas = map_leaves(partial(_put, name=name.name, value=value), formulas)
     return formulas
 
 

@@ -30,7 +30,7 @@ MOST_POLISHED = 20
 
 
 def merged(cells: Sequence[Cell], domain: Term, checker: RegionChecker) -> list[Cell]:
-    """Fewer cells with the same union, in the order of their regions."""
+    """Fewer cells with the same union."""
     joined: list[Cell] = []
     for group in groups(_needed(cells), lambda cell: cell.case.value):
         if len(group) == 1:
@@ -40,16 +40,25 @@ def merged(cells: Sequence[Cell], domain: Term, checker: RegionChecker) -> list[
             group = _sharing(group, player, checker)
         joined += map(_union, groups(group, lambda cell: repr(cell.case.strategies)))
     joined = _needed(joined)
-    if all(is_univariate(cell.case.where) for cell in joined):
-        return sorted(joined, key=lambda cell: solution_set(cell.case.where))
-    if len(joined) <= MOST_POLISHED:
+    if len(joined) <= MOST_POLISHED and not _on_line(joined):
         for k, cell in enumerate(joined):
             others = [other.case.where for other in joined if other is not cell]
             where = _without_shared_edges(cell.case.where, domain, others)
             joined[k] = (
                 cell if where is None else replace(cell, case=replace(cell.case, where=where))
             )
-    return sorted(joined, key=_reading_order)
+    return joined
+
+
+def _on_line(cells: Sequence[Cell]) -> bool:
+    return all(is_univariate(cell.case.where) for cell in cells)
+
+
+def in_order(cells: Sequence[Cell]) -> list[Cell]:
+    """The cells from left to right, or with several parameters from the simplest."""
+    if _on_line(cells):
+        return sorted(cells, key=lambda cell: solution_set(cell.case.where))
+    return sorted(cells, key=_reading_order)
 
 
 def _reading_order(cell: Cell) -> tuple[bool, int, str]:
@@ -85,7 +94,7 @@ def groups(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
 def _needed(cells: Sequence[Cell]) -> list[Cell]:
     """The cells, without those that the others cover."""
     kept = dict(enumerate(cells))
-    on_line = all(is_univariate(cell.case.where) for cell in cells)
+    on_line = _on_line(cells)
     sets = [solution_set(cell.case.where) for cell in cells] if on_line else []
     for k, cell in enumerate(cells):
         tick()

@@ -6,11 +6,13 @@ from typing import Any
 
 from exactgame import running
 from exactgame.checking.regions import Case, RegionChecker, gap
-from exactgame.errors import CheckFailedError, OutOfTimeError, UndecidedError
-from exactgame.exact.terms import Term
+from exactgame.errors import CheckFailedError, UndecidedError
+from exactgame.exact.intervals import is_univariate
+from exactgame.exact.points import complement
+from exactgame.exact.terms import Term, all_of
 from exactgame.games.base import FiniteGame, point_text
 from exactgame.solvers.parametric.cells import Cell, Cover
-from exactgame.solvers.parametric.merging import merged
+from exactgame.solvers.parametric.merging import in_order, merged
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,25 +44,33 @@ def solve_on(game: FiniteGame[Any], domain: Term, floats: bool = True) -> Cases:
         with running.unlimited():
             uncovered, reason = cover.remainder.condition, str(error) or "interrupted"
     try:
-        fewer = merged(cells, domain, checker)
-        proved = {id(cell.case) for cell in cells}
-        for cell in fewer:
-            if id(cell.case) not in proved:
-                confirm(cell.case, checker)
-        if uncovered is False:
-            confirm_cover(domain, [cell.case.where for cell in fewer])
-        return Cases(tuple(cell.case for cell in fewer), uncovered, reason)
+        cells = _shortened(cells, domain, checker, whole=uncovered is False)
     except CheckFailedError:
         raise
-    except (UndecidedError, OutOfTimeError, KeyboardInterrupt):
+    except (UndecidedError, KeyboardInterrupt):
         # Each cell is proved, and the remainder is by its definition all that they leave.
-        return Cases(tuple(cell.case for cell in cells), uncovered, reason)
+        pass
+    with running.unlimited():
+        cases = tuple(cell.case for cell in in_order(cells))
+        if uncovered is not False and not is_univariate(uncovered):
+            uncovered = all_of(domain, *(complement(case.where) for case in cases))
+    return Cases(cases, uncovered, reason)
+
+
+def _shortened(cells: list[Cell], domain: Term, checker: RegionChecker, whole: bool) -> list[Cell]:
+    fewer, proved = merged(cells, domain, checker), {id(cell.case) for cell in cells}
+    for cell in fewer:
+        if id(cell.case) not in proved:
+            confirm(cell.case, checker)
+    if whole:
+        confirm_cover(domain, [cell.case.where for cell in fewer])
+    return fewer
 
 
 def checked_cells(cover: Cover, checker: RegionChecker) -> Iterator[Cell]:
     for count, cell in enumerate(cover, 1):
         confirm(cell.case, checker)
-        running.progress(f"{count:,} regions found")
+        running.progress(f"regions found: {count:,}")
         yield cell
 
 

@@ -17,7 +17,8 @@ from exactgame.games.constrained import Vector
 from exactgame.solvers.conditions import implies, simplified_condition
 from exactgame.solvers.parametric.branches import Branches
 from exactgame.solvers.parametric.cells import MAX_CELLS, formula, strategy_at
-from exactgame.solvers.parametric.regions import Remainder, region_at
+from exactgame.solvers.parametric.regions import region_at
+from exactgame.solvers.parametric.remainder import Remainder
 from exactgame.solvers.parametric.solution import confirm_cover
 
 
@@ -35,7 +36,8 @@ def vertex_cells(
 ) -> Iterator[VertexCell]:
     """Cells that cover the region of a proved case."""
     names = checker.game.parameters | free_names(case.where)
-    remainder, regions = Remainder(case.where, names), []
+    remainder = Remainder(case.where, names)
+    regions: list[Term] = []
     while (point := remainder.point()) is not None:
         if len(regions) == MAX_CELLS:
             raise UndecidedError(f"there are more than {MAX_CELLS:,} regions, which is the limit")
