@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from benchmarks.inputs import Inputs
 from benchmarks.measuring import Answer, CutOffError, Meter, NoAnswerError
 from benchmarks.solvers import OURS, PEERS, Solver
+from benchmarks.workloads import Workload
 
 _REPEATS = 3
 _SHORT = 1.0
@@ -73,17 +74,21 @@ class Race:
             if (key, workload.family) in self._outgrown:
                 runs.append(Run(peer, self.cutoff))
                 continue
-            whole = self.thorough or key in workload.in_full
-            limit = self.cutoff if whole else self._limit(peer, runs)
+            limit = self._limit(key, workload, runs)
             runs.append(run := _measure(peer, inputs, limit))
             stopped = not run.answer and not run.failure and limit == self.cutoff
             if stopped and workload.family and not self.thorough:
                 self._outgrown.add((key, workload.family))
         return Result(workload.name, ours, runs)
 
-    def _limit(self, peer: Solver, runs: Sequence[Run]) -> int:
-        rivals = [run.cpu for run in runs if run.answer and run.solver.exact == peer.exact]
-        return min([self.cutoff, *(max(2, math.ceil(_LEAD * cpu)) for cpu in rivals)])
+    def _limit(self, key: str, workload: Workload, runs: Sequence[Run]) -> int:
+        if self.thorough:
+            return self.cutoff
+        limits = [self.cutoff, workload.patience or self.cutoff]
+        if key not in workload.in_full:
+            rivals = (run for run in runs if run.answer and run.solver.exact == PEERS[key].exact)
+            limits += [max(2, math.ceil(_LEAD * run.cpu)) for run in rivals]
+        return min(limits)
 
 
 def _measure(solver: Solver, inputs: Inputs, limit: int) -> Run:

@@ -26,6 +26,8 @@ class Workload:
     """Those run by default, the likely fastest first."""
     in_full: tuple[str, ...] = ()
     """Peers that get the whole time limit, even after another has been faster."""
+    patience: int | None = None
+    """A shorter cut-off for the peers, where that is enough to show who is ahead."""
     family: str = ""
     """A peer that is cut off is not run on the later, larger games of the same family."""
     reduced: bool = False
@@ -83,12 +85,13 @@ def _hard_games() -> Iterator[Workload]:
         "wide-50x5000": partial(matrices.integers, 50, 5000),
         "tall-5000x50": partial(matrices.integers, 5000, 50),
     }
-    return (Workload(name, matrix, peers=(*QSOPT, *SOPLEX)) for name, matrix in games.items())
+    for name, matrix in games.items():
+        yield Workload(name, matrix, peers=(*QSOPT, *SOPLEX), patience=10)
 
 
 def _trees() -> Iterator[Workload]:
     leduc, dice = partial(_tree, "leduc", "ranks"), partial(_tree, "liars-dice", "sides")
-    yield replace(leduc(3, *QSOPT, *SOPLEX, "Gambit", *HIGHS), in_full=("Gambit",))
+    yield replace(leduc(3, *QSOPT, *SOPLEX, "Gambit", *HIGHS), in_full=("Gambit",), patience=30)
     yield leduc(5, *QSOPT, *SOPLEX, *HIGHS)
     yield leduc(9, "SoPlex tuned", *QSOPT, *HIGHS)
     yield leduc(13, "SoPlex tuned", "QSopt_ex", *HIGHS)
