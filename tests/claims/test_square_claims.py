@@ -170,6 +170,7 @@ def altered(answer, path, value):
                 (["pieces", 0, "where"], "a < -1"),
                 (["pieces", 1, "value"], "1/4"),
                 (["pieces"], []),
+                (["game", "payoff"], "(x - a*y)^2/a + 0/(a - 7)"),
                 (["excluded"], "a <= 0"),
                 (["value"], "0"),
             ],

@@ -48,7 +48,7 @@ def expected(game: SquareGame, player: int, strategy: Distribution, function: Te
         for atom in strategy.atoms
         if atom.weight != 0
     ]
-    region = all_of(game.where, game.choices(1 - player)) if function != 1 else game.where
+    region = all_of(game.where, game.choices(1 - player))
     for density in strategy.densities:
         (name,) = game.names[player]
         integrand = make("*", function, density.formula)

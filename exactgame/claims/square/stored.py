@@ -7,7 +7,7 @@ from exactgame.checking.reals import find_point, is_satisfiable
 from exactgame.claims.model import Finding, proved, refuted
 from exactgame.claims.square.securing import judge_guarantee, opening, parameters_of, witness_of
 from exactgame.exact.points import complement
-from exactgame.exact.terms import Term, all_of
+from exactgame.exact.terms import Term, all_of, any_of
 from exactgame.formats.fields import Field
 from exactgame.games.base import PLAYERS
 from exactgame.games.square import SquareGame
@@ -46,9 +46,11 @@ def _cover(game: SquareGame, answer: Field, regions: Sequence[Term]) -> Finding:
     uncovered = answer["uncovered"].condition()
     excluded = answer.get("excluded", False).condition()
     domain = all_of(game.where, game.requirement())
+    undefined = all_of(game.where, complement(game.requirement()))
     for wrong, words in (
         (all_of(domain, *map(complement, [*regions, uncovered])), "no piece applies."),
         (all_of(domain, excluded), "the game is defined, but is said to be excluded."),
+        (all_of(undefined, any_of(*regions)), "a piece applies, but the game is not defined."),
     ):
         if (point := find_point(wrong)) is not None:
             at = parameters_of(game, point)

@@ -19,9 +19,10 @@ from exactgame.games.base import point_text
 from exactgame.games.square import SquareGame
 from exactgame.running import progress
 from exactgame.solvers.square.attempts import unless_undecided
-from exactgame.solvers.square.exact import Finisher, Solved
+from exactgame.solvers.square.exact import MAX_ATOMS, Finisher, Solved
+from exactgame.solvers.square.grids import Search
 from exactgame.solvers.square.lifting import lifted
-from exactgame.solvers.square.numeric import exact_solution, search_for
+from exactgame.solvers.square.numeric import exact_solution
 from exactgame.solvers.square.regions import holds_for, region_of
 from exactgame.solvers.square.replies import is_piecewise_rational
 
@@ -65,7 +66,7 @@ class Cover:
     def _exactly(self, game: SquareGame, point: Point) -> tuple[Solved, Finisher]:
         there = replace(game, where=True).substitute(point)
         assert isinstance(there, SquareGame)
-        search = search_for(there, None, self.floats)
+        search = Search(there, self.floats, 5 * MAX_ATOMS // 2)
         finisher = Finisher(there, search)
         if (solved := exact_solution(finisher, search.scale)) is None:
             raise UndecidedError("no solution with finitely many atoms was found")

@@ -117,7 +117,10 @@ class Search:
                 spots[player] = kept | dict.fromkeys(used, count)
             if max(map(len, mixtures)) > self.most:
                 break
-            if not uniform and not self.jumps and min(map(len, mixtures)) > SPREAD:
+            spread = (
+                min(map(len, mixtures)) > SPREAD and len(self._first[0][0] + self._first[1][0]) == 2
+            )
+            if spread and not uniform and not self.jumps:
                 uniform = True
                 if (yield from self._uniform_rounds()):
                     break

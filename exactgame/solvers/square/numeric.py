@@ -36,7 +36,7 @@ class Bounded:
 def solve_numeric(game: SquareGame, tolerance: Rational | None, floats: bool) -> Solved | Bounded:
     """An exact solution if one is found; otherwise bounds, narrowed towards the tolerance."""
     require_game(game)
-    search = search_for(game, tolerance, floats)
+    search = _search_for(game, tolerance, floats)
     tolerance = tolerance or TOLERANCE * min(search.scale, 1)
     try:
         solved = exact_solution(Finisher(game, search), tolerance)
@@ -48,7 +48,7 @@ def solve_numeric(game: SquareGame, tolerance: Rational | None, floats: bool) ->
     return solved or _bounded(game, search, tolerance)
 
 
-def search_for(game: SquareGame, tolerance: Rational | None, floats: bool) -> Search:
+def _search_for(game: SquareGame, tolerance: Rational | None, floats: bool) -> Search:
     """A search whose grids may grow large only if a tolerance is asked for."""
     swept = len(game.variables) == 2 and is_piecewise_rational(game)
     return Search(game, floats, MOST_UNSWEPT if not swept else MOST_ASKED if tolerance else MOST)

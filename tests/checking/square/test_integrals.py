@@ -9,7 +9,6 @@ from exactgame.errors import UndecidedError
 from exactgame.exact.algebraic import enclosure
 from exactgame.exact.parser import parse_condition, parse_term
 from exactgame.exact.points import real_at, value_at
-from exactgame.exact.terms import evaluate
 
 UNIT = parse_condition("0 <= y <= 1")
 CLOSE = Fraction(1, 10**12)
@@ -19,10 +18,13 @@ def number(term, y):
     return enclosure(real_at(term, {"y": y}), CLOSE)[0]
 
 
-def midpoint_rule(term, low, high, y, steps=360):
-    width = Fraction(high - low, steps)
-    points = (low + (k + Fraction(1, 2)) * width for k in range(steps))
-    return float(width) * sum(float(evaluate(term, {"x": x, "y": y})) for x in points)
+def midpoint_rule(text, low, high, y, steps=4000):
+    """Python itself reads the formula here, in floats."""
+    function = eval(
+        f"lambda x, y: {text.replace('^', '**')}", {"sign": lambda t: (t > 0) - (t < 0)}
+    )
+    width = float(high - low) / steps
+    return width * sum(function(float(low) + (k + 0.5) * width, float(y)) for k in range(steps))
 
 
 @pytest.mark.parametrize(
@@ -46,7 +48,7 @@ def test_an_integral_agrees_with_the_midpoint_rule(text):
     term, low = parse_term(text), Fraction(1, 10)
     exact = integral(term, "x", low, 1, UNIT)
     for y in (0, Fraction(1, 16), Fraction(1, 2), Fraction(7, 9), 1):
-        assert abs(number(exact, y) - midpoint_rule(term, low, 1, y)) < 0.006
+        assert abs(number(exact, y) - midpoint_rule(text, low, 1, y)) < 0.001
 
 
 def test_an_end_may_depend_on_the_other_names():
