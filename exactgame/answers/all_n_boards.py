@@ -8,15 +8,17 @@ from typing import Any
 
 from exactgame import running
 from exactgame.answers.all_n import AllNAnswer
-from exactgame.answers.base import Options
+from exactgame.answers.base import Answer, Options
 from exactgame.answers.pieces import Piece
 from exactgame.checking.boards.cells import first_failure
 from exactgame.checking.boards.guarantees import check_guarantee
 from exactgame.checking.boards.rounds import Rounds, domain_of
 from exactgame.errors import CheckFailedError, InputError, OutOfTimeError, UndecidedError
+from exactgame.exact.leaves import map_leaves
 from exactgame.exact.points import complement, value_at
+from exactgame.exact.polynomials import simplified
 from exactgame.exact.spans import Span
-from exactgame.exact.terms import Expr, Term, all_of, any_of, free_names
+from exactgame.exact.terms import Expr, Term, all_of, any_of, free_names, substitute
 from exactgame.formats.fields import Json
 from exactgame.games.base import PLAYERS, point_text
 from exactgame.games.board import BoardGame, Mixture
@@ -26,6 +28,9 @@ from exactgame.kinds.board_strategies import notation
 from exactgame.report.document import Document, Line, Paragraph
 from exactgame.solvers.boards.fixed import MAX_WRITTEN_OUT
 from exactgame.solvers.boards.theorems import Part, Theorem, find_theorem
+
+MAX_SPELLED_ROUNDS = 100
+"""With parameters, longer paths stay patterns, which the checker takes by induction."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -66,8 +71,10 @@ def _at(board: BoardGame, player: int, strategy: Strategy, point: Mapping[str, T
     return mixture if board.length > MAX_WRITTEN_OUT else board.written_out(player, mixture)
 
 
-def solve(game: BoardGame, options: Options) -> BoardTheorem:
+def solve(game: BoardGame, options: Options) -> Answer:
     """Guess from small cases, look for strategies, and keep what the checker proves."""
+    if not game.integers:
+        return _solve_given(game, options)
     rounds = Rounds.of(game)
     if options.extreme:
         raise InputError(f"listing every extreme strategy needs a value for {rounds.name}")
@@ -78,11 +85,33 @@ def solve(game: BoardGame, options: Options) -> BoardTheorem:
             for part in theorem.parts
         )
         uncovered = any_of(*(_where(game, span, region) for span, region in theorem.gaps))
+        uncovered = uncovered if pieces else _where(game, rounds.span, True)
         excluded = _excluded(game)
     if uncovered is False:
         return BoardTheorem(game, pieces, False, excluded)
     guess, reason = theorem.guess, theorem.reason.strip()
     return BoardTheorem(game, pieces, uncovered, excluded, guess, theorem.checked, reason)
+
+
+def _solve_given(game: BoardGame, options: Options) -> Answer:
+    """A long game with parameters is one case of the theorem for all n, if there is one."""
+    free = game.with_free_rounds()
+    theorem = None if options.extreme else proved_theorem(free, options.floats)
+    if theorem is None or theorem.gaps:
+        from exactgame.answers import parametric
+
+        return parametric.solve(game, options)
+    at, pieces = {min(free.integers): game.length}, []
+    for part in theorem.parts:
+        first, second = (
+            map_leaves(simplified, game.written_out(player, mixture))
+            if game.length <= MAX_SPELLED_ROUNDS
+            else mixture
+            for player, mixture in enumerate(part.strategies)
+        )
+        where = substitute(_where(free, part.span, part.region), at)
+        pieces.append(Piece(where, simplified(substitute(part.value, at)), (first, second)))
+    return BoardTheorem(game, tuple(pieces), False, substitute(_excluded(free), at))
 
 
 def check_domain(game: BoardGame) -> None:

@@ -15,7 +15,7 @@ from typing import TypeAlias
 
 from exactgame.errors import InputError, excerpt
 from exactgame.exact.printing import term_text
-from exactgame.exact.terms import Expr, Term, all_of, free_names, make
+from exactgame.exact.terms import Expr, Term, all_of, free_names, make, symbol
 from exactgame.games.base import PLAYERS, FiniteGame
 from exactgame.games.board_flows import Edge, edges_of, flow_paths, flow_polytope
 from exactgame.games.board_paths import Path, Steps, parse_path
@@ -174,6 +174,20 @@ class BoardGame(FiniteGame[Mixture]):
     def has_few_paths(self) -> bool:
         """Whether `constrained` is the normal form, whose vertices are the extreme mixtures."""
         return self._has_at_most(FEW_PATHS)
+
+    @property
+    def calls_for_induction(self) -> bool:
+        """Whether it is best solved for all n: n is free, or is large beside free parameters."""
+        return bool(self.integers or (self.parameters and not self.has_few_paths))
+
+    def with_free_rounds(self) -> BoardGame:
+        """The same games, with a name for the number of rounds even if that is given."""
+        if self.integers:
+            return self
+        n = symbol("n")
+        while n.name in self.parameters:
+            n = symbol(n.name + "_")
+        return replace(self, rounds=n, where=all_of(make("==", n, self.rounds), self.where))
 
     def _has_at_most(self, paths: int) -> bool:
         return self.length <= paths and all(

@@ -2,15 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from itertools import product
+from typing import Any, NamedTuple, TypeAlias
 
 from exactgame.errors import UndecidedError
-from exactgame.exact.terms import Expr, Term, make
+from exactgame.exact.numbers import to_integers
+from exactgame.exact.terms import Expr, Term, divide, make
 from exactgame.games.board_paths import Steps
 from exactgame.games.constrained import Polytope
 from exactgame.running import tick
 
 MAX_SYMBOLIC_PATHS = 256
+WIDEST_PATHS = 16
+"""After so many, a mixture is long anyway, and a quicker rule picks its paths."""
 
 
 class Edge(NamedTuple):
@@ -20,6 +24,10 @@ class Edge(NamedTuple):
     source: int
     step: int
     target: int
+
+
+_Leaving: TypeAlias = dict[tuple[int, int], dict[Edge, Any]]
+"""The amount on each edge, by the round and the displacement that it leaves."""
 
 
 def edges_of(nodes: int, moves: Steps, rounds: int) -> list[Edge]:
@@ -45,66 +53,82 @@ def flow_polytope(edges: Sequence[Edge]) -> Polytope:
     return Polytope(labels, tuple(rows.values()), tuple(int(node == (0, 0)) for node in rows))
 
 
-def flow_paths(flow: Mapping[Edge, Term]) -> dict[Steps, Term]:
+def flow_paths(flow: Mapping[Edge, Any]) -> dict[Steps, Term]:
     """A mixture of paths that has this flow."""
-    leaving: dict[tuple[int, int], dict[Edge, Any]] = defaultdict(dict)
-    for edge, amount in flow.items():
-        if amount != 0:
-            leaving[edge.round, edge.source][edge] = amount
+    used = {edge: amount for edge, amount in flow.items() if amount != 0}
     rounds = 1 + max(edge.round for edge in flow)
-    if any(isinstance(amount, Expr) for amount in flow.values()):
-        return _proportional_paths(leaving, rounds)
-    return _widest_paths(leaving, rounds)
-
-
-def _widest_paths(
-    leaving: Mapping[tuple[int, int], dict[Edge, Any]], rounds: int
-) -> dict[Steps, Term]:
-    """Take off the path whose least edge is greatest, again and again, which needs few paths."""
+    if any(isinstance(amount, Expr) for amount in used.values()):
+        return _proportional_paths(_by_source(used), rounds)
+    amounts, scale = to_integers(list(used.values()))
+    leaving = _by_source(dict(zip(used, amounts, strict=True)))
     weights: dict[Steps, Term] = {}
     while leaving[0, 0]:
-        widths: dict[int, Any] = {0: 1}
-        arrivals: list[dict[int, Edge]] = []
-        for number in range(rounds):
-            tick()
-            before, widths = widths, {}
-            arrivals.append({})
-            for source, width in before.items():
-                for edge, amount in leaving[number, source].items():
-                    if (least := min(width, amount)) > widths.get(edge.target, 0):
-                        widths[edge.target], arrivals[-1][edge.target] = least, edge
-        end = max(widths, key=widths.__getitem__)
-        weight, steps = widths[end], []
-        for arrival in reversed(arrivals):
-            edge = arrival[end]
-            steps.append(edge.step)
-            end, others = edge.source, leaving[edge.round, edge.source]
+        tick()
+        edges = (_widest_path if len(weights) < WIDEST_PATHS else _greedy_path)(leaving, rounds)
+        weight = min(leaving[edge.round, edge.source][edge] for edge in edges)
+        for edge in edges:
+            others = leaving[edge.round, edge.source]
             others[edge] -= weight
-            if others[edge] == 0:
+            if not others[edge]:
                 del others[edge]
-        weights[tuple(reversed(steps))] = weight
+        weights[tuple(edge.step for edge in edges)] = divide(weight, scale)
     return weights
 
 
-def _proportional_paths(
-    leaving: Mapping[tuple[int, int], dict[Edge, Any]], rounds: int
-) -> dict[Steps, Term]:
-    """Split paths that meet in proportion to the edges that leave: formulas have no order."""
+def _by_source(flow: Mapping[Edge, Any]) -> _Leaving:
+    leaving: _Leaving = defaultdict(dict)
+    for edge, amount in flow.items():
+        leaving[edge.round, edge.source][edge] = amount
+    return leaving
+
+
+def _widest_path(leaving: _Leaving, rounds: int) -> list[Edge]:
+    """The path whose least amount is greatest. Taking such paths off first needs few of them."""
+    widths = {0: sum(leaving[0, 0].values())}
+    arrivals: list[dict[int, Edge]] = []
+    for number in range(rounds):
+        before, widths = widths, {}
+        arrivals.append({})
+        for source, width in before.items():
+            for edge, amount in leaving[number, source].items():
+                if (least := min(width, amount)) > widths.get(edge.target, 0):
+                    widths[edge.target], arrivals[-1][edge.target] = least, edge
+    edges = [arrivals.pop()[max(widths, key=widths.__getitem__)]]
+    while arrivals:
+        edges.append(arrivals.pop()[edges[-1].source])
+    return edges[::-1]
+
+
+def _greedy_path(leaving: _Leaving, rounds: int) -> list[Edge]:
+    edges: list[Edge] = []
+    for number in range(rounds):
+        choices = leaving[number, edges[-1].target if edges else 0]
+        edges.append(max(choices, key=choices.__getitem__))
+    return edges
+
+
+def _proportional_paths(leaving: _Leaving, rounds: int) -> dict[Steps, Term]:
+    """Split paths that meet in proportion to the edges that leave: formulas have no order.
+
+    A weight has no value where nothing at all arrives at such a meeting.
+    """
+    from exactgame.exact.polynomials import simplified
+
     arrived: dict[int, dict[Steps, Term]] = {0: {(): 1}}
     for number in range(rounds):
+        tick()
         before, arrived = arrived, defaultdict(dict)
         for source, paths in before.items():
-            edges = leaving[number, source]
-            total = make("+", *edges.values())
-            for edge, amount in edges.items():
-                for steps, weight in paths.items():
-                    if len(paths) == 1 or len(edges) == 1:
-                        share = amount if len(paths) == 1 else weight
-                    else:
-                        share = make(
-                            "if", make("==", total, 0), 0, make("/", weight * amount, total)
-                        )
-                    arrived[edge.target][*steps, edge.step] = share
+            edges = {edge: simplified(x) for edge, x in leaving[number, source].items()}
+            # A path that fills an edge exactly need not be split.
+            for edge, amount in list(edges.items()):
+                if steps := next((s for s, weight in paths.items() if weight == amount), None):
+                    arrived[edge.target][*steps, edge.step] = paths.pop(steps)
+                    del edges[edge]
+            total = simplified(make("+", *edges.values()))
+            for (edge, amount), (steps, weight) in product(edges.items(), paths.items()):
+                share = weight if len(edges) == 1 else make("/", weight * amount, total)
+                arrived[edge.target][*steps, edge.step] = simplified(share)
         if sum(map(len, arrived.values())) > MAX_SYMBOLIC_PATHS:
             raise UndecidedError(
                 f"a strategy with parameters would mix more than {MAX_SYMBOLIC_PATHS} paths; "

@@ -56,13 +56,10 @@ class Path:
 
     def text(self, moves: Collection[int]) -> str:
         """`+-(+)` for a player who has no step longer than 1, and else like `2,-1,(0,2)`."""
-        if all(move in _LETTERS for move in moves):
-            separator, spell = "", _LETTERS.get
-        else:
-            separator, spell = ",", {}.get
+        separator, letters = ("", _LETTERS) if _LETTERS.keys() >= set(moves) else (",", {})
 
         def written(steps: Sequence[int]) -> str:
-            return separator.join(spell(step) or str(step) for step in steps)
+            return separator.join(letters.get(step) or str(step) for step in steps)
 
         parts = written(self.prefix), f"({written(self.tail)})" * bool(self.tail)
         return separator.join(filter(None, (*parts, written(self.ending))))

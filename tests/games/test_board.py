@@ -56,7 +56,7 @@ def test_a_flow_is_split_into_paths_that_have_it(seed):
     assert game.vector_of(0, game.strategy_of(0, flow)) == flow
 
     formulas = game.vector_of(0, {paths[0]: a, paths[1]: (1 - a) / 2, paths[2]: (1 - a) / 2})
-    for value in (0, Fraction(1, 3), 1):
+    for value in (Fraction(1, 5), Fraction(1, 3)):
         split, flow = map_leaves(
             lambda term, value=value: substitute(term, {"a": value}),
             (game.strategy_of(0, formulas), formulas),

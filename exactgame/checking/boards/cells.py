@@ -75,8 +75,8 @@ def _failure_in(given: Term, wanted: Term, name: str, cell: Span) -> Point | Non
         if (part := parts.pop()) is None:
             continue
         if part.is_single:
-            there = (fixed(term, name, part.first) for term in (given, wanted))
-            if (point := counterexample(*there)) is not None:
+            one, other = (fixed(term, name, part.first) for term in (given, wanted))
+            if (point := counterexample(one, other)) is not None:
                 return point | {name: part.first}
         elif counterexample(all_of(hull(part, name), given), wanted) is not None:
             far = part.first + 2 * (abs(part.first) + part.step) if part.last is None else part.last
@@ -250,7 +250,7 @@ class _Cell:
         against = {shape: value for shape, value in parts.items() if value * lead < 0}
         ratio = Fraction(first + step, first)
         slower = all(b * ratio ** max(d - degree, 0) <= growth for b, d in against)
-        return slower and abs(sum(against.values())) < abs(lead)
+        return slower and -sum(against.values()) / lead < 1
 
     def _growth(self, atom: Expr) -> Rational | None:
         """The positive factor by which a power such as 3**-n grows from member to member."""

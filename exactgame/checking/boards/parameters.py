@@ -102,7 +102,7 @@ class SymbolicReplies:
         """Whether the claim holds throughout the region."""
         point = None if claim is True else counterexample(self.region, claim)
         if point is not None:
-            self.doubts.append(self.doubts[0] | point)
+            self.doubts.append({**self.doubts[0], **point})
         return point is None
 
     def _advance(

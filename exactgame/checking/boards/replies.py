@@ -9,7 +9,7 @@ A cost is the payoff to the mixture's owner, so the game's payoff is negated for
 import math
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import add
 from typing import Any, TypeAlias
 
@@ -62,8 +62,9 @@ class Replies:
         self._weights = [number(weight) for _, weight in paths]
         self._rewards = [number(reward) for reward in game.rewards]
         self._known: dict[tuple[int, ...], list[Any]] = {}
+        self._labels = lru_cache(maxsize=1 << 15)(self._expected_labels)
 
-    def _labels(self, done: int, rounds: int | None) -> list[Any]:
+    def _expected_labels(self, done: int, rounds: int | None) -> list[Any]:
         """The expected label after `done` of the mixture's moves, by the reply's displacement."""
         places = tuple(path.displacement(done, rounds) % self.nodes for path in self.paths)
         if places not in self._known:

@@ -12,16 +12,26 @@ from exactgame.kinds.board import KIND
 
 
 def judge(claim: Claim) -> Finding:
-    game = claim.game
-    assert isinstance(game, BoardGame)
+    """A claim for one n that the theorem for all n does not settle is left to `parametric`."""
+    assert isinstance(claim.game, BoardGame)
+    finding = _judge(claim, claim.game)
+    if finding.verdict == "undecided" and not claim.game.integers:
+        from exactgame.claims import parametric
+
+        return parametric.judge(claim)
+    return finding
+
+
+def _judge(claim: Claim, given: BoardGame) -> Finding:
+    game = given.with_free_rounds()
     with located(claim.table.place):
         check_domain(game)
     match claim.assertion:
         case "guarantees":
-            mixture = KIND.read_strategy(game, claim.player, claim.table["strategy"])
+            mixture = KIND.read_strategy(given, claim.player, claim.table["strategy"])
             return strategies.judge_guarantee(game, claim.player, mixture, claim.stated.term())
         case "optimal":
-            mixture = KIND.read_strategy(game, claim.player, claim.stated)
+            mixture = KIND.read_strategy(given, claim.player, claim.stated)
             return values.judge_optimal(game, claim.player, mixture)
         case "same_as":
             return multiples.judge(
@@ -36,6 +46,7 @@ def judge(claim: Claim) -> Finding:
 
 def recheck(game: BoardGame, answer: Field) -> Iterator[tuple[str, Finding]]:
     """Each piece's strategies must secure its value, and the pieces must cover what they say."""
+    game = game.with_free_rounds()
     with located(answer.place):
         check_domain(game)
     return stored.recheck(game, answer)

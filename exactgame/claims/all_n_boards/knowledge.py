@@ -11,6 +11,7 @@ from exactgame.exact.spans import Span
 from exactgame.exact.terms import Term, all_of, free_names
 from exactgame.games.base import PLAYERS
 from exactgame.games.board import BoardGame, Mixture
+from exactgame.running import tick
 from exactgame.solvers.boards.discovery import Discovery
 from exactgame.solvers.boards.theorems import Part, Theorem, solved_case, value_term
 
@@ -32,6 +33,7 @@ class Bound:
 def theorem_of(game: BoardGame) -> Theorem:
     """The theorem, with the first cases of its gaps solved too. Claims on one game share it."""
     theorem, rounds = proved_theorem(game), Rounds.of(game)
+    tick()  # What a time limit cut short must not be kept for later claims.
     if free_names(*game.rewards) - game.integers:
         return theorem
     parts, gaps = list(theorem.parts), []

@@ -162,7 +162,8 @@ def _step(induction: Induction, stride: Stride) -> Paragraph:
                 "is checked to give this in the first two periods and the last.",
             )
         )
-    gain: Line = (" + " if rises[0] > 0 else " − ", abs(rises[0])) if rises[0] else ()
+    rise = rises[0]
+    gain: Line = (" + ", rise) if rise > 0 else (" − ", -rise) if rise else ()
     after = f"After round {replies.settled}" if replies.settled else "From the start"
     return Paragraph(
         (

@@ -117,5 +117,5 @@ def refutation(
         return refuted(lead, f"this is not a strategy: {error}.", at=at)
     verb = ("it earns only ", "it concedes ")[player]
     reason: Line = (lead, verb, best.payoff, f" against {best.reply}, and not ", noun, bound, ".")
-    more = {"value": term_text(bound)} if noun else {}
+    more: dict[str, Json] = {"value": term_text(bound)} if noun else {}
     return refuted(reason, at=at, reply=best.reply, payoff=term_text(best.payoff), **more)

@@ -99,8 +99,9 @@ def _wrong(
         ending: Line = (denial, value_at(stated, point), ".")
     except UndefinedError:
         ending = "and the formula that is claimed has none."
-    details = {"at": strategies.witness(point)} | ({"value": term_text(value)} if exact else {})
-    return refuted(strategies.place(game, point, least), known[0], value, ", ", ending, **details)
+    witness: dict[str, Any] = {"at": strategies.witness(point)}
+    witness |= {"value": term_text(value)} if exact else {}
+    return refuted(strategies.place(game, point, least), known[0], value, ", ", ending, **witness)
 
 
 def _left_open(game: BoardGame, theorem: Theorem) -> Finding:

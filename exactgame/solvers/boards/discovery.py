@@ -106,7 +106,9 @@ class Discovery:
             residue = start % law.period
             value = law.rise, law.intercepts[residue], law.fadings[residue]
             flows = (
-                find_flow(self.game, player, (first, law.period), law.ratio, value, self.floats)
+                find_flow(
+                    self.game, player, (first, law.period), Fraction(law.ratio), value, self.floats
+                )
                 for first in range(start, start + 3 * law.period, law.period)
             )
             if (flow := next(filter(None, flows), None)) is None:
@@ -157,10 +159,10 @@ def _shapes(works: Callable[[Shape], bool], law: Law, longest: int) -> list[Shap
         return []
     shapes = []
     for residue in range(period := max(2, law.period)):
-        shape = next(filter(works, _shapes_for(residue, period, law, longest)), None)
-        if shape is None:
+        found = next(filter(works, _shapes_for(residue, period, law, longest)), None)
+        if found is None:
             return []
-        shapes.append(_smallest(works, shape, law.first))
+        shapes.append(_smallest(works, found, law.first))
     return shapes
 
 

@@ -115,7 +115,7 @@ class _Program:
             for u, w in product(us, (ratio**left, 0)):
                 self._conserve(t, u, w)
                 self._bound_replies(t, u, w, rise)
-        for d, u in product(sorted(self.other[first]), (ratio**first, 0)):
+        for d, u in product(sorted(self.other[first]), (ratio**first, Fraction(0))):
             self.system.add(
                 self._form("potential", first, d, u, 1, -sign), -sign * (constant + fading * u)
             )
@@ -139,7 +139,7 @@ class _Program:
             if t > 1:
                 form += self._form("potential", t - 1, d, u / self.ratio, w * self.ratio, -sign)
             for a, s, payoff in round_payoffs(game, self.player, self._sources(t), d, step):
-                form += self._form("chance", t, (a, s), u, w, -sign * payoff)  # type: ignore[operator]
+                form += self._form("chance", t, (a, s), u, w, -sign * payoff)
             self.system.add(form, -sign * rise)
 
     def flow(self, first: int, rise: Rational, solution: Sequence[Any]) -> FadingFlow:

@@ -4,10 +4,11 @@ from fractions import Fraction
 
 from exactgame.games.base import PLAYERS
 from exactgame.games.board import BoardGame, Mixture
+from exactgame.games.board_fading import FadingFlow, Strategy
 from exactgame.solvers.boards.discovery import Discovery
 from exactgame.solvers.boards.flows import solve_flows
 
-MANY_ROUNDS = 200
+MANY_ROUNDS = 128
 """From here on, it pays to look first for strategies that serve every number of rounds."""
 MAX_WRITTEN_OUT = 10_000
 """Longer paths are left as patterns."""
@@ -17,7 +18,7 @@ def solve_board(game: BoardGame, floats: bool = True) -> tuple[Fraction, tuple[M
     """The value, and a short optimal mixture for each player."""
     rounds = game.length
     if rounds >= MANY_ROUNDS:
-        discovery = Discovery(game, floats)
+        discovery = Discovery(game, floats, may_fade=rounds <= MAX_WRITTEN_OUT)
         discovery.search(most=rounds // 8)
         served = [
             [mixture for span, mixture in plan if span.between(rounds, rounds)]
@@ -29,5 +30,7 @@ def solve_board(game: BoardGame, floats: bool = True) -> tuple[Fraction, tuple[M
     return solve_flows(game, floats)
 
 
-def _written_out(game: BoardGame, player: int, mixture: Mixture) -> Mixture:
+def _written_out(game: BoardGame, player: int, mixture: Strategy) -> Mixture:
+    if isinstance(mixture, FadingFlow):
+        return mixture.mixture(game, player)
     return game.written_out(player, mixture) if game.length <= MAX_WRITTEN_OUT else mixture

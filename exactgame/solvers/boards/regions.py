@@ -17,7 +17,7 @@ from exactgame.exact.algebraic import Root
 from exactgame.exact.elimination import TOTAL, solve_system
 from exactgame.exact.points import Point, real_at
 from exactgame.exact.polynomials import Quotient, Ring, dot
-from exactgame.exact.terms import Term, free_names, symbol
+from exactgame.exact.terms import Term, any_of, free_names, symbol
 from exactgame.games.base import PLAYERS, point_text
 from exactgame.games.board import BoardGame
 from exactgame.polyhedra.program import Basis, Status
@@ -27,9 +27,11 @@ from exactgame.solvers.boards.discovery import Discovery, Plan
 from exactgame.solvers.boards.lassos import RISE, Shape, System, add_lasso, intercept
 from exactgame.solvers.boards.laws import Law
 from exactgame.solvers.boards.patterns import patterns
+from exactgame.solvers.conditions import implies
 from exactgame.solvers.parametric.branches import Branches
 from exactgame.solvers.parametric.cells import on_equations
-from exactgame.solvers.parametric.regions import Remainder, region_at
+from exactgame.solvers.parametric.regions import region_at
+from exactgame.solvers.parametric.remainder import Remainder
 
 MAX_REGIONS = 200
 MAX_CASES = 16
@@ -162,6 +164,15 @@ class RegionSearch:
             weights = {path: ring.term(amount.function) for path, amount in amounts.items()}
             plan.append((span, self._game.mixture(player, weights)))
         return plan
+
+
+def needed(regions: list[Region]) -> list[Region]:
+    """The regions, without those that the others cover."""
+    for region in regions[:]:
+        others = [other for other in regions if other is not region]
+        if implies(region.where, any_of(*(other.where for other in others))):
+            regions = others
+    return regions
 
 
 def _length(shapes: Shapes) -> int:

@@ -171,7 +171,7 @@ def _add_case(theorem: Theorem, game: BoardGame, n: int, domain: Term, floats: b
 
 
 def _with_parameters(game: BoardGame, rounds: Rounds, floats: bool) -> Theorem:
-    from exactgame.solvers.boards.regions import Region, RegionSearch
+    from exactgame.solvers.boards.regions import Region, RegionSearch, needed
     from exactgame.solvers.conditions import parts_of, simplified_condition
 
     conditions = parts_of(domain_of(game), "and")
@@ -191,7 +191,8 @@ def _with_parameters(game: BoardGame, rounds: Rounds, floats: bool) -> Theorem:
             running.expire()
         theorem.reason = f"The search stopped: {str(error) or 'interrupted'}."
         with running.unlimited():
-            left = search.remainder.condition
+            left = simplified_condition(search.remainder.condition)
+    regions = needed(regions) if left is False else regions
     starts = (span.first - span.step + 1 for r in regions for plan in r.plans for span, _ in plan)
     first = max(starts, default=FEW_SYMBOLIC_CASES + 1)
     for n in (first > 1 and rounds.giving(Span(1, first - 1))) or ():
