@@ -75,7 +75,7 @@ class Inputs:
         else:
             replies = [[value, *(-entry for entry in row)] for row in rows]
         signs = [[0, *_unit(k, size)] for k in range(size)]
-        system: list[list[Any]] = [[-1] + [1] * size, *signs, *replies]
+        system: list[list[Any]] = [[-1] + [1] * size, *replies, *signs]
         return self.write(f"player{player + 1}.ine", _system_lines(system, "linearity 1 1"))
 
     @cached_property

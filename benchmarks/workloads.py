@@ -102,7 +102,7 @@ def _trees() -> Iterator[Workload]:
 
 def _enumerations() -> Iterator[Workload]:
     games = [
-        Workload("kuhn-27x64", convert=("kuhn-poker", "--as", "normal-form"), peers=("lrs",)),
+        Workload("kuhn-27x64", convert=("kuhn-poker", "--as", "reduced-form"), peers=("lrs",)),
         _dense(10, *VERTEX_PEERS),
         _dense(15, "lrs", "lrsnash", "scdd_gmp"),
         _dense(20, "lrs"),
