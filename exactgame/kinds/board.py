@@ -108,7 +108,7 @@ class BoardKind(FiniteKind[BoardGame, Mixture]):
     def weights(self, game: BoardGame, player: int, strategy: Strategy) -> list[tuple[str, Line]]:
         if isinstance(strategy, FadingFlow):
             rows = flow_rows(game, player, strategy)
-            entries = [(f"rounds {t}: step {step} from {d}", x) for t, d, step, x in rows]
+            entries = [(f"rounds {t}: step {step.text} from {d}", x) for t, d, step, x in rows]
             return [("ratio", strategy.ratio), *entries]
         return [(text, weight) for text, weight in strategy.items() if weight != 0]
 

@@ -11,7 +11,8 @@ from exactgame.formats.fields import Field, Json
 from exactgame.games.board import BoardGame
 from exactgame.games.board_fading import FADES, FadingFlow
 from exactgame.games.board_paths import Path
-from exactgame.report.document import Document, Line, Paragraph, Table
+from exactgame.kinds.board_strategies import shown
+from exactgame.report.document import Document, Line, Math, Paragraph, Table
 
 MAX_LAYERS = 1_000
 
@@ -69,12 +70,12 @@ def rounds_text(flow: FadingFlow, layer: int) -> str:
 
 def flow_rows(
     game: BoardGame, player: int, flow: FadingFlow
-) -> Iterator[tuple[str, int, str, Term]]:
+) -> Iterator[tuple[str, int, Math, Term]]:
     """The rounds, displacement, step and chance of each entry."""
     for k, layer in enumerate(flow.chances):
         for d, steps in layer.items():
             for step, chance in steps.items():
-                yield rounds_text(flow, k), d, Path((step,)).text(game.moves[player]), chance
+                yield rounds_text(flow, k), d, shown(Path((step,)), game.moves[player]), chance
 
 
 def fades(game: BoardGame, flow: FadingFlow) -> Line:

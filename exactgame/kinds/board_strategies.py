@@ -7,18 +7,26 @@ from collections.abc import Iterator, Sequence
 from exactgame.exact.terms import Expr, Term, make
 from exactgame.games.board import BoardGame, Mixture
 from exactgame.games.board_paths import SHORTEST_PATTERN, Path, Steps, parse_path, shortened
-from exactgame.report.document import Block, Document, Line, Paragraph, Table, joined
+from exactgame.report.document import Block, Document, Line, Math, Paragraph, Table, joined
 
 MAX_SHOWN_PATHS = 32
 """A longer mixture is not told a second time, move by move."""
 MAX_SHOWN_ROUNDS = 40
 
 
+def shown(path: Path, moves: Steps) -> Math:
+    """The path as mathematics, in which a step back is a minus sign and no hyphen."""
+    text = path.text(moves)
+    return Math(text, text.replace("+", "{+}").replace("-", "{-}"))
+
+
 def describe_mixture(game: BoardGame, player: int, mixture: Mixture) -> Document:
     moves = game.moves[player]
     weights = [(parse_path(text), weight) for text, weight in mixture.items() if weight != 0]
     weights = [(path if path.tail else shortened(path.prefix), w) for path, w in weights]
-    blocks: list[Block] = [Table(("path", "probability"), [(p.text(moves), w) for p, w in weights])]
+    blocks: list[Block] = [
+        Table(("path", "probability"), [(shown(p, moves), w) for p, w in weights])
+    ]
     if 1 < len(weights) <= MAX_SHOWN_PATHS and not any(isinstance(w, Expr) for _, w in weights):
         blocks += _move_by_move(game, moves, weights)
     return blocks
@@ -65,9 +73,13 @@ def _choices(
         branches[steps[shared]].append((steps, weight))
     total = make("+", *(weight for _, weight in weights))
     chances = [
-        (Path((step,)).text(moves), " with ", make("/", make("+", *(w for _, w in part)), total))
+        (shown(Path((step,)), moves), " with ", make("/", make("+", *(w for _, w in part)), total))
         for step, part in branches.items()
     ]
-    yield shared + 1, Path(weights[0][0][:shared]).text(moves) or "the start", joined(chances)
+    yield (
+        shared + 1,
+        shown(Path(weights[0][0][:shared]), moves) if shared else "the start",
+        joined(chances),
+    )
     for part in branches.values():
         yield from _choices(moves, part, shared + 1)

@@ -24,6 +24,8 @@ from exactgame.solvers.boards.patterns import patterns
 
 CASES = (8, 16, 32, 64)
 """After so many small cases, a theorem is tried."""
+PATIENCE, FLAT = 32, 10**9
+"""After so many, they end if the value bends by less than this part of the labels' range."""
 MAX_ENTRIES = 12_000
 """Small cases end, after the first few, when the flow form has this many payoffs."""
 FADING_LOOPS = (2, 1, 3, 4)
@@ -68,6 +70,8 @@ class Discovery:
             if count > CASES[0] and count * width > MAX_ENTRIES:
                 return
             progress(f"solving the board for 1 to {count} rounds")
+            if not self._solve_up_to(count):
+                return
             earlier, self.law = self.law, linear_law([self.case(n + 1)[0] for n in range(count)])
             if self.law != earlier:
                 self.shapes, self.plans = [[], []], [[], []]
@@ -78,6 +82,19 @@ class Discovery:
                 self._find_fading(count)
             if self.is_complete or (self.law is not None and self.law == earlier and count >= 32):
                 return
+
+    def _solve_up_to(self, count: int) -> bool:
+        """Solve the small cases; false if they are given up, as the value only tends to a line."""
+        rewards: Any = self.game.rewards
+        spread = max(rewards) - min(rewards)
+        for n in range(1, count + 1):
+            self.case(n)
+            if n > PATIENCE:
+                bend = self.cases[n][0] - 2 * self.cases[n - 2][0] + self.cases[n - 4][0]
+                if 0 < abs(bend) * FLAT < spread:
+                    self.law = None
+                    return False
+        return True
 
     def _find(self, player: int, law: Law, longest: int) -> None:
         def works(shape: Shape) -> bool:
