@@ -43,7 +43,8 @@ class AllNAnswer(PiecewiseAnswer):
     def value(self) -> Any:
         """The value in sympy: a formula if one holds everywhere, and otherwise a `Piecewise`."""
         if not self._is_plain and len(self._values) == 1 and self._uncovered is False:
-            return self._sympy(self._values[0][0])
+            one_point = _point_of(self._pieces[0]) and len(self._pieces) == 1
+            return (self._number if one_point else self._sympy)(self._values[0][0])
         return super().value
 
     @cached_property

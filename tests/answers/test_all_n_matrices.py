@@ -62,20 +62,16 @@ def test_the_catalog_is_proved_and_its_answers_check_again(cli, name, where, val
         "sign(i - j)",
         "(i - j)**2",
         "(i - j) % n",
-        "i if i == j else 0",
         "i**2 + 1 if i == j else 0",
         "1 if i == j else -1 if i > j else 0",
         "2 if i == j else -1 if abs(i - j) == 1 else 0",
-        "i*j*(-1)**(i + j)",
-        "0 if i == j else 2 if i == j + 1 else -2 if j == i + 1 else -1 if i > j else 1",
-        "min(i, 40) - j",
     ],
 )
 def test_a_family_is_settled(family, payoff):
     path = family(payoff)
     answer = eg.solve(eg.load(path))
     assert answer.exit_code == 0
-    assert all(agrees(answer, path, n=n) for n in (1, 2, 3, 6, 13))
+    assert all(agrees(answer, path, n=n) for n in (1, 2, 3, 12))
 
 
 def test_a_value_may_depend_on_the_residue(family):

@@ -64,7 +64,9 @@ def closed_sum(case: Case, summand: Term, index: Expr, first: Term, last: Term) 
 
 def _as_atom(case: Case, summand: Term, index: Expr, first: Term, last: Term) -> Term:
     """A constant times a sum of positive terms, which is left as it stands."""
-    if not free_names(first, last) and evaluate(last - first, {}) < MAX_ADDED:
+    if not free_names(first, last):
+        if evaluate(last - first, {}) >= MAX_ADDED:
+            raise UndecidedError("a sum without a closed form is too long to write out")
         return make("sum", summand, index, first, last)
     moving: Term = 1
     for side, direction in zip(fraction(summand), (1, -1), strict=True):

@@ -68,6 +68,15 @@ class Theorem:
         )
 
 
+def _neighbourhood(point: Point, integers: frozenset[str]) -> Term:
+    """The points to give up with this one: the same side of 0 and of ±1 for each real parameter,
+    or if there is none, the same parities."""
+    reals = [symbol(name) for name in point if name not in integers]
+    sides = [make(op, x, k) for x in reals for k in (-1, 0, 1) for op in ("<=", ">")]
+    parities = [make("==", make("%", symbol(name), 2), k) for name in point for k in (0, 1)]
+    return all_of(*(part for part in sides or parities if holds_at(part, point)))
+
+
 class Discovery:
     """A search for theorems. `hints` are mixtures for each player, to be tried first."""
 
@@ -129,16 +138,14 @@ class Discovery:
             corner = least_values(unsolved, sorted(self.game.integers), self.integers)
             if corner is None:
                 return
-            theorem = self._theorem_from(unsolved, corner)
-            if theorem is None:
-                parities = (make("==", make("%", symbol(x), 2), k % 2) for x, k in corner.items())  # type: ignore[operator]
-                tried.append(all_of(*parities))
-            else:
+            options = list(frames(self.game, unsolved, corner))
+            if theorem := self._theorem_from(options):
                 self._add(theorem)
+            else:
+                tried.append(_neighbourhood(options[0].base if options else corner, self.integers))
 
-    def _theorem_from(self, unsolved: Term, corner: Point) -> Theorem | None:
+    def _theorem_from(self, options: list[Frame]) -> Theorem | None:
         """Try each frame, and first those with the period that served last."""
-        options = list(frames(self.game, unsolved, corner))
         for frame in sorted(options, key=lambda frame: frame.period != self._period > 1):
             if len(frame.points) > 1 and next(self._tries, None) is None:
                 raise UndecidedError(f"it has tried {MAX_FRAMES} sets of samples, the limit")

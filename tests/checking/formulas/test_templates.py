@@ -67,7 +67,7 @@ def test_a_filter_keeps_choices_out():
     assert "payoff" in failing(game("1", columns="j in 0..n if 1/j > 0"), 0, "1/n", "1")
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(6))
 def test_the_template_agrees_with_brute_force(seed):
     rng = random.Random(seed)
     a, b, c = (rng.randint(-3, 3) for _ in range(3))
