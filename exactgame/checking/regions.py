@@ -10,9 +10,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import chain
 from typing import Any, TypeAlias
 
-from exactgame.checking.reals import counterexample, find_point, is_satisfiable
+from exactgame.checking.reals import find_point, is_satisfiable
 from exactgame.exact.algebraic import real_term
 from exactgame.exact.intervals import bounded_set, difference, is_univariate, member, solution_set
 from exactgame.exact.leaves import leaves
@@ -49,8 +50,22 @@ def is_simplex(polytope: Polytope) -> bool:
 
 
 def gap(domain: Term, regions: Iterable[Term]) -> Point | None:
-    """A point of the domain that is in none of the regions."""
-    return find_point(all_of(domain, *map(complement, regions)))
+    """A point of the domain that is in none of the regions. It may leave out names."""
+    outside = all_of(*map(complement, regions))
+    return _first_point(all_of(part, outside) for part in _alternatives(domain))
+
+
+def _alternatives(region: Term) -> Sequence[Term]:
+    """Parts whose union is the region. Small questions are far easier than one large one."""
+    parts = region.args if isinstance(region, Expr) and region.op == "and" else (region,)
+    for k, part in enumerate(parts):
+        if isinstance(part, Expr) and part.op == "or":
+            return [all_of(*parts[:k], each, *parts[k + 1 :]) for each in part.args]
+    return [region]
+
+
+def _first_point(conditions: Iterable[Term]) -> Point | None:
+    return next((point for point in map(find_point, conditions) if point is not None), None)
 
 
 class RegionChecker:
@@ -98,7 +113,7 @@ class RegionChecker:
 
         `no_strategy` must have found nothing in the region.
         """
-        if (point := counterexample(region, defined(amount))) is not None:
+        if (point := gap(region, [defined(amount)])) is not None:
             return point
         if is_simplex(self.constrained.polytopes[1 - player]):
             duals = [(amount,)]
@@ -156,12 +171,8 @@ def broken_bound(
             for bounds, guard in zip(alternatives, guards, strict=True)
         )
         return gap(region, held)
-    # Small questions are far easier than one large one.
-    parts = region.args if isinstance(region, Expr) and region.op == "or" else [region]
-    questions = (
-        each for part in parts for each in _failures(part, ring, alternatives[0], guards[0])
-    )
-    return next((point for point in map(find_point, questions) if point is not None), None)
+    failures = (_failures(part, ring, alternatives[0], guards[0]) for part in _alternatives(region))
+    return _first_point(chain.from_iterable(failures))
 
 
 def _failures(region: Term, ring: Ring, bounds: Sequence[Bound], guard: Term) -> Iterator[Term]:

@@ -1,9 +1,9 @@
 """Find a point of the plane that satisfies a polynomial condition, or prove that there is none.
 
-This is a cylindrical algebraic covering (Ábrahám, Davenport, England and Kremer). On a vertical
-line, each stretch is ruled out by the signs of a few curves. As the line moves, those reasons
-stay good until two of the curves meet, or one turns back or runs off to infinity. So one line
-settles a whole interval of x, whose ends are roots of resultants.
+This is a cylindrical algebraic covering. On a vertical line, each stretch is ruled out by the
+signs of a few curves. As the line moves, those reasons stay good until two of the curves meet, or
+one turns back or runs off to infinity. So one line settles a whole interval of x, whose ends are
+roots of resultants.
 """
 
 from bisect import bisect_left, bisect_right

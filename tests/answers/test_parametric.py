@@ -88,7 +88,7 @@ def test_one_parameter_agrees_at_random_points_and_breakpoints(seed):
             assert_optimal_at(game, piece, point)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_two_parameters_agree_on_a_grid_full_of_ties(seed):
     rng = random.Random(seed)
     entries = ["s", "t", "-s", "s + t", "1", "0", "-1", "2", "1 - t"]

@@ -63,6 +63,11 @@ def test_the_point_is_found(text, point):
     assert found(text) == point
 
 
+def test_a_point_beyond_the_crossing_of_two_curves():
+    point = find_point(parse_condition("(b > a or b > 5) and b < a"))
+    assert 5 < point["b"] < point["a"]
+
+
 def test_whole_numbers():
     assert found("0 < n < 1", "n") is None
     assert found("n % 3 == 2 and n // -4 == -6 and n > 20", "n") == {"n": "23"}

@@ -50,8 +50,15 @@ def test_weights_must_be_a_distribution(b, player, weights):
     assert checker.no_strategy(case.where, player, terms("1/2", "1/2")) is None
 
 
+def test_a_denominator_may_be_negative(b):
+    checker, _ = diagonal(b)
+    weights = terms("1/a", "1 - 1/a")
+    assert checker.no_strategy(parse_condition(f"a > 1 and {b} > 0"), 0, weights) is None
+    assert checker.no_strategy(parse_condition(f"a < 0 and {b} > 0"), 0, weights) is not None
+
+
 def test_the_game_must_be_defined_even_where_no_strategy_goes():
-    checker = RegionChecker(MatrixGame((terms("0", "1 + 1/a^2"),)))
+    checker = RegionChecker(MatrixGame((terms("0", "a/a"),)))
     case = Case(True, 0, ((1,), (1, 0)), ((), ()))
     assert checker.flaw(case) == {"a": 0}
     assert checker.flaw(replace(case, where=parse_condition("a != 0"))) is None
@@ -73,6 +80,7 @@ def test_duals_prove_only_what_they_bound(b, player):
     assert checker.unsecured(True, player, (1,), amount, both[:1]) is not None
     assert checker.unsecured(True, player, (1,), amount, []) is not None
     assert checker.unsecured(True, player, (1,), 2 * first, both) is not None
+    assert checker.unsecured(True, player, (1,), amount + parse_term("0/a"), both) is not None
     holed = [terms("a + 0/(a - 7) + 0/(a + 7)"), (second,)]
     assert checker.unsecured(True, player, (1,), amount, holed) is not None
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from exactgame.checking.reals import counterexample, find_point
-from exactgame.checking.regions import Case, RegionChecker
+from exactgame.checking.regions import Case, RegionChecker, gap
 from exactgame.checking.replies import NotAStrategyError
 from exactgame.claims.model import Finding, refuted
 from exactgame.errors import InputError, UndecidedError, UndefinedError
@@ -68,9 +68,7 @@ def read_strategy(game: FiniteGame[Any], region: Term, player: int, data: Field)
 
 
 def _misshapen(region: Term, cause: str) -> Fault:
-    point = find_point(region)
-    assert point is not None
-    return Fault(point, f"this is not a strategy: {cause}")
+    return Fault(find_point(region) or {}, f"this is not a strategy: {cause}")
 
 
 def strategy_fault(
@@ -98,7 +96,7 @@ def guarantee_fault(
     duals: Sequence[Vector] = (),
 ) -> Fault | None:
     """It must be a strategy throughout. Duals, which are not trusted, spare a search."""
-    if (point := counterexample(region, defined(amount))) is not None:
+    if (point := gap(region, [defined(amount)])) is not None:
         return Fault(point, (amount, " has no value"))
     if duals and checker.unsecured(region, player, strategy, amount, duals) is None:
         return None

@@ -43,8 +43,6 @@ def recheck(game: FiniteGame[Any], answer: Field) -> Iterator[tuple[str, Finding
 
 def _piece(checker: RegionChecker, region: Term, piece: Field) -> Finding:
     value, fields = piece["value"].term(), piece["strategies"].items(2)
-    if not is_satisfiable(region):
-        return proved("Its region has no point in the domain.")
     if (point := gap(region, [checker.validity])) is not None:
         return Fault(point, "the game is not defined").finding()
     strategies = []
