@@ -6,6 +6,7 @@ NumPy array, a pandas data frame or a sympy matrix. Other keyword arguments set 
 
 from __future__ import annotations
 
+import operator
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -15,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 from exactgame.answers.base import Answer, Options, Result
 from exactgame.answers.solving import solve_game
 from exactgame.errors import InputError, located
-from exactgame.exact.terms import Expr, all_of, free_names
+from exactgame.exact.terms import Expr, Term, all_of, free_names
 from exactgame.formats.game_files import Reading
 from exactgame.games.base import FiniteGame, Game
 from exactgame.loading.family import Family, Request
@@ -42,34 +43,51 @@ def load(
     """Read a game, set some of its parameters, and restrict the others to `where`."""
     if isinstance(game, Game) and not parameters and where is None and not rationalize:
         return game
-    return _request(game, parameters, where, Reading(rationalize, sheet)).game()
+    return _request(game, parameters, where, Reading(rationalize, str(sheet))).game()
 
 
 def _request(
     game: object, parameters: Mapping[str, object], where: object, reading: Reading
 ) -> Request:
     terms = Terms()
+    settings, condition = _settings(parameters, where, terms)
+    family = _family(game, reading.knowing(settings.keys() | free_names(condition)), terms)
+    return Request(family, settings, condition)
+
+
+def _settings(
+    parameters: Mapping[str, object], where: object, terms: Terms
+) -> tuple[dict[str, Term], Term]:
     settings = {}
     for name, value in parameters.items():
         with located(name):
             settings[name] = terms.term(value)
     with located("where"):
-        condition = terms.condition(where)
-    family = _family(game, reading.knowing(settings.keys() | free_names(condition)), terms)
-    origin = replace(family.origin, symbols={**family.origin.symbols, **terms.symbols})
-    family = replace(family, origin=origin, where=all_of(family.where, terms.assumptions()))
-    return Request(family, settings, condition)
+        return settings, terms.condition(where)
 
 
 def _family(game: object, reading: Reading, terms: Terms) -> Family:
+    """The game, under the assumptions of all the symbols that the caller has used."""
     if isinstance(game, str | os.PathLike):
-        return open_family(os.fspath(game), reading)
-    built = game if isinstance(game, Game) else matrix_from(game, terms)
-    if reading.rationalize:
-        from exactgame.formats.rounding import rationalized
+        family = open_family(os.fspath(game), reading)
+    else:
+        built = game if isinstance(game, Game) else matrix_from(game, terms)
+        if reading.rationalize:
+            from exactgame.formats.rounding import rationalized
 
-        built = replace(rationalized(built, "the game"), origin=replace(built.origin, digest=""))
-    return Family.of(built, built.origin.name or built.origin.file or "the game")
+            origin = replace(built.origin, digest="")
+            built = replace(rationalized(built, "the game"), origin=origin)
+        family = Family.of(built, built.origin.name or built.origin.file or "the game")
+    origin = replace(family.origin, symbols={**family.origin.symbols, **terms.symbols})
+    return replace(family, origin=origin, where=all_of(family.where, terms.assumptions()))
+
+
+def _whole(name: str, value: Any) -> Any:
+    """The value as an `int`, or None if it is None."""
+    try:
+        return None if value is None else operator.index(value)
+    except TypeError:
+        raise InputError(f"{name} must be a whole number, not {value!r}") from None
 
 
 def solve(
@@ -106,7 +124,7 @@ def extreme_strategies(game: object, /, player: int | None = None, **parameters:
     loaded = load(game, **parameters)
     if not isinstance(loaded, FiniteGame) or not loaded.is_numeric:
         raise InputError("this needs a finite game with every parameter set; try solve(all=True)")
-    if player not in (None, 1, 2):
+    if (player := _whole("player", player)) not in (None, 1, 2):
         raise InputError(f"the player must be 1 or 2, not {player!r}")
     iterators: tuple[Iterator[Any], ...] = tuple(iterate(loaded, index) for index in (0, 1))
     return iterators if player is None else iterators[player - 1]
@@ -127,9 +145,16 @@ def kernels(
     from exactgame.answers import kernels as census
     from exactgame.loading.saving import as_matrix
 
-    wanted = [([i - 1 for i in rows], [j - 1 for j in columns]) for rows, columns in show]
+    try:
+        wanted = [(_from_zero(rows), _from_zero(columns)) for rows, columns in show]
+    except (TypeError, ValueError):
+        raise InputError("show lists pairs of rows and columns, as in [([1, 2], [1, 3])]") from None
     with time_limit(timeout):
         return census.kernels(as_matrix(load(game, **parameters)), wanted)
+
+
+def _from_zero(numbers: Iterable[int]) -> list[int]:
+    return [operator.index(k) - 1 for k in numbers]
 
 
 def explain(
@@ -145,7 +170,7 @@ def explain(
     from exactgame.answers import explain as worked
 
     with time_limit(timeout):
-        return worked.explain(load(game, **parameters), method, steps)
+        return worked.explain(load(game, **parameters), method, _whole("steps", steps))
 
 
 def table(
@@ -172,10 +197,13 @@ def table(
     from exactgame.sweeps.sweep import Workers, sweep
     from exactgame.sweeps.tables import Style
 
-    style = Style.of(columns, decimals, common_denominator)
-    request = _request(game, parameters, where, Reading(rationalize, sheet, frozenset(over)))
+    if not isinstance(over, Mapping):
+        raise InputError("over maps each name to its values, as in {'n': range(1, 9)}")
+    over = {str(name): values for name, values in over.items()}
+    style = Style.of(columns or "value", _whole("decimals", decimals), common_denominator)
+    request = _request(game, parameters, where, Reading(rationalize, str(sheet), frozenset(over)))
     with time_limit(timeout):
-        return sweep(request, over, style, floats, Workers(jobs, scheduler))
+        return sweep(request, over, style, floats, Workers(_whole("jobs", jobs) or 0, scheduler))
 
 
 def plot(
@@ -192,6 +220,8 @@ def plot(
     from exactgame.plots.choice import draw
     from exactgame.plots.figures import figure_bytes
 
+    if not isinstance(path, str | os.PathLike | None):
+        raise InputError("the path must be a file's name; for a stream, call the figure's savefig")
     with time_limit(timeout):
         figure = draw(load(game, **parameters), kind)
     if path is not None:
@@ -228,7 +258,12 @@ def verify(
             root = runner.read_source(os.fspath(claims))
         else:
             raise InputError("claims are a path, an audit's name, an answer or a dictionary")
-        terms, reading = Terms(), Reading(rationalize, sheet, frozenset(parameters))
-        settings = {name: terms.term(value) for name, value in parameters.items()}
-        family = None if game is None else _family(game, reading, terms)
-        return runner.verify(root, Context(family, settings, where, reading))
+        terms = Terms()
+        settings, condition = _settings(parameters, where, terms)
+
+        def open_game(reading: Reading) -> Family:
+            return _family(game, reading, terms)
+
+        reading = Reading(rationalize, str(sheet))
+        context = Context(None if game is None else open_game, settings, condition, reading)
+        return runner.verify(root, context)

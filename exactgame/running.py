@@ -5,13 +5,14 @@ covers both the time limit and Ctrl-C; every other caller lets it pass.
 """
 
 import logging
+import numbers
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from exactgame.errors import OutOfTimeError
+from exactgame.errors import InputError, OutOfTimeError
 
 STOPPED = (OutOfTimeError, KeyboardInterrupt)
 
@@ -23,6 +24,8 @@ _deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
 @contextmanager
 def time_limit(seconds: float | None) -> Iterator[None]:
     """Make `tick` raise once `seconds` have passed. An earlier outer limit still holds."""
+    if not isinstance(seconds, numbers.Real | None):
+        raise InputError(f"a timeout is a number of seconds, not {seconds!r}")
     ends = [_deadline.get(), None if seconds is None else time.monotonic() + seconds]
     token = _deadline.set(min((end for end in ends if end is not None), default=None))
     try:

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from fractions import Fraction
 
+from exactgame.exact.printing import term_text
 from exactgame.formats.fields import Json
 from exactgame.formats.json_text import json_text
 from exactgame.games.base import Game
@@ -80,4 +81,6 @@ class Answer(Result):
         return [*game_heading(self.game), *self._body()]
 
     def _data(self) -> dict[str, Json]:
-        return {"game": game_table(self.game), **self._keys()}
+        settings = {name: term_text(value) for name, value in self.game.origin.settings.items()}
+        parameters = {"parameters": settings} if settings else {}
+        return {"game": game_table(self.game), **parameters, **self._keys()}

@@ -198,7 +198,15 @@ def recheck(game: FiniteGame[Any], answer: Field) -> Iterator[tuple[str, Finding
     for key, true in remarks.items():
         if key in answer and answer[key].data != true:
             yield key, refuted(f"It should be {true}.")
-    if answer.entries().keys() - {"format", "game", "value", "strategies", "hints", *remarks}:
+    if answer.entries().keys() - {
+        "format",
+        "game",
+        "value",
+        "strategies",
+        "hints",
+        "parameters",
+        *remarks,
+    }:
         from exactgame.claims import extreme
 
         yield from extreme.recheck(game, answer)

@@ -1,19 +1,18 @@
 """Read a claims file into claims, each with its own game."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from exactgame.claims.model import ASSERTIONS, Claim, Finding
 from exactgame.errors import located
-from exactgame.exact.terms import free_names, substitute
+from exactgame.exact.terms import Term, free_names, substitute
 from exactgame.formats.fields import Field
 from exactgame.formats.game_files import Reading
 from exactgame.games.base import Game
 from exactgame.games.matrix import MatrixGame
 from exactgame.loading.family import Family, Settings, scope
-from exactgame.loading.games import read_let, read_settings, table_family
-from exactgame.loading.objects import Terms
+from exactgame.loading.games import mentioned_names, read_let, read_settings, table_family
 
 NO_GAME = "Formulas"
 """The title of the one-cell game that carries the `where` of a claim about formulas alone."""
@@ -25,11 +24,14 @@ _CONTEXT_KEYS = ("source", "game", "set", "where", "for_all", "let", "player", "
 class Context:
     """What the caller adds to the file."""
 
-    family: Family | None
-    """A game in place of the file's own."""
+    open_game: Callable[[Reading], Family] | None
+    """Reads a game that stands in for the file's own."""
     settings: Settings
-    where: object
+    where: Term
     reading: Reading
+
+    def knowing(self, names: Iterable[str]) -> Reading:
+        return self.reading.knowing([*names, *self.settings, *free_names(self.where)])
 
 
 def further_assertions() -> Mapping[str, Callable[[Claim], Finding]]:
@@ -47,9 +49,12 @@ def read_claims(root: Field, context: Context) -> list[tuple[str, list[Claim]]]:
     if not tables:
         raise root.error("there is no [[claim]] in it, so there is nothing to verify")
     folder = os.path.dirname(root.file)
-    shared = context.family
-    if shared is None and "game" in root:
-        shared = table_family(root["game"], folder, context.reading)
+    reading = context.knowing(n for t in tables if "game" not in t for n in mentioned_names(t))
+    shared = None
+    if context.open_game is not None:
+        shared = context.open_game(reading)
+    elif "game" in root:
+        shared = table_family(root["game"], folder, reading)
     reader = _Reader(shared, folder, context)
     claims = [
         (table.get("source", f"claim {k}").label(), reader.assertions(table))
@@ -107,7 +112,9 @@ class _Reader:
         if key not in self.games:
             family = self.shared
             if "game" in table:
-                family = table_family(table["game"], self.folder, self.context.reading)
+                family = table_family(
+                    table["game"], self.folder, self.context.knowing(mentioned_names(table))
+                )
             if family is None and _needs_no_game(table):
                 family = Family.of(MatrixGame(((0,),), title=NO_GAME), table.file)
             if family is None:
@@ -119,7 +126,7 @@ class _Reader:
             where = table.get("where", True).condition()
             with located(table.place):
                 game = family.game(given | settings, where, own)
-                extra = substitute(Terms().condition(self.context.where), scope(game))
+                extra = substitute(self.context.where, scope(game))
                 self.games[key] = Family.of(game, family.place).game({}, extra, own)
         return self.games[key]
 

@@ -16,9 +16,9 @@ from exactgame.formats.fields import Field
 from exactgame.formats.files import decode, display_name, read_bytes
 from exactgame.formats.json_text import read_json
 from exactgame.formats.toml_text import read_toml
-from exactgame.games.base import Game, point_text
+from exactgame.games.base import Game
 from exactgame.kinds.display import game_name
-from exactgame.loading.games import read_settings, table_family
+from exactgame.loading.games import mentioned_names, read_settings, table_family
 from exactgame.loading.tables import check_format
 from exactgame.running import STOPPED, expire, progress, tick
 
@@ -35,8 +35,12 @@ def read_source(source: str) -> Field:
 
 def verify(root: Field, context: Context) -> Verification:
     check_format(root)
-    if "rows" in root and "game" in root:
-        root = _claims_of_table(root)
+    if "rows" in root and "value" not in root:
+        from exactgame.claims.tables import recheck_table
+
+        family = table_family(root["game"], os.path.dirname(root.file))
+        verdicts = [Verdict(*judged) for judged in recheck_table(family, root, _guarded)]
+        return Verification(f"The table in {root.file}", tuple(verdicts))
     if "claim" in root or root.entries().keys() <= {"format", "title", "game", "claims"}:
         claims = read_claims(root, context)
         title = root.get("title", f"Claims in {root.file}").text()
@@ -49,22 +53,6 @@ def verify(root: Field, context: Context) -> Verification:
         raise root.error("it holds no [[claim]], and no strategies as an answer of `solve` does")
     game = _answer_game(root, context)
     return Verification(("The answer for ", game_name(game)), tuple(_recheck(game, root)))
-
-
-def _claims_of_table(root: Field) -> Field:
-    """A stored table, as claims about each row's value and strategies."""
-    claims = []
-    for row in root["rows"].items():
-        if row["value"].data is None:
-            continue
-        settings = row["parameters"]
-        source = point_text(read_settings(settings))
-        claims.append({"source": source, "set": settings.data, "value": row["value"].data})
-        strategies = row["strategies"].items(2) if "strategies" in row else []
-        for player, strategy in enumerate(strategies, 1):
-            about = {"source": f"{source}, strategy {player}", "set": settings.data}
-            claims.append({**about, "player": player, "optimal": strategy.data})
-    return replace(root, data={"game": root["game"].data, "claim": claims})
 
 
 def _verdict(source: str, claims: list[Claim]) -> Verdict:
@@ -110,13 +98,15 @@ def _given_up(error: BaseException) -> Finding:
 
 
 def _answer_game(root: Field, context: Context) -> Game:
-    if context.family is None:
-        if context.settings or context.where not in (None, True):
-            raise InputError(f"{root.file}: an answer holds its own parameters and conditions")
+    if context.where is not True or (context.settings and context.open_game is None):
+        raise InputError(f"{root.file}: an answer holds its own parameters and conditions")
+    if context.open_game is None:
         return table_family(root["game"], os.path.dirname(root.file)).game({})
     stored = root.get("game", {})
-    settings = read_settings(stored.get("set", {})) | dict(context.settings)
-    return context.family.game(settings, stored.get("where", True).condition())
+    settings = read_settings(root.get("parameters", {}))
+    family = context.open_game(context.knowing([*settings, *mentioned_names(stored)]))
+    settings = {name: settings[name] for name in family.settable(settings) & settings.keys()}
+    return family.game(settings | dict(context.settings), stored.get("where", True).condition())
 
 
 def _recheck(game: Game, root: Field) -> Iterator[Verdict]:

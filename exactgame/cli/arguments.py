@@ -40,7 +40,7 @@ def _seconds(text: str) -> float:
 
 def _count(text: str) -> int:
     if not re.fullmatch("[0-9]{1,9}", text):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a count")
+        raise argparse.ArgumentTypeError(f"{text!r} is not a count below a billion")
     return int(text)
 
 

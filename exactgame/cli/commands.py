@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 from exactgame import api
@@ -62,8 +63,8 @@ def verify(arguments: Namespace) -> Result:
     from exactgame.claims.reading import Context
 
     root, reading = runner.read_source(arguments.file), _reading(arguments)
-    family = None if arguments.game is None else open_family(arguments.game, reading)
-    return runner.verify(root, Context(family, _settings(arguments), _where(arguments), reading))
+    open_game = None if arguments.game is None else partial(open_family, arguments.game)
+    return runner.verify(root, Context(open_game, _settings(arguments), _where(arguments), reading))
 
 
 def kernels(arguments: Namespace) -> Any:

@@ -16,21 +16,20 @@ def prepare_output(arguments: Namespace, formats: Sequence[str]) -> None:
         arguments.output = None
     path = arguments.output
     if path is not None:
-        _check_target(path, arguments)
+        _check_target(path)
     if arguments.format is None:
         named = format_of(path or "")
         own = arguments.command in ("convert", "plot")
+        if not own and named in ("tsv", "toml", "nfg", "efg", "pdf", "svg", "png", "xls"):
+            raise InputError(f"{path}: results are not written as {named}; choose with --format")
         arguments.format = named if own or named in (*formats, "html", "xlsx") else "text"
 
 
-def _check_target(path: str, arguments: Namespace) -> None:
+def _check_target(path: str) -> None:
     if not path or os.path.isdir(path):
         raise InputError(f"{path!r}: cannot write it: it is not a file's name")
     if not os.path.isdir(os.path.dirname(path) or "."):
         raise InputError(f"{path}: cannot write it: there is no such folder")
-    for source in (getattr(arguments, name, None) for name in ("game", "file")):
-        if source and all(map(os.path.isfile, (source, path))) and os.path.samefile(source, path):
-            raise InputError(f"{path}: this is the input, which would be lost; pick another name")
 
 
 def deliver(result: Result | str | bytes, arguments: Namespace) -> None:

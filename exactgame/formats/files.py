@@ -3,6 +3,9 @@
 import codecs
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from exactgame.errors import InputError
@@ -10,6 +13,8 @@ from exactgame.running import note
 
 MAX_BYTES = 2_000_000_000
 STANDARD_INPUT = "-"
+
+_output: ContextVar[str | None] = ContextVar("output", default=None)
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -30,8 +35,20 @@ def display_name(path: str) -> str:
     return "standard input" if path == STANDARD_INPUT else path
 
 
+@contextmanager
+def protecting(output: str | None) -> Iterator[None]:
+    """Refuse to read the file that is about to be written, since its contents would be lost."""
+    token = _output.set(output if output and os.path.isfile(output) else None)
+    try:
+        yield
+    finally:
+        _output.reset(token)
+
+
 def read_bytes(path: str) -> bytes:
     """The contents of a file, or of standard input for `-`."""
+    if (output := _output.get()) and os.path.isfile(path) and os.path.samefile(path, output):
+        raise InputError(f"{path}: this is the input, which would be lost; pick another output")
     try:
         if path == STANDARD_INPUT:
             data = sys.stdin.buffer.read(MAX_BYTES + 1)

@@ -1,6 +1,7 @@
 """JSON text, read exactly and written with each list of plain values on one line."""
 
 import json
+from typing import Any
 
 from exactgame.errors import InputError
 from exactgame.exact.numbers import from_python, number_text, parse_number
@@ -37,7 +38,9 @@ def read_json(text: str, name: str) -> Field:
 def read_mapping(data: Json, name: str) -> Field:
     """A file's contents as a Python caller gives them, with numbers of any type."""
 
-    def spelt(value: object) -> str:
+    def spelt(value: Any) -> Json:
+        if hasattr(value, "tolist") and hasattr(value, "__len__"):
+            return list(value)
         number = from_python(value)
         return str(value) if number is None else number_text(number)
 

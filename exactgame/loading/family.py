@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
-from exactgame.errors import InputError, located
+from exactgame.errors import InputError, UndefinedError, located
 from exactgame.exact.terms import Expr, Term, all_of, free_names, substitute
 from exactgame.games.base import Game, Origin, point_text
 
@@ -85,6 +85,15 @@ class Request:
         self.family.check_names(
             {**self.settings, **dict.fromkeys(swept, 0)}, self.where, frozenset()
         )
+
+    def admits(self, point: Settings) -> bool:
+        """Whether the user's condition leaves this point of a sweep in."""
+        if self.where is True:
+            return True
+        try:
+            return substitute(self.where, {**self.settings, **point}) is not False
+        except UndefinedError:
+            return False
 
     def game(self, more: Settings | None = None) -> Game:
         return self.family.game({**self.settings, **(more or {})}, self.where)

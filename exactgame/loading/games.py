@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib import import_module
+from itertools import chain
 
 from exactgame.catalog import index
 from exactgame.errors import InputError
@@ -21,6 +22,7 @@ from exactgame.kinds.base import COMMON_KEYS
 from exactgame.kinds.registry import kind_for_table
 from exactgame.loading.family import Family, Settings
 from exactgame.loading.tables import LARGEST_EMBEDDED, check_format, digest_of
+from exactgame.running import note
 
 _MOST_HOPS = 10
 
@@ -68,6 +70,13 @@ def read_settings(table: Field) -> dict[str, Term]:
     return {name: entry.term() for name, entry in table.entries().items()}
 
 
+def mentioned_names(table: Field) -> set[str]:
+    """The names that a game's or a claim's table treats as parameters."""
+    table = replace(table, values={}, known=None)
+    settings = (name for key in ("set", "defaults") for name in table.get(key, {}).entries())
+    return {*settings, *free_names(table.get("where", True).condition())}
+
+
 def read_let(table: Field) -> dict[str, Term]:
     """A `let` table, with each name that it defines put into the formulas that use it."""
     waiting = read_settings(table)
@@ -92,6 +101,10 @@ class _Loader:
         content = read_game_file(data, name, self.reading)
         if isinstance(content, Field):
             check_format(content)
+            if misplaced := [
+                key for key in ("kind", "where", "let", "defaults", "set") if key in content
+            ]:
+                raise content[misplaced[0]].error("this key belongs in the [game] table")
             family = replace(self, folder=os.path.dirname(path)).table(content["game"])
         else:
             family = self._family(content, name)
@@ -140,7 +153,7 @@ class _Loader:
         if "digest" in table:
             path = _matching_file(table, path)
         reading = replace(
-            self.reading,
+            self.reading.knowing(mentioned_names(table)),
             rationalize=table.get("rationalize", self.reading.rationalize).flag(),
             sheet=table.get("sheet", self.reading.sheet).text(),
         )
@@ -167,7 +180,12 @@ def _matching_file(table: Field, path: str) -> str:
 
 
 def _with_common_keys(family: Family, table: Field, let: Mapping[str, Term]) -> Family:
-    where = all_of(family.where, table.get("where", True).condition())
+    own = table.get("where", True).condition()
+    formulas = (read_settings(table.get(key, {})).values() for key in ("defaults", "set"))
+    used = family.settable({}) | free_names(*chain(*formulas))
+    if stray := free_names(own) - used:
+        note(f"{table['where'].place}: {min(stray)} is nowhere else in the game; is it misspelt?")
+    where = all_of(family.where, own)
     family = replace(family, where=where, origin=replace(family.origin, let=let))
     defaults = dict(family.defaults)
     for key in ("defaults", "set"):

@@ -1,5 +1,6 @@
 """Write a game in another file format."""
 
+import math
 from dataclasses import replace
 
 from exactgame.errors import InputError
@@ -61,6 +62,8 @@ def game_file(game: Game, format: str) -> str | bytes:
         return nfg_text(game)
     if game.where is not True:
         note(f"{format} has no place for the condition {game.where}; TOML keeps it")
+    if game.constant != 0:
+        note(f"{format} holds player 1's payoffs alone, and not their sum with player 2's")
     table = [matrix_grid(game)]
     if format == "xlsx":
         from exactgame.formats.grids.workbook import workbook_bytes
@@ -78,10 +81,20 @@ def _efg(game: Game) -> str:
     return efg_text(game)
 
 
+def _reads_as_a_size(game: MatrixGame) -> bool:
+    """Whether the first row could be taken for the `m n` that opens a file of lrsnash."""
+    first = game.numbers[0]
+    return (
+        len(first) == 2
+        and min(first) > 0
+        and game.size - 2 in (math.prod(first), 2 * math.prod(first))
+    )
+
+
 def matrix_grid(game: MatrixGame) -> Table:
     """The payoffs, with labels wherever the file could be misread without them."""
     numbered = all(label == str(k) for p in (0, 1) for k, label in enumerate(game.labels(p), 1))
-    if numbered and game.is_numeric and game.shape[1] > 1:
+    if numbered and game.is_numeric and not _reads_as_a_size(game):
         return Table((), game.payoffs)
     rows = [(label, *row) for label, row in zip(game.labels(0), game.payoffs, strict=True)]
     plain = all(label[:1].isalpha() for p in (0, 1) for label in game.labels(p))

@@ -1,8 +1,8 @@
 """Documents as rows of cells, and as CSV."""
 
-import csv
-import io
+import re
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 
 from exactgame.exact.terms import Expr
 from exactgame.report.document import (
@@ -18,8 +18,8 @@ from exactgame.report.document import (
 )
 from exactgame.report.text import line_text
 
-FORMULA_SIGNS = ("=", "+", "-", "@")
-"""A spreadsheet runs a cell that starts with one of these."""
+_GUARDED = ("=", "+", "-", "@", "# ", "% ", "//")
+"""A spreadsheet runs a cell that starts with one of the first four. The others open comments."""
 
 
 def sheet_rows(document: Document) -> Iterator[Sequence[Line]]:
@@ -35,17 +35,17 @@ def sheet_rows(document: Document) -> Iterator[Sequence[Line]]:
 
 
 def render(document: Document, delimiter: str = ",") -> str:
-    out = io.StringIO()
-    writer = csv.writer(out, delimiter=delimiter, lineterminator="\n")
-    writer.writerows(map(_cell, row) for row in sheet_rows(document))
-    return out.getvalue()
+    return "".join(delimiter.join(map(_cell, row)) + "\n" for row in sheet_rows(document))
 
 
 def _cell(cell: Line) -> str:
     """Numbers stand as they are. Text that would be run gets an apostrophe, a formula brackets."""
     text = line_text(cell)
-    if isinstance(cell, Expr):
-        return f"({text})" if text.startswith("-") else text
-    if isinstance(cell, str | tuple) and text.lstrip().startswith(FORMULA_SIGNS):
-        return f"'{text}"
-    return text
+    if isinstance(cell, int | Fraction):
+        return text
+    if isinstance(cell, Expr) and text.startswith("-"):
+        text = f"({text})"
+    elif isinstance(cell, str | tuple) and text.lstrip().startswith(_GUARDED):
+        text = f"'{text}"
+    # Quoting every sign that could separate cells leaves no doubt about which one does.
+    return '"{}"'.format(text.replace('"', '""')) if re.search('[",;|&]', text) else text

@@ -1,6 +1,7 @@
 """The parameter values of a sweep."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping
 from itertools import islice, product
 from typing import TypeAlias
@@ -36,6 +37,8 @@ def _axis(values: object) -> list[Rational]:
     axis: list[Rational] = []
     if isinstance(values, str):
         for part in values.strip().strip("[]{}").split(","):
+            if re.fullmatch(r"\s*(?:[0-9]+[-:][0-9]+|\.\.\.?)\s*", part):
+                raise InputError("write a range as 1..5, or with a step as 0..1:0.1")
             axis += _progression(part) if ".." in part else [_number(part)]
             _check_count(len(axis))
     else:

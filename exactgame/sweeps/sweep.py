@@ -9,7 +9,7 @@ from exactgame.errors import InputError
 from exactgame.games.base import point_text
 from exactgame.loading.family import Request
 from exactgame.report.document import counted
-from exactgame.running import STOPPED, note, progress, tick
+from exactgame.running import STOPPED, note, progress, tick, unlimited
 from exactgame.sweeps.points import Point, sweep_points
 from exactgame.sweeps.progress import Progress
 from exactgame.sweeps.rows import Job, Record
@@ -61,7 +61,9 @@ def sweep(
     if both := over.keys() & request.settings.keys():
         raise InputError(f"{min(both)} is both set and swept")
     request.check_names(over)
-    points = sweep_points(over)
+    points = [point for point in sweep_points(over) if request.admits(point)]
+    if not points:
+        raise InputError(f"no row satisfies {request.where}")
     job = Job(request, style.needs_strategies, "extreme" in style.columns, floats)
     is_file = output is not None and (os.path.isfile(output) or not os.path.exists(output))
     journal = Progress(output, job) if output is not None and is_file else None
@@ -75,14 +77,18 @@ def sweep(
                     journal.add(points[number], record)
                 progress(f"{len(records):,} of {len(points):,} rows")
     except STOPPED:
+        if not records:
+            raise
         again = "; run the same command again to resume" if journal else ""
         note(f"stopped after {len(records):,} of {counted(len(points), 'row')}{again}")
-    if len(records) == len(points) and all(record.get("bad_input") for record in records.values()):
-        raise InputError(records[0]["error"])
-    _note_failures(points, records)
-    rows = tuple(Row(point, records.get(number)) for number, point in enumerate(points))
-    finished_all = len(records) == len(points)
-    return Sweep(request, style, rows, journal.remove if journal and finished_all else None)
+    with unlimited():
+        unreached = len(points) - len(records)
+        if not unreached and all(record.get("bad_input") for record in records.values()):
+            raise InputError(records[0]["error"])
+        _note_failures(points, records)
+        rows = tuple(Row(points[number], records[number]) for number in sorted(records))
+        on_saved = journal.remove if journal and not unreached else None
+        return Sweep(request, style, rows, unreached, on_saved)
 
 
 def _resumed(journal: Progress | None, points: list[Point]) -> dict[int, Record]:

@@ -129,7 +129,7 @@ class Row:
     """One row of a sweep. It has a `value`, or else an `error`."""
 
     _point: Point
-    _record: Record | None
+    _record: Record
 
     @property
     def parameters(self) -> dict[str, Fraction]:
@@ -137,12 +137,12 @@ class Row:
 
     @property
     def error(self) -> str | None:
-        return "not reached" if self._record is None else self._record.get("error")
+        return self._record.get("error")
 
     @property
     def value(self) -> Any:
         """A `Fraction`, a sympy expression, or None if the row failed."""
-        if self._record is None or self.error:
+        if self.error:
             return None
         value = parse_term(self._record["value"])
         if not isinstance(value, Expr):
@@ -152,7 +152,7 @@ class Row:
         return to_sympy(value)
 
     def __repr__(self) -> str:
-        return f"<{point_text(self._point)}: {self.error or (self._record or {})['value']}>"
+        return f"<{point_text(self._point)}: {self.error or self._record['value']}>"
 
 
 @dataclass(frozen=True, repr=False)
@@ -162,11 +162,12 @@ class Sweep(Result):
     _request: Request
     _style: Style
     rows: tuple[Row, ...]
+    _unreached: int = 0
     _on_saved: Callable[[], None] | None = None
 
     @property
     def exit_code(self) -> int:
-        return 3 if any(row.error for row in self.rows) else 0
+        return 3 if self._unreached or any(row.error for row in self.rows) else 0
 
     def to_pandas(self) -> Any:
         """A data frame with the table's columns. Numbers stay exact, as `Fraction` or `int`."""
@@ -196,14 +197,14 @@ class Sweep(Result):
         names = self._style.header()
         blank = [""] * len(names)
         rows = [
-            [*row._point.values(), *(blank if row.error else self._style.cells(row._record or {}))]
+            [*row._point.values(), *(blank if row.error else self._style.cells(row._record))]
             for row in self.rows
         ]
         return Table([*map(symbol, self.rows[0]._point), *names], rows)
 
     def _sheet(self) -> Table:
         table = self._table()
-        if not self.exit_code:
+        if not any(row.error for row in self.rows):
             return table
         rows = [[*cells, row.error or ""] for cells, row in zip(table.rows, self.rows, strict=True)]
         return Table([*table.header, "error"], rows)
@@ -213,13 +214,9 @@ class Sweep(Result):
         settings = {**family.defaults, **self._request.settings}
         fixed = {name: value for name, value in settings.items() if name not in swept}
         blocks: list[Block] = [Heading(named(family.title or family.place, fixed)), self._table()]
-        failures = [
-            f"{point_text(row._point)}: {row.error}"
-            for row in self.rows
-            if row._record and row.error
-        ]
-        if unreached := sum(row._record is None for row in self.rows):
-            failures.append(f"{unreached:,} of {len(self.rows):,} were not reached in time")
+        failures = [f"{point_text(row._point)}: {row.error}" for row in self.rows if row.error]
+        if self._unreached:
+            failures.append(f"{self._unreached:,} more, as the sweep was stopped")
         return (
             [*blocks, Heading("Rows without a result", 2), Bullets(failures)]
             if failures
@@ -229,12 +226,13 @@ class Sweep(Result):
     def _data(self) -> dict[str, Json]:
         return {
             "game": request_table(self._request, self.rows[0]._point),
+            "complete": not self._unreached,
             "rows": [self._row_data(row) for row in self.rows],
         }
 
     def _row_data(self, row: Row) -> dict[str, Json]:
         data: dict[str, Json] = {"parameters": {k: number_text(v) for k, v in row._point.items()}}
-        if row._record is None or row.error:
+        if row.error:
             return data | {"value": None, "error": row.error}
         record, columns = row._record, self._style.columns
         data["value"] = record["value"]

@@ -51,6 +51,19 @@ PAYOFFS = ((3, -HALF), (Fraction(-1, 4), 2))
         "[3 -0.5; -0.25 2]",
         "{{3, -1/2}, {-1/4, 2}}",
         "| | L | R |\n|--|--:|--:|\n| T | 3 | -1/2 |\n| B | -1/4 | 2 |\n",
+        "strategy,10,20\n10,3,-0.5\n20,-0.25,2\n",
+        "Strategy,low,high\n10,3,-0.5\n20,-0.25,2\n",
+        ",L,R,min\nT,3,-0.5,-0.5\nB,-0.25,2,-0.25\nmax,3,2,\n",
+        "      [,1] [,2]\n[1,]  3.00 -0.5\n[2,] -0.25  2.0\n",
+        '"V1" "V2"\n"1" 3 -0.5\n"2" -0.25 2\n',
+        "Table 1\n3 -0.5\n-0.25 2\n",
+        "3,-0.5;\n-0.25,2;\n",
+        "((3, -0.5), (-0.25, 2))",
+        "[[np.int64(3), -0.5], [-0.25, Fraction(2)]]",
+        "| | L | R |\n|-|-|-|\n| T | 3 | $-\\frac12$ |\n| B | -1/4 | 2 |\n",
+        "\\bordermatrix{ & L & R \\cr T & 3 & -0.5 \\cr B & -0.25 & 2 }",
+        "\\begin{tabular}{lrr} & \\multicolumn{2}{c}{Player 2} \\\\\n & L & R \\\\\n"
+        "T & 3 & -0.5 \\\\\nB & -0.25 & 2 \\end{tabular}",
         "```csv\n3,-0.5\n-0.25,2\n```\n",
         "3,-0.5\n-0.25,2\n".encode("utf-16"),
         ",côté,là\nhaut,3,-0.5\nbas,-0.25,2\n".encode("cp1252"),
@@ -85,6 +98,18 @@ def test_a_matrix_as_people_save_it(write, text):
         ('1,"2\n3,4\n', "quotes"),
         (",left,right\n", "no payoffs"),
         ("left,right\n", "no payoffs"),
+        ("2 k,1\n-k,0\n", "line 1, column 1: cannot read"),
+        ("1/2a,1\nb,0\n", "ambiguous"),
+        ("ln(2),0\nx,1\n", "not a function"),
+        ("1,-\n-,1\n", "not a payoff"),
+        ("nan,nan\n1,2\n", "not a payoff"),
+        ("1,0\t0,1\n0,1\t1,0\n", "a decimal or a pair"),
+        ("\\begin{pmatrix} 1 & 2 \\\\ 3 & 4 \\end{pmatrix}^T", "operation"),
+        ("A = c\\begin{pmatrix} 1 & 2 \\\\ 3 & 4 \\end{pmatrix}", "factor"),
+        ("np.diag([1, 2, 3])", "code is not run"),
+        ("-[1 2; 3 4]", "code is not run"),
+        ("[[1,,2],[3,4,5]]", "empty"),
+        ("[1//2 1; 3 4]", "one slash"),
         ("\n", "no matrix"),
         (b"\x7fELF\x02\x01\0\0", "not a text file"),
     ],
@@ -101,6 +126,9 @@ def test_a_doubtful_file_is_refused_with_its_place(cli, write, text, message):
     [
         ("a,b\nc,d\n", "abcd"),
         ("a,0\n0,b\n", "ab"),
+        ("a,1\nb,2\n", "ab"),
+        ("gain,-loss\n0,1\n", ["gain", "loss"]),
+        ("\\left[\\begin{matrix}2 a & 1\\\\\\frac{1}{2}b(1-a) & 0\\end{matrix}\\right]", "ab"),
         ("win,lose\nlose,win\n", ["win", "lose"]),
         (",left,right\nup,max(a, b),1\ndown,0,2a\n", "ab"),
     ],
@@ -112,6 +140,19 @@ def test_letters_in_the_payoffs_are_parameters(write, text, names):
 
 def test_a_stray_word_is_pointed_out(cli, write):
     assert "oops at line 2, column 2" in cli("show", write("game.csv", "1,2\n3,oops\n")).err
+
+
+@pytest.mark.parametrize(
+    "text", ["0,1\n-3,-1\n-2,-4\n", "0,5,6\n1,7,8\n", "Bid,low,high\n0.5,5,6\n1,7,8\n"]
+)
+def test_numbers_that_may_be_labels_are_pointed_out(cli, write, text):
+    assert "is read as payoffs" in cli("show", write("game.csv", text)).err
+
+
+def test_a_claim_says_which_letters_are_parameters(write):
+    game = {"file": write("game.csv", "a,b\n1,2\n3,4\n")}
+    claim = {"set": {"a": 5, "b": 6}, "value": 5}
+    assert eg.verify({"game": game, "claim": [claim]}).verdict == "proved"
 
 
 def test_a_name_that_is_set_is_no_label(write):

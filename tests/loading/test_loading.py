@@ -71,6 +71,27 @@ def test_assumptions_of_symbols_count():
     assert sympy.simplify(value - a * b / (a + b)) == 0
 
 
+def test_assumptions_count_in_claims_too():
+    a = sympy.Symbol("a", positive=True)
+    assert eg.verify({"claim": [{"value": a / (a + 1)}]}, sympy.diag(a, 1)).verdict == "proved"
+
+
+def test_an_answer_remembers_its_settings_for_another_copy_of_the_game(write):
+    name = write("game.csv", "p,1\n1,0.7\n")
+    assert eg.verify(eg.solve(name, p=0), name).verdict == "proved"
+
+
+def test_a_file_that_a_game_refers_to_is_not_written_over(cli, write):
+    write("game.csv", "1,2\n")
+    assert cli("solve", write("game.toml", '[game]\nfile = "game.csv"'), "-o", "game.csv").code == 2
+    assert eg.load("game.csv").payoffs == ((1, 2),)
+
+
+def test_a_matrix_that_starts_like_a_size_reads_back(cli, write):
+    cli("convert", write("game.csv", "2,2\n1,2\n3,4\n0,-1\n-2,-3\n"), "-o", "game.txt")
+    assert eg.load("game.txt").payoffs == eg.load("game.csv").payoffs
+
+
 def test_settings_defaults_and_let(write):
     name = write("game.toml", FORMULA)
     assert eg.solve(name, n=4).value == Fraction(1, 4)
@@ -110,6 +131,7 @@ def test_bad_settings(cli, write, words, message):
         ('[game]\nkind = "matrix"\npayoffs = [[1], [2, 3]]', "row 2 has 2 entries"),
         ('[game]\nkind = "matrix"\npayoffs = [["a"]]\nlet = {a = "b", b = "a"}', "itself"),
         ('[game]\nfile = "game.toml"', "circle"),
+        ('where = "a > 0"\n[game]\nname = "morra"', "belongs in the"),
         ('[game]\nname = "mora"', "did you mean 'morra'"),
     ],
 )
@@ -125,7 +147,14 @@ def test_toml_decimals_are_exact(write):
 
 @pytest.mark.parametrize("suffix", ["csv", "tsv", "txt", "xlsx", "toml", "json", "nfg"])
 @pytest.mark.parametrize(
-    "labels", [["=1+1", "50% & $x_1", 'a,"b"'], ["1", "2", "3"], ["-2", "0", "2"], ["a", "b", "c"]]
+    "labels",
+    [
+        ["=1+1", "50% & $x_1", 'a,"b"'],
+        ["1", "2", "3"],
+        ["-2", "0", "2"],
+        ["a", "b", "c"],
+        ["# a", "a|b;c", "a&b"],
+    ],
 )
 def test_a_converted_matrix_reads_back(cli, write, suffix, labels):
     payoffs = [["-1/18", "2", "0"], [str(10**15 + 1), "1/2", "-3"], ["1", "2", "3"]]
@@ -159,4 +188,4 @@ def test_every_catalog_game_loads_and_survives_toml(cli):
     for name in (game["name"] for game in games):
         assert cli("convert", name, "-o", "game.toml").code == 0, name
         shown = [cli("show", source, "--format", "json").json for source in (name, "game.toml")]
-        assert shown[0] == shown[1], name
+        assert shown[0]["game"] == shown[1]["game"], name

@@ -1,12 +1,13 @@
 from pathlib import Path
 
 import pytest
+from matplotlib.text import Text
 
 import exactgame as eg
 
 
 def texts(figure):
-    found = figure.findobj(lambda artist: hasattr(artist, "get_text"))
+    found = figure.findobj(Text)
     return {artist.get_text() for artist in found}
 
 

@@ -65,12 +65,29 @@ def test_bad_sweeps(cli, words, message):
     assert (run.code, message in run.err) == (2, True)
 
 
-def test_a_stored_table_is_verified_row_by_row():
-    table = eg.table("kuhn-poker", {"bet": "1..2"}, columns="strategies", cards=4)
+@pytest.mark.parametrize(
+    ("key", "wrong"),
+    [
+        ("value", "1/7"),
+        ("decimal", "0.14"),
+        ("decimal", "0.12"),
+        ("strategies", [["1", "0", "0"]] * 2),
+        ("supports", [["1"], ["1"]]),
+        ("extreme_counts", [1, 2]),
+    ],
+)
+def test_a_stored_table_is_verified_row_by_row(key, wrong):
+    columns = ["strategies", "supports", "extreme"]
+    table = eg.table("johnson-one", {"n": "2..3"}, columns=columns, decimals=2)
     stored = json.loads(table.render("json"))
-    assert [claim.verdict for claim in eg.verify(stored).claims] == ["proved"] * 6
-    stored["rows"][1]["value"] = "1/7"
-    assert eg.verify(stored).claims[3].verdict == "refuted"
+    assert eg.verify(stored).verdict == "proved"
+    stored["rows"][1][key] = wrong
+    assert eg.verify(stored).verdict == "refuted"
+
+
+def test_a_condition_leaves_points_out():
+    table = eg.table([["a", "b"]], {"a": "1..2", "b": "1..2"}, where="a <= b")
+    assert ([row.value for row in table.rows], table.exit_code) == ([1, 1, 2], 0)
 
 
 def test_pandas_keeps_numbers_exact():

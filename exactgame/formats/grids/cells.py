@@ -27,6 +27,7 @@ _DATE = re.compile(
     rf"|\d\d?[-/. ]+{_MONTH}(?:[-/, ]+\d+)?|{_MONTH}[-/ ]+\d+(?:, \d+)?|\d+月\d+日",
     re.IGNORECASE,
 )
+_TIME = re.compile(r"\d\d?:\d\d(?::\d\d)?")
 _NO_VALUE = re.compile(
     r"[-+]?(?:n/?a|n\.a\.?|nan|nat|null|none|nil|inf|infinity|infty|∞|true|false|#.*|<na>|[-?.]+)",
     re.IGNORECASE,
@@ -65,8 +66,14 @@ def looks_numeric(text: str) -> bool:
     return bool(
         re.fullmatch(r"[-+(. ]*\d[-+\d.,' /()*^]*(?:[eE][-+]?\d+)?", _bare(text))
         or _DATE.fullmatch(text)
+        or _TIME.fullmatch(text)
         or (text[:1] == "#" and text[-1:] in "!?A")
     )
+
+
+def is_missing(text: str) -> bool:
+    """Whether the cell stands for no value, as `NaN` and `-` do."""
+    return bool(_NO_VALUE.fullmatch(text))
 
 
 def marks_of(text: str) -> set[str]:
@@ -113,10 +120,14 @@ def read_cell(text: str, mark: Mark) -> Term:
         raise InputError("the cell is empty; write 0 if the payoff is zero")
     if _DATE.fullmatch(text):
         raise InputError(f"{excerpt(text)} is a date; {DATE_ADVICE}")
-    if _NO_VALUE.fullmatch(text):
+    if _TIME.fullmatch(text):
+        raise InputError(f"{excerpt(text)} is a time; {DATE_ADVICE}")
+    if is_missing(text):
         raise InputError(f"{excerpt(text)} is not a payoff")
     if re.fullmatch(r"\([$€£]? ?[\d.,]+\)", text):
         raise InputError(f"{excerpt(text)} is ambiguous; write a loss with a minus sign")
+    if re.fullmatch(r"-?\d+ ?// ?\d+", text):
+        raise InputError(f"{excerpt(text)} is ambiguous; write a fraction with one slash")
     if mixed := _MIXED.fullmatch(text):
         return parse_term("{}({} + {}/{})".format(*mixed.groups()))
     if numeral := _NUMERAL.fullmatch(_bare(text)):

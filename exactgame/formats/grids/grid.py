@@ -21,6 +21,8 @@ class Grid:
     rows: list[Row]
     delimiter: str = ""
     """What split the cells: a character, a space for any white space, or nothing in a workbook."""
+    may_have_labels: bool = True
+    """False for a notation that holds payoffs alone, such as a list of lists."""
 
     def place(self, row: int, column: int | None = None) -> str:
         """A row's number and a cell's position from 0, as the user's program shows them."""
@@ -32,3 +34,17 @@ class Grid:
 
     def error(self, row: int, column: int | None, cause: str) -> InputError:
         return InputError(f"{self.name}, {self.place(row, column)}: {cause}")
+
+
+def rejoined(cells: list[str], delimiter: str) -> list[str]:
+    """Put together what was split inside brackets, as in `(3, -3)` or `max(a, b)`."""
+    joined: list[str] = []
+    pending: list[str] = []
+    depth = 0
+    for cell in cells:
+        pending.append(cell)
+        depth += cell.count("(") - cell.count(")")
+        if depth <= 0:
+            joined.append(delimiter.join(pending))
+            pending, depth = [], 0
+    return joined + pending

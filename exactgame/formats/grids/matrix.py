@@ -11,13 +11,12 @@ from exactgame.exact.printing import term_text
 from exactgame.exact.terms import Expr, Term, free_names, make
 from exactgame.formats.grids import cells
 from exactgame.formats.grids.grid import Grid, Row
-from exactgame.formats.grids.layout import Layout, find_layout
+from exactgame.formats.grids.layout import SUMMARY, Layout, find_layout
 from exactgame.formats.grids.splitting import split_text
 from exactgame.games.matrix import MatrixGame
 from exactgame.running import note, tick
 
 _INTEGER = re.compile(r"-?[0-9]{1,4000}")
-_SUMMARY = re.compile(r"(?:(?:row|col|column|grand)\W*)?(total|sum|min|max)\w*\W*", re.IGNORECASE)
 _SUMMARIES: Mapping[str, Callable[..., Any]] = {"total": sum, "sum": sum, "min": min, "max": max}
 
 
@@ -86,7 +85,7 @@ class _Table:
             raise self.error(comma, cause)
         pairs = [re.fullmatch(r"(-?[0-9]{1,9}),([0-9]{1,9})", text) for text in self.texts]
         sums = {int(pair[1]) + int(pair[2]) if pair else None for pair in pairs}
-        if len(pairs) > 2 and len(sums) == 1 and None not in sums:
+        if len(pairs) > 1 and len(self.layout.rows) > 1 and len(sums) == 1 and None not in sums:
             cause = "this is a decimal or a pair of payoffs; use a point, or brackets"
             raise self.error(texts[0], cause)
         return mark
@@ -168,7 +167,7 @@ def _without_summaries(game: MatrixGame, name: str) -> MatrixGame:
 
 
 def _is_summary(game: MatrixGame, player: int, name: str) -> bool:
-    match = _SUMMARY.fullmatch(game.labels(player)[-1])
+    match = SUMMARY.fullmatch(game.labels(player)[-1])
     if match is None or game.shape[player] < 3 or not game.is_numeric:
         return False
     summarise = _SUMMARIES[match[1].lower()]

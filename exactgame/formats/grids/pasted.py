@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from exactgame.errors import InputError
-from exactgame.formats.grids.grid import Row
+from exactgame.formats.grids.grid import Grid, Row, rejoined
 
 _BRACES = r"\{((?:[^{}]|\{[^{}]*\})*)\}"
 _ENVIRONMENT = re.compile(
@@ -20,27 +20,35 @@ _LATEX_WRAPPER = re.compile(r"\\(?:text|textbf|textit|emph|mathrm|mathbf|mbox)\s
 _LATEX_FRACTION = re.compile(
     rf"([0-9]+\s*)?\\(?:[dts]|nice)?frac\s*(?:{_BRACES}|(\w))\s*(?:{_BRACES}|(\w))"
 )
+_MULTICOLUMN = re.compile(rf"\\multicolumn\{{([0-9]{{1,3}})\}}{_BRACES}{_BRACES}")
+_REPEATED_HEAD = re.compile(r"^.*\\kill$", re.MULTILINE)
 _CODE = re.compile(
-    r"\s*(?:[\w.]+\s*:?=\s*)?(?:[\w.]+\(\s*)?([\[{].*[\]}])\s*(?:,\s*dtype=[\w.']+\s*)?\)?\s*;?\s*",
+    r"\s*(?:[\w.]+\s*:?=\s*)?(?:(?:\w+\.)?(?:as)?(?:array|[mM]atrix|tensor|DataFrame)\(\s*)?"
+    r"(\[.*\]|\{.*\}|\(\(.*\)\))\s*(?:,\s*dtype=[\w.']+\s*)?\)?\s*;?\s*",
     re.DOTALL,
 )
 _CONSTRUCTOR = re.compile(
-    r"(?:\w+\.)?(?:Fraction|Rational|F|mpq)\(\s*(?:([-+\w]+)\s*,\s*(\w+)|['\"]([^'\"]*)['\"])\s*\)"
+    r"\b(?:\w+\.)?(?:Fraction|Rational|F|mpq|int\d*|float\d*)"
+    r"\(\s*['\"]?([-+\w./]+)['\"]?\s*(?:,\s*(\w+)\s*)?\)"
 )
 _MARKDOWN_RULE = re.compile(
     r"^ *\|? *:?-+:? *(?:\| *:?-+:? *)+\|? *$|^\| *:?-+:? *\|$", re.MULTILINE
 )
 
 
-def unpasted(text: str, name: str) -> list[Row] | None:
-    """The rows of a pasted matrix, or None if the text is not one."""
-    if ("\\begin{" in text and _ENVIRONMENT.search(text)) or ("&" in text and "\\\\" in text):
-        return list(_latex_rows(text, name))
-    if "|" in text and _MARKDOWN_RULE.search(text):
-        return list(_markdown_rows(text))
-    if ("[" in text or "{{" in text) and (code := _CODE.fullmatch(text)):
-        return list(_code_rows(code, name))
-    return None
+def unpasted(text: str, name: str) -> Grid | None:
+    """The cells of a pasted matrix, or None if the text is not one."""
+    opening = _ENVIRONMENT.search(text) if "\\begin{" in text else None
+    if opening or ("&" in text and re.search(r"\\\\|\\cr\b", re.sub('"[^"]*"', "", text))):
+        rows = _latex_rows(text, name)
+        labelled = opening is None or "matrix" not in opening["name"]
+    elif "|" in text and _MARKDOWN_RULE.search(text):
+        rows, labelled = _markdown_rows(text), True
+    elif re.match(r"\s*(?:[\w.]+\s*:?=\s*)?-?(?:[\w.]+\(\s*)?(?:\[[^,]|\{\{|\(\(.*\),)", text):
+        rows, labelled = _code_rows(text, name), "'" in text or '"' in text
+    else:
+        return None
+    return Grid(name, [row for row in rows if any(row.cells)], "&", labelled)
 
 
 def _line_at(text: str, position: int) -> int:
@@ -49,6 +57,10 @@ def _line_at(text: str, position: int) -> int:
 
 def _latex_rows(text: str, name: str) -> Iterator[Row]:
     text = re.sub(r"(?<!\\)%.*", "", text)
+    text = re.sub(
+        r"\\bordermatrix\s*\{(.*)\}", r"\\begin{array}{c}\1\\end{array}", text, flags=re.S
+    )
+    text = _REPEATED_HEAD.sub("", text)
     start, end = 0, len(text)
     if opening := _ENVIRONMENT.search(text):
         start = opening.end()
@@ -58,49 +70,69 @@ def _latex_rows(text: str, name: str) -> Iterator[Row]:
         if second := _ENVIRONMENT.search(text, start):
             line = _line_at(text, second.start())
             raise InputError(f"{name}, line {line}: a second matrix starts here; keep only one")
-        _refuse_factor(text[: opening.start()], name)
+        _refuse_operations(text[: opening.start()], text[end:].partition("}")[2], name)
     line = _line_at(text, start)
     for part in re.split(r"\\\\(?:\[[^\]]*\])?|\\cr\b", text[start:end]):
-        cells = [_latex_cell(cell) for cell in re.split(r"(?<!\\)&", part)]
+        spread = _MULTICOLUMN.sub(lambda match: match[3] + "&" * (int(match[1]) - 1), part)
+        cells = [_latex_cell(cell) for cell in re.split(r"(?<!\\)&", spread)]
         yield Row(line + part.count("\n", 0, len(part) - len(part.lstrip())), cells)
         line += part.count("\n")
 
 
-def _refuse_factor(before: str, name: str) -> None:
-    """A factor or sign in front of the matrix would otherwise be lost in silence."""
+def _refuse_operations(before: str, after: str, name: str) -> None:
+    """A factor, sign or transpose beside the matrix would otherwise be lost in silence."""
     lead = re.split(r"=|\\\[|\$|\\(?:begin|end)\{\w+\*?\}(?:\[\w*!?\])?|\n\n", before)[-1]
     lead = re.sub(rf"\\(?:caption|label|renewcommand\S*?){_BRACES}|\\centering", "", lead)
     lead = _LATEX_NOISE.sub("", lead).strip().rstrip("([").strip()
-    if re.search(r"(?:[0-9}-]|\\cdot|\\times)$", lead) and "\\section" not in lead:
+    tail = _LATEX_NOISE.sub("", after[:200]).lstrip(" \n)]")
+    factor = re.search(r"(?:[0-9})-]|\\cdot|\\times|\\[a-z]+|(?<![A-Za-z])[A-Za-z])$", lead)
+    if (factor and "\\section" not in lead) or re.match(r"[-+*/^']|\\cdot|\\times", tail):
         place = f"{name}, line {_line_at(before, len(before))}"
-        raise InputError(f"{place}: a factor stands before the matrix; multiply it in")
+        raise InputError(f"{place}: a factor or an operation stands beside the matrix; apply it")
 
 
 def _latex_cell(cell: str) -> str:
     def fraction(match: re.Match[str]) -> str:
         top, bottom = (_latex_cell(match[k] or match[k + 1] or "") for k in (2, 4))
-        if (top + bottom).lstrip("-").isdigit():
+        is_factor = re.match(r"\s*[A-Za-z(\\]", match.string[match.end() :])
+        if (top + bottom).lstrip("-").isdigit() and not is_factor:
             return f"{match[1].strip()} {top}/{bottom}" if match[1] else f"{top}/{bottom}"
         return f"{match[1] or ''}(({top})/({bottom}))"
 
+    is_text = _LATEX_WRAPPER.search(cell) or re.search(r"(?<![\\A-Za-z])[A-Za-z]{2}", cell)
     cell = _LATEX_WRAPPER.sub(r"\1", _LATEX_NOISE.sub("", cell))
     cell = _LATEX_FRACTION.sub(fraction, cell).replace("{,}", ",")
     cell = re.sub(r"\\(?:cdot|times)", "*", re.sub(r"_\{(\w+)\}", r"_\1", cell))
     cell = re.sub(r"\\([%&$#_]|(?!multi)[A-Za-z]+)", r"\1", cell).strip()
     cell = re.sub(r"^\{([^{}]*)\}$", r"\1", cell)
-    return re.sub(r"^([-+])\s+", r"\1", cell.replace("{", "(").replace("}", ")"))
+    cell = re.sub(r"^([-+])\s+", r"\1", cell.replace("{", "(").replace("}", ")"))
+    # In mathematics, `2 a` and `a(1 - p)` are products.
+    product = r"(?<=[\w)])\s+(?=[A-Za-z(])|(?<=\b[A-Za-z])(?=\()"
+    return cell if is_text else re.sub(product, "*", cell)
 
 
 def _markdown_rows(text: str) -> Iterator[Row]:
     for number, line in enumerate(text.split("\n"), 1):
         if "|" in line and not _MARKDOWN_RULE.fullmatch(line):
             cells = re.split(r"(?<!\\)\|", line.strip().removeprefix("|").removesuffix("|"))
-            yield Row(number, [re.sub(r"\\(.)", r"\1", cell.strip().strip("*`")) for cell in cells])
+            yield Row(number, list(map(_markdown_cell, cells)))
 
 
-def _code_rows(code: re.Match[str], name: str) -> Iterator[Row]:
-    text = code.string
-    inner = code[1][1:-1].replace("{", "[").replace("}", "]")
+def _markdown_cell(cell: str) -> str:
+    cell = cell.strip().strip("*`")
+    return _latex_cell(cell) if re.fullmatch(r"\$.*\$", cell) else re.sub(r"\\(.)", r"\1", cell)
+
+
+def _code_rows(text: str, name: str) -> Iterator[Row]:
+    def number(call: re.Match[str]) -> str:
+        return f"{call[1]}/{call[2]}" if call[2] else call[1]
+
+    text = _CONSTRUCTOR.sub(number, text)
+    code = _CODE.fullmatch(text)
+    if code is None:
+        raise InputError(f"{name}: code is not run; give the matrix alone, as in [[1, 2], [3, 4]]")
+    brackets = str.maketrans("()" if code[1][0] == "(" else "{}", "[]")
+    inner = code[1][1:-1].translate(brackets)
     nested = "[" in inner
     if nested and (stray := re.sub(r"\[[^\[\]]*\]|[\s,]|#.*", "", inner)):
         raise InputError(f"{name}: expected a list of rows, and found {stray[:20]!r} between them")
@@ -108,6 +140,6 @@ def _code_rows(code: re.Match[str], name: str) -> Iterator[Row]:
     for match in re.finditer(r"\[([^\[\]]*)\]" if nested else r"([^;\n]+)", inner):
         position = code.start(1) + 1 + match.start()
         line, seen = line + text.count("\n", seen, position), position
-        row = _CONSTRUCTOR.sub(lambda call: call[3] or f"{call[1]}/{call[2]}", match[1])
-        cells = re.findall(r"(?:\([^()]*\)|[^,])+", row) if "," in row else row.split()
-        yield Row(line, [cell.strip().strip("'\"") for cell in cells if cell.strip()])
+        row = match[1].strip().removesuffix(",")
+        cells = rejoined(row.split(","), ",") if "," in row else row.split()
+        yield Row(line, [cell.strip().strip("'\"") for cell in cells])

@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator
 
 from exactgame.errors import InputError
-from exactgame.formats.grids.grid import Grid, Row
+from exactgame.formats.grids.grid import Grid, Row, rejoined
 from exactgame.formats.grids.pasted import unpasted
+from exactgame.running import note
 
 _INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\u2060\ufeff\xad]")
 _COMMENT = re.compile(r"^[ \t]*(?:#(?:[ \t#].*)?|%[ %].*|//.*)$", re.MULTILINE)
@@ -22,17 +23,25 @@ def split_text(text: str, name: str) -> Grid:
     if declared := _SEPARATOR_LINE.match(text):
         delimiter, text = declared[1], text[declared.end() :]
     if "#" in text or "%" in text or "//" in text:
-        text = _COMMENT.sub(lambda match: match[0] if _is_header(match[0]) else "", text)
+        text = _COMMENT.sub(lambda match: _uncommented(match, name), text)
     if (pasted := unpasted(text, name)) is not None:
-        return Grid(name, [row for row in pasted if any(row.cells)], "&")
+        return pasted
+    if "[,1]" in text:
+        text = re.sub(r"\[,(\d+)\]|\[(\d+),\]", r"\1\2", text)  # As R prints a matrix.
     delimiter = delimiter or _find_delimiter(text)
+    if delimiter == "," and ";\n" in text:
+        text = re.sub(";$", "", text, flags=re.MULTILINE)
     rows = (row for row in _rows(text, delimiter, name) if any(row.cells))
     return Grid(name, list(rows), delimiter)
 
 
-def _is_header(comment: str) -> bool:
-    """A line such as `#<tab>left<tab>right`, whose `#` heads the column of row numbers."""
-    return comment.startswith("#\t")
+def _uncommented(comment: re.Match[str], name: str) -> str:
+    if comment[0].startswith("#\t"):
+        return comment[0]  # This # heads a column of row numbers.
+    if re.search(r"[,;\t] *-?[0-9./]+ *$", comment[0]):
+        line = comment.string.count("\n", 0, comment.start()) + 1
+        note(f"{name}, line {line}: this is read as a comment, and left out")
+    return ""
 
 
 def _find_delimiter(text: str) -> str:
@@ -58,7 +67,7 @@ def _rows(text: str, delimiter: str, name: str) -> Iterator[Row]:
             line = line.strip().removesuffix(";")
             words = re.findall(r'"[^"]*"|\S+', line) if '"' in line else line.split()
             cells = [word.strip('"').strip() for word in words] if '"' in line else words
-            yield Row(number, _rejoined(cells, " ") if "(" in line else cells)
+            yield Row(number, rejoined(cells, " ") if "(" in line else cells)
         return
     plain = '"' not in text
     lines = text.split("\n")
@@ -70,7 +79,7 @@ def _rows(text: str, delimiter: str, name: str) -> Iterator[Row]:
     bracketed, spaced = "(" in text, " " in text or "\t" in text or not text.isascii()
     for number, cells in records:
         if bracketed:
-            cells = _rejoined(cells, delimiter)
+            cells = rejoined(cells, delimiter)
         yield Row(number, list(map(str.strip, cells)) if spaced or not plain else cells)
 
 
@@ -87,18 +96,6 @@ def _quoted_records(lines: list[str], delimiter: str, name: str) -> Iterator[tup
             yield start, cells
             start = reader.line_num + 1
     except (csv.Error, ValueError) as error:
-        raise InputError(f"{name}, line {start}: the quotes do not match ({error})") from None
-
-
-def _rejoined(cells: list[str], delimiter: str) -> list[str]:
-    """Put together what was split inside brackets, as in `(3, -3)` or `max(a, b)`."""
-    joined: list[str] = []
-    pending: list[str] = []
-    depth = 0
-    for cell in cells:
-        pending.append(cell)
-        depth += cell.count("(") - cell.count(")")
-        if depth <= 0:
-            joined.append(delimiter.join(pending))
-            pending, depth = [], 0
-    return joined + pending
+        long = "field limit" in str(error)
+        cause = "a quoted cell is past the limit on length" if long else "the quotes do not match"
+        raise InputError(f"{name}, line {start}: {cause}") from None

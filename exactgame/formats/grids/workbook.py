@@ -11,7 +11,7 @@ from typing import Any
 from exactgame.errors import ExactGameError, InputError, excerpt
 from exactgame.exact.numbers import from_python, number_text
 from exactgame.formats.fields import suggestion
-from exactgame.formats.grids.cells import DATE_ADVICE, looks_numeric
+from exactgame.formats.grids.cells import looks_numeric
 from exactgame.formats.grids.grid import Grid, Row
 from exactgame.games.matrix import MAX_ENTRIES
 from exactgame.report.document import Line
@@ -112,8 +112,6 @@ def _text(value: object) -> str:
         return ""
     if isinstance(value, datetime.date):
         return value.isoformat()[:10]
-    if isinstance(value, datetime.time | datetime.timedelta):
-        return f"#{value}, a time: {DATE_ADVICE}!"
     if isinstance(value, float):
         # As a fraction, the number cannot be mistaken for one with a thousands separator.
         return number_text(from_python(value))
