@@ -172,13 +172,16 @@ class PiecewiseAnswer(Answer):
     def _number(self, term: Term) -> Fraction | Any:
         return self._sympy(term) if isinstance(term, Expr) else to_fraction(term)
 
+    def _value_pieces(self) -> Sequence[Piece]:
+        return self._pieces
+
     @cached_property
     def _values(self) -> list[tuple[Term, Term]]:
         """Each formula for the value, with the whole region in which it holds."""
         from exactgame.solvers.conditions import simplified_condition
 
         regions: dict[Term, list[Term]] = {}
-        for piece in self._pieces:
+        for piece in self._value_pieces():
             regions.setdefault(piece.value, []).append(piece.where)
         return [
             (value, any_of(*parts))

@@ -1,6 +1,6 @@
 """All the extreme optimal strategies of a small game, in each region of its parameters."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -35,6 +35,12 @@ from exactgame.solvers.parametric.vertices import VertexCell, joined_cells, vert
 @dataclass(frozen=True, repr=False)
 class ParametricExtreme(ParametricSolution):
     """Pieces with `extreme`: the strategies of which every optimal one is a mixture."""
+
+    _coarse: Sequence[Piece] = ()
+    """The pieces of one optimum, which say more briefly where each formula for the value holds."""
+
+    def _value_pieces(self) -> Sequence[Piece]:
+        return self._pieces if self._is_plain else self._coarse
 
     @property
     def extreme(self) -> Any:
@@ -99,7 +105,7 @@ def solve_extreme(game: FiniteGame[Any], options: Options) -> ParametricExtreme:
         cells.sort(key=lambda cell: solution_set(cell.where))
     confirm_cover(domain.kept, [cell.where for cell in cells])
     pieces = tuple(_checked_piece(cell, checker) for cell in cells)
-    return ParametricExtreme(game, pieces, False, domain.excluded)
+    return ParametricExtreme(game, pieces, False, domain.excluded, "", pieces_of(game, found.cases))
 
 
 def _checked_piece(cell: VertexCell, checker: RegionChecker) -> Piece:
