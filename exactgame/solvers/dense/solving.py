@@ -103,7 +103,7 @@ class _ExactGame:
     def __init__(self, payoffs: Payoffs, kernel: Basis, dense: bool = True) -> None:
         height, width = len(payoffs), len(payoffs[0])
         lines = [[*row, 1] for row in payoffs]
-        lines.append([1] * width + [0])
+        lines.append([*[1] * width, 0])
         rows = [] if dense else [dict(enumerate(line)) for line in lines]
         program = LinearProgram(width + 1, {width: 1}, rows, [0] * height + [1], {height}, {width})
         start = Basis((*kernel.rows, height), (*kernel.columns, width))
