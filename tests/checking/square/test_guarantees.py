@@ -117,6 +117,11 @@ def test_what_has_no_probability_may_lie_anywhere():
     assert beating_reply(square, 0, mix((2, 0), (0, 1)), Fraction(-1, 2)) is None
 
 
+def test_a_density_may_end_where_the_choices_do():
+    square = game("x*y", "True", ("1/4 < x < 3/4", "True"))
+    assert flaw_in(square, 0, mix(density=[("1/4", "3/4", 2)])) is None
+
+
 def test_a_logarithm_is_compared_or_left_open():
     square, uniform = game("1/(1 + x) + y"), mix(density=[(0, 1, 1)])
     assert beating_reply(square, 0, uniform, parse_term("0.693147180")) is None

@@ -40,6 +40,8 @@ def midpoint_rule(text, low, high, y, steps=4000):
         "1 if (x - y)^2 > 0 and not (x < 1/4 or x > 3/4) else 0",
         "2 if 3*x^3 > 1 else y",
         "1 if y*(x - 1/2) == 0 else 3",
+        "sign(max(x, 1/2) - 1/2)",
+        "1 if x < 1/4 or x > y else 0",
         "1/(1 + x*y)^2",
         "x/(1 + x^2)^2 + y",
     ],
