@@ -14,6 +14,8 @@ def regime_of(game: Game, for_all: Collection[str] = ()) -> Regime:
     """The regime of a game, or of a claim about it that has free names of its own."""
     if game.kind == "square":
         return "square"
+    if game.kind == "board" and (game.integers or getattr(game, "calls_for_induction", False)):
+        return "all_n_boards"
     if game.integers:
-        return "all_n_boards" if game.kind == "board" else "all_n_matrices"
+        return "all_n_matrices"
     return "numeric" if game.is_numeric and not for_all else "parametric"

@@ -1,6 +1,6 @@
 """Best replies in a matrix game."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import compress
 from operator import mul
@@ -31,10 +31,11 @@ def best_reply(game: MatrixGame, player: int, mixture: Sequence[Rational]) -> Be
         raise NotAStrategyError(f"its probabilities add up to {total}, not 1")
 
     used = [mpz(weight) for weight in weights if weight]
+    lines: Iterable[Iterable[Rational]]
     if player == 0:
         lines = zip(*compress(game.numbers, weights), strict=True)
     else:
-        lines = (compress(row, weights) for row in game.numbers)  # type: ignore[assignment]
+        lines = (compress(row, weights) for row in game.numbers)
     payoffs = []
     for line in lines:
         tick()

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from gmpy2 import mpq, mpz
+from gmpy2 import lcm, mpq, mpz
 
 from exactgame.errors import InputError, UndefinedError, excerpt
 
@@ -25,11 +25,26 @@ MAX_EXPONENT = 100_000
 _NUMERAL = re.compile(r"([+-]?)(?=\.?[0-9])([0-9]*)(?:\.([0-9]*))?(?:[eE]([+-]?[0-9]+))?")
 
 
+_LONG = 500
+"""From this many bits on, Python's quadratic gcd costs more than the detour that avoids it."""
+
+
+@numbers.Rational.register
+class _InLowestTerms:
+    """`Fraction` copies the parts of any `numbers.Rational` without reducing them again."""
+
+    def __init__(self, numerator: int, denominator: int) -> None:
+        self.numerator, self.denominator = numerator, denominator
+
+
 def to_fraction(number: Any) -> Fraction:
     """The `Fraction` equal to a rational of Python, gmpy2, FLINT, NumPy or sympy."""
     if type(number) is Fraction:
         return number
-    return Fraction(int(number.numerator), int(number.denominator))
+    top, bottom = int(number.numerator), int(number.denominator)
+    if bottom.bit_length() < _LONG:
+        return Fraction(top, bottom)
+    return Fraction(_InLowestTerms(top, bottom))  # type: ignore[call-overload, no-any-return]
 
 
 def to_rational(number: Any) -> Rational:
@@ -108,13 +123,14 @@ def decimal_text(number: Rational, places: int) -> str:
 
 def common_denominator(values: Iterable[Any]) -> int:
     """The least positive integer whose product with each value is whole."""
-    return math.lcm(*{int(value.denominator) for value in values})
+    return int(lcm(1, *{int(value.denominator) for value in values}))
 
 
 def to_integers(values: Sequence[Any]) -> tuple[list[int], int]:
     """The values' numerators over their common denominator, and that denominator."""
     scale = common_denominator(values)
-    return [int(value.numerator) * (scale // int(value.denominator)) for value in values], scale
+    whole = scale if scale.bit_length() < _LONG else mpz(scale)
+    return [int(int(v.numerator) * (whole // int(v.denominator))) for v in values], scale
 
 
 def simplest_between(low: Rational, high: Rational) -> Fraction:

@@ -39,12 +39,16 @@ def _explained(message: str, text: str, name: str) -> str:
 def game_toml(table: dict[str, Json], version: int) -> str:
     """A game file that holds the `[game]` table."""
     lines = [f"format = {version}", "", "[game]"]
+    sections: list[str] = []
     for key, value in table.items():
-        if isinstance(value, list) and value and isinstance(value[0], list | dict):
+        if isinstance(value, dict) and any(isinstance(item, dict) for item in value.values()):
+            sections += ["", f"[game.{_key(key)}]"]
+            sections += [f"{_key(name)} = {_value(item)}" for name, item in value.items()]
+        elif isinstance(value, list) and value and isinstance(value[0], list | dict):
             lines += [f"{_key(key)} = [", *(f"  {_value(item)}," for item in value), "]"]
         else:
             lines.append(f"{_key(key)} = {_value(value)}")
-    return "\n".join(lines) + "\n"
+    return "\n".join(lines + sections) + "\n"
 
 
 def _key(key: str) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import cast
 
 from exactgame.errors import InputError, UndefinedError
@@ -50,10 +51,10 @@ class MatrixGame(FiniteGame[Vector]):
     def size(self) -> int:
         return self.shape[0] * self.shape[1]
 
-    @property
+    @cached_property
     def numbers(self) -> tuple[tuple[Rational, ...], ...]:
         """The payoffs, for a method that cannot work with formulas."""
-        for term in self.terms():
+        for term in self._formulas:
             cure = f"; give {min(term.names)} a value" if term.names else ""
             raise InputError(f"this needs rational payoffs, but one is {term}{cure}")
         return cast("tuple[tuple[Rational, ...], ...]", self.payoffs)
