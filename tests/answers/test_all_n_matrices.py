@@ -62,6 +62,7 @@ def test_the_catalog_is_proved_and_its_answers_check_again(cli, name, where, val
         "sign(i - j)",
         "(i - j)**2",
         "(i - j) % n",
+        "i/j if i <= j else j/i",
         "i**2 + 1 if i == j else 0",
         "1 if i == j else -1 if i > j else 0",
         "2 if i == j else -1 if abs(i - j) == 1 else 0",

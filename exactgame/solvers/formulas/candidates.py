@@ -7,7 +7,7 @@ from itertools import islice, product
 from exactgame.checking.formulas.templates import Mixture, expectation
 from exactgame.checking.formulas.written import secures
 from exactgame.errors import InputError, UndecidedError
-from exactgame.exact.terms import Term
+from exactgame.exact.terms import Term, evaluate
 from exactgame.games.base import PLAYERS
 from exactgame.games.formula import FormulaGame
 from exactgame.running import tick
@@ -61,7 +61,9 @@ def _lifted(
     for match in _matches(samples, player):
         with _failing_quietly():
             result = lifting.lift(*match)
-            if result is not None and all(secures(game, player, *result, p) for p in tests):
+            if result is None or evaluate(result[1], frame.base) != samples[0].value:
+                continue
+            if all(secures(game, player, *result, p) for p in tests):
                 yield result
 
 
