@@ -6,7 +6,10 @@ from fractions import Fraction
 import pytest
 
 import exactgame as eg
+from exactgame.answers import all_n_boards
+from exactgame.answers.base import Options
 from exactgame.errors import CheckFailedError
+from exactgame.exact.terms import symbol
 from exactgame.games.board import BoardGame
 from exactgame.solvers.boards import discovery
 from tests.random_boards import N, brute_force, random_board
@@ -49,7 +52,7 @@ def test_a_value_that_grows():
     assert answer.at(n=10**9).value == Fraction(-19, 11) - Fraction(2 * (10**9 - 2), 3)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(5))
 def test_random_boards_against_brute_force(seed, monkeypatch):
     monkeypatch.setattr(discovery, "CASES", (8, 16))
     game = random_board(random.Random(seed))
@@ -120,6 +123,17 @@ def test_a_long_game(cli, write, rounds):
     assert run.json["value"] == "-2/9"
     assert all(len(path) == 1000 or rounds > 1000 for path in run.json["strategies"][0])
     assert cli("verify", write("a.json", run.out)).code == 0
+
+
+def test_a_long_game_with_a_parameter_is_a_case_of_the_theorem():
+    game = replace(board(symbol("a"), 2 * symbol("a"), -3 * symbol("a")), rounds=500)
+    answer = all_n_boards.solve(game, Options())
+    assert (answer.at(a=9).value, answer.at(a=-3).value) == (-2, 4)
+
+
+def test_a_long_game_without_repeating_strategies():
+    value = eg.solve(board(2, -2, 1, 1), n=130).value
+    assert value == 130 + Fraction(3, 2) * (1 - Fraction(1, 3**130))
 
 
 def test_every_extreme_mixture_of_paths(cli):

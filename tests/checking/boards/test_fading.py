@@ -61,6 +61,13 @@ def test_player_2_is_bounded_from_above():
     assert not proved(replace(strategy, rise=1), "9*n", player=1, game=game)
 
 
+def test_the_reply_ends_where_it_likes():
+    game = replace(GAME, moves=GAME.moves[::-1])
+    strategy = FadingFlow(HALF, 1, 1, ({0: {0: 1}},), 0, ({0: 0, 1: 1},))
+    assert proved(strategy, "0", game=game)
+    assert not proved(strategy, "1", game=game)
+
+
 def test_only_the_rounds_that_it_serves():
     assert not proved(BACKWARD, "-9", "n >= 1")
     twice = FadingFlow(HALF, 1, 2, FORWARD.chances * 2, 2, FORWARD.potentials * 2)
@@ -81,6 +88,16 @@ def test_only_the_rounds_that_it_serves():
         replace(FORWARD, potentials=({0: -5 + U * (1 - 2 * U) * (1 - 4 * U)},), rise=0),
         replace(FORWARD, potentials=({0: -5},), rise=2),
         replace(BACKWARD, potentials=({0: -2 * W}, {0: 4 * U * W - 3 * W})),
+        flow({0: {0: 1}}, 16 * U - 9, 1),
+        flow({0: {0: 1}}, 7 - 16 * W, 1),
+        FadingFlow(
+            2,
+            2,
+            1,
+            ({0: {0: 1 - U / 16, 1: U / 16}}, {0: {0: 1 - U / 16, 1: U / 32}, 1: {0: U / 32}}),
+            0,
+            ({0: 0},) * 2,
+        ),
         flow({0: {2: 1}}, 0, 0),
         flow({0: {0: HALF}}, 0, 0),
         flow({0: {1: 1}}, 0, 0),

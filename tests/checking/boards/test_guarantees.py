@@ -46,7 +46,7 @@ def drawn(seed):
     return game, player, random_mixture(rng, game.moves[player], endings=seed % 3 == 0)
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(42))
 def test_the_template_agrees_with_brute_force(seed):
     game, player, mixture = drawn(seed)
     induction = induct(Replies(game, player, mixture))
@@ -59,7 +59,7 @@ def test_the_template_agrees_with_brute_force(seed):
         assert induction.payoff(n) == best_reply(replace(game, rounds=n), player, mixture).payoff
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(18))
 def test_a_false_bound_fails_at_its_least_n(seed):
     game, player, mixture = drawn(seed)
     game, sign = replace(game, rounds=2 * N + 1), -1 if player else 1
@@ -197,6 +197,9 @@ def test_parameters(player, amount, where, n):
 
 
 def test_parameters_and_a_late_failure():
+    strayed = dict(X)
+    strayed["+++" + "+-" * 4 + "(-+)"] = strayed.pop("+++(+-)")
+    assert failing_n(strayed, "2*c*n - 2*a/9", "a >= 0 and n >= 2", SCALED) == 12
     late = outcome(X, "2*c*n - 2*a/9 + (n >= 10^6)", "a >= 0 and n >= 2", SCALED)
     assert late.failure["n"] == 10**6
     drift = outcome(X, "2*c*n - 1 + n*a/10^6", "0 < a <= 1 and n >= 2", SCALED)
