@@ -115,7 +115,9 @@ def _cases(game: BoardGame, theorem: Theorem) -> list[tuple[Term, Term]]:
     (name,) = game.integers
     by_region: dict[Term, list[tuple[Span, Term]]] = {}
     for part in theorem.parts:
-        span = part.span.between(first_member(game, part.span, part.region) or part.span.first)
+        first = first_member(game, part.span, part.region) or part.span.first
+        alone = first_member(game, part.span.between(first + 1), part.region) is None
+        span = part.span.between(first, first if alone else None)
         by_region.setdefault(part.region, []).append((span or part.span, part.value))
     return [
         (value, all_of(span.condition(name), region))
@@ -128,7 +130,11 @@ def _values(game: BoardGame, theorem: Theorem) -> Line:
     cases = _cases(game, theorem)
     if len(cases) > 3:
         return f"It agrees with the value, which is proved in {len(cases)} cases."
-    return "The value is ", joined([(v, " for ", where) for v, where in cases], ", and "), "."
+    return (
+        "In this domain the value is ",
+        joined([(v, " for ", where) for v, where in cases], ", and "),
+        ".",
+    )
 
 
 def _strategy(game: BoardGame, player: int, mixture: Strategy) -> Document:
