@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import product
 
 from exactgame.exact.terms import symbol
-from exactgame.games.board import BoardGame
+from exactgame.games.board.game import BoardGame
 
 N = symbol("n")
 LEE = BoardGame((1, 2, -3), (1, 0, 0), N)

@@ -21,10 +21,10 @@ from exactgame.exact.spans import Span
 from exactgame.exact.terms import Expr, Term, all_of, any_of, free_names, substitute
 from exactgame.formats.fields import Json
 from exactgame.games.base import PLAYERS, point_text
-from exactgame.games.board import BoardGame, Mixture
-from exactgame.games.board_fading import FadingFlow, Strategy
+from exactgame.games.board.fading import FadingFlow, Strategy
+from exactgame.games.board.game import BoardGame, Mixture
 from exactgame.kinds.board import KIND
-from exactgame.kinds.board_strategies import notation
+from exactgame.kinds.board.strategies import notation
 from exactgame.report.document import Document, Line, Paragraph
 from exactgame.solvers.boards.fixed import MAX_WRITTEN_OUT
 from exactgame.solvers.boards.theorems import Part, Theorem, find_theorem

@@ -1,11 +1,17 @@
 """Best replies in a constrained game, proved by linear programming duality."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from itertools import compress
+from typing import Any, TypeAlias
+
+from gmpy2 import mpq, mpz
 
 from exactgame.checking.replies import BestReply, NotAStrategyError, holds
-from exactgame.exact.numbers import Mpq, Rational, number_text, to_fraction, to_mpq
-from exactgame.games.constrained import ConstrainedGame, Polytope, SparseRow
+from exactgame.exact.numbers import Mpq, Rational, number_text, to_fraction, to_integers, to_mpq
+from exactgame.games.constrained import ConstrainedGame, Polytope
+from exactgame.running import tick
+
+Rows: TypeAlias = Sequence[Mapping[int, Any]]
 
 
 def check_member(polytope: Polytope, point: Sequence[Rational]) -> None:
@@ -15,8 +21,9 @@ def check_member(polytope: Polytope, point: Sequence[Rational]) -> None:
     for label, weight in zip(polytope.labels, point, strict=True):
         if weight < 0:
             raise NotAStrategyError(f"it gives {label} the negative weight {number_text(weight)}")
-    for k, (row, total) in enumerate(zip(polytope.equations, polytope.totals, strict=True), 1):
-        if (found := _dot(row, point)) != to_mpq(total):
+    sums = image(polytope.equations, point)
+    for k, (found, total) in enumerate(zip(sums, polytope.totals, strict=True), 1):
+        if found != to_mpq(total):
             raise NotAStrategyError(
                 f"constraint {k} adds up to {number_text(found)}, not {number_text(total)}"
             )
@@ -25,8 +32,8 @@ def check_member(polytope: Polytope, point: Sequence[Rational]) -> None:
 def prices(game: ConstrainedGame, player: int, point: Sequence[Rational]) -> list[Mpq]:
     """What each of the opponent's coordinates pays against the point: A'x, or Ay."""
     if player == 1:
-        return [_dot(row, point) for row in game.payoffs]
-    return _combination(game.payoffs, point, game.polytopes[1].size)
+        return image(game.payoffs, point)
+    return combination(game.payoffs, point, game.polytopes[1].size)
 
 
 def certified_reply(
@@ -50,24 +57,29 @@ def certified_reply(
     if len(dual) != len(other.totals):
         return None
     paid = prices(game, player, point)
-    bounds = _combination(other.equations, dual, other.size)
+    bounds = combination(other.equations, dual, other.size)
     if not all(holds(player, price, bound) for price, bound in zip(paid, bounds, strict=True)):
         return None
-    payoff = _dot(dict(enumerate(paid)), reply)
-    if payoff != _dot(dict(enumerate(other.totals)), dual):
+    (payoff,) = image([dict(enumerate(paid))], reply)
+    if [payoff] != image([dict(enumerate(other.totals))], dual):
         return None
     used = (f"{label}: {number_text(w)}" for label, w in zip(other.labels, reply, strict=True) if w)
     return BestReply(to_fraction(payoff), f"({', '.join(used)})")
 
 
-def _dot(row: SparseRow, point: Sequence[Any]) -> Mpq:
-    return sum((to_mpq(entry) * to_mpq(point[j]) for j, entry in row.items()), to_mpq(0))
+def combination(rows: Rows, weights: Sequence[Any], width: int) -> list[Mpq]:
+    """The sum of the sparse rows, each times its weight."""
+    whole, scale = to_integers(weights)
+    total = [mpz(0)] * width
+    for row, weight in compress(zip(rows, map(mpz, whole), strict=True), whole):
+        tick()
+        for j, entry in row.items():
+            total[j] += weight * entry
+    return [mpq(entry) / scale for entry in total]
 
 
-def _combination(rows: Sequence[SparseRow], weights: Sequence[Rational], size: int) -> list[Mpq]:
-    totals = [to_mpq(0)] * size
-    for row, weight in zip(rows, map(to_mpq, weights), strict=True):
-        if weight:
-            for j, entry in row.items():
-                totals[j] += to_mpq(entry) * weight
-    return totals
+def image(rows: Rows, vector: Sequence[Any]) -> list[Mpq]:
+    """The product of each sparse row with the vector."""
+    whole, scale = to_integers(vector)
+    used = {j: mpz(entry) for j, entry in enumerate(whole) if entry}
+    return [mpq(sum(used[j] * row[j] for j in row if j in used)) / scale for row in rows]

@@ -9,44 +9,22 @@ A point is written with its denominator last, which makes every condition homoge
 own coordinates u are positive multiples of some of these, so u >= 0 on the optimal set.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import compress
 from operator import mul, not_
 from typing import Any, TypeAlias
 
-from gmpy2 import mpq, mpz
-
-from exactgame.checking.constrained import check_member
+from exactgame.checking.constrained import check_member, combination, image
 from exactgame.checking.replies import NotAStrategyError
 from exactgame.errors import CheckFailedError
 from exactgame.exact import linear
-from exactgame.exact.numbers import Mpq, to_integers
+from exactgame.exact.numbers import Mpq
 from exactgame.games.constrained import ConstrainedGame, Optimum, Polytope, simplex
 from exactgame.running import tick
 
-Rows: TypeAlias = Sequence[Mapping[int, Any]]
-
 Ray: TypeAlias = list[int]
 """A point in the hull's own coordinates, up to a positive factor. The last is the denominator."""
-
-
-def combination(rows: Rows, weights: Sequence[Any], width: int) -> list[Mpq]:
-    """The sum of the sparse rows, each times its weight."""
-    whole, scale = to_integers(weights)
-    total = [mpz(0)] * width
-    for row, weight in compress(zip(rows, map(mpz, whole), strict=True), whole):
-        tick()
-        for j, entry in row.items():
-            total[j] += weight * entry
-    return [mpq(entry) / scale for entry in total]
-
-
-def image(rows: Rows, vector: Sequence[Any]) -> list[Mpq]:
-    """The product of each sparse row with the vector."""
-    whole, scale = to_integers(vector)
-    used = {j: mpz(entry) for j, entry in enumerate(whole) if entry}
-    return [mpq(sum(used[j] * row[j] for j in row if j in used)) / scale for row in rows]
 
 
 def costs(game: ConstrainedGame, player: int, vector: Sequence[Any]) -> list[Mpq]:

@@ -15,7 +15,6 @@ from exactgame.exact.numbers import number_text
 from exactgame.exact.terms import Expr
 from exactgame.formats.fields import Field
 from exactgame.games.base import PLAYERS, FiniteGame
-from exactgame.games.constrained import SparseRow
 from exactgame.kinds.registry import finite_kind_of
 from exactgame.report.document import Document, Line, Paragraph
 
@@ -64,8 +63,6 @@ def _judge(game: FiniteGame[Any], claim: Claim) -> Finding:
             from exactgame.claims import extreme
 
             return extreme.judge(claim)
-        case "same_as":
-            return _judge_multiple(game, claim)
     return _judge_value(game, claim)
 
 
@@ -138,45 +135,6 @@ def _judge_guarantee(
         reply=best.reply,
         payoff=number_text(best.payoff),
     )
-
-
-def _judge_multiple(game: FiniteGame[Any], claim: Claim) -> Finding:
-    """Compare two games entry by entry, in their constrained forms or else their normal forms."""
-    from exactgame.loading.saving import as_matrix
-
-    factor, other = claim.stated.get("factor", 1).term(), claim.load(claim.stated)
-    if isinstance(factor, Expr) or not other.is_numeric or not isinstance(other, FiniteGame):
-        raise _IrrationalError
-    own, theirs = game.constrained(), other.constrained()
-    same_sets = all(
-        (a.size, a.equations, a.totals) == (b.size, b.equations, b.totals)
-        for a, b in zip(own.polytopes, theirs.polytopes, strict=True)
-    )
-    if not same_sets or _difference(own.payoffs, theirs.payoffs, factor):
-        if "constrained" in (game.kind, other.kind):
-            return undecided("The constraints or the payoffs differ, which may not matter in play.")
-        first, second = as_matrix(game), as_matrix(other)
-        if first.shape != second.shape:
-            return refuted(
-                "The matrix is {}×{}, and the other {}×{}.".format(*first.shape, *second.shape)
-            )
-        if cell := _difference(first.constrained().payoffs, second.constrained().payoffs, factor):
-            i, j = cell
-            return refuted(
-                (f"At {first.choice_name(0, i)}, {first.choice_name(1, j)} the payoff is "),
-                (first.payoffs[i][j], ", and not ", factor * second.payoffs[i][j], "."),
-            )
-    return proved("Every payoff is ", factor, " times the other game's.")
-
-
-def _difference(
-    rows: tuple[SparseRow, ...], others: tuple[SparseRow, ...], factor: int | Fraction
-) -> tuple[int, int] | None:
-    for i, (row, other) in enumerate(zip(rows, others, strict=True)):
-        for j in sorted(row.keys() | other.keys()):
-            if row.get(j, 0) != factor * other.get(j, 0):
-                return i, j
-    return None
 
 
 def recheck(game: FiniteGame[Any], answer: Field) -> Iterator[tuple[str, Finding]]:

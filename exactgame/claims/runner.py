@@ -78,6 +78,8 @@ def _judge(claim: Claim) -> Finding:
     if claim.assertion == "same_as":
         claim.stated.only("game", "set", "factor")
     regime = regime_of(claim.game, claim.for_all | (claim.table.known or frozenset()))
+    if regime == "numeric" and claim.assertion == "same_as":
+        regime = "parametric"  # The factor or the other game may hold formulas.
     finding: Finding = import_module(f"exactgame.claims.{regime}").judge(claim)
     return finding
 

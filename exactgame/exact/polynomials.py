@@ -10,8 +10,9 @@ from typing import Any, TypeAlias
 from flint import fmpq_mpoly_ctx
 
 from exactgame.errors import UndecidedError, UndefinedError
+from exactgame.exact.arithmetic import divide
 from exactgame.exact.numbers import Rational, to_fmpq, to_rational
-from exactgame.exact.terms import MAX_DEGREE, Expr, Term, divide, make, symbol
+from exactgame.exact.terms import MAX_DEGREE, Expr, Term, make, symbol
 from exactgame.running import tick
 
 Poly: TypeAlias = Any

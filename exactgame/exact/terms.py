@@ -26,10 +26,10 @@ from fractions import Fraction
 from typing import Any, TypeAlias
 
 from exactgame.errors import InputError, UndefinedError
+from exactgame.exact.arithmetic import divide, floor_quotient, product, remainder, whole_power
 from exactgame.exact.numbers import Rational, to_rational
 from exactgame.running import tick
 
-MAX_BITS = 4_000_000
 MAX_DEGREE = 1_000
 MAX_SUM_STEPS = 10_000_000
 
@@ -159,40 +159,12 @@ def is_total(term: Term) -> bool:
     )
 
 
-def divide(top: Any, bottom: Any) -> Rational:
-    """The exact quotient of two rationals."""
-    return to_rational(Fraction(top, _nonzero(bottom)))
-
-
-def _nonzero(divisor: Any) -> Any:
-    if divisor == 0:
-        raise UndefinedError("division by zero")
-    return divisor
-
-
-def _bits(number: Rational) -> int:
-    return max(number.numerator.bit_length(), number.denominator.bit_length())
-
-
-def _check_bits(bits: int) -> None:
-    if bits > MAX_BITS:
-        raise InputError("a number would have more than a million digits, which is the limit")
-
-
-def _product(*factors: Rational) -> Rational:
-    _check_bits(sum(map(_bits, factors)))
-    return to_rational(math.prod(factors))
-
-
 def _power(base: Rational, exponent: Rational) -> Term:
     if exponent.denominator == 2:
         return make("**", _square_root(base), exponent.numerator)
     if exponent.denominator != 1:
         raise InputError("an exponent must be a whole number, or half of one")
-    if base not in (-1, 0, 1):
-        _check_bits((_bits(base) - 1) * abs(exponent.numerator))
-    result: Rational = base ** abs(exponent.numerator)
-    return result if exponent >= 0 else divide(1, result)
+    return whole_power(base, exponent.numerator)
 
 
 def _square_root(number: Rational) -> Term:
@@ -204,10 +176,10 @@ def _square_root(number: Rational) -> Term:
 
 OPERATIONS: Mapping[str, Callable[..., Any]] = {
     "+": lambda *terms: to_rational(sum(terms)),
-    "*": _product,
+    "*": product,
     "/": divide,
-    "//": lambda top, bottom: top // _nonzero(bottom),
-    "%": lambda top, bottom: to_rational(top % _nonzero(bottom)),
+    "//": floor_quotient,
+    "%": remainder,
     "**": _power,
     "abs": abs,
     "min": lambda *terms: min(terms),
@@ -248,7 +220,7 @@ def _make_sum(*args: Term) -> Term:
 
 def _make_product(*args: Term) -> Term:
     parts = _flatten("*", args)
-    constant = _product(*(part for part in parts if not isinstance(part, Expr)))
+    constant = product(*(part for part in parts if not isinstance(part, Expr)))
     kept: list[Term] = [part for part in parts if isinstance(part, Expr)]
     if constant == 0 and all(map(is_total, kept)):
         return 0

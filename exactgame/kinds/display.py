@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from exactgame.exact.terms import Term, symbol
 from exactgame.games.base import Game
 from exactgame.kinds.registry import kind_of
-from exactgame.report.document import Document, Heading, Line, Paragraph, joined
+from exactgame.report.document import Document, Heading, Line, Paragraph, point_line
 from exactgame.report.render import render
 
 _LARGEST_DISPLAYED = 2_500
@@ -18,10 +18,8 @@ def game_name(game: Game) -> Line:
 
 
 def named(name: str, settings: Mapping[str, Term]) -> Line:
-    listed = [
-        (symbol(key), " = ", value) for key, value in settings.items() if value != symbol(key)
-    ]
-    return (name, " (", joined(listed), ")") if listed else name
+    changed = {key: value for key, value in settings.items() if value != symbol(key)}
+    return (name, " (", point_line(changed), ")") if changed else name
 
 
 def game_heading(game: Game) -> Document:

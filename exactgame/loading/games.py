@@ -27,18 +27,6 @@ from exactgame.running import note
 _MOST_HOPS = 10
 
 
-def load_game(
-    source: str,
-    settings: Settings | None = None,
-    where: Term = True,
-    reading: Reading | None = None,
-) -> Game:
-    """The game at a path or with a catalog name, with its parameters set."""
-    settings = settings or {}
-    reading = (reading or Reading()).knowing(settings.keys() | free_names(where))
-    return open_family(source, reading).game(settings, where)
-
-
 def open_family(source: str, reading: Reading) -> Family:
     """The game at a path or with a catalog name. A file wins over a catalog game."""
     if source == STANDARD_INPUT or (os.path.exists(source) and not os.path.isdir(source)):

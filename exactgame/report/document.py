@@ -6,12 +6,12 @@ A number or `Expr` is set as mathematics.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeAlias
 
-from exactgame.exact.terms import Term
+from exactgame.exact.terms import Term, symbol
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,3 +107,8 @@ def numeric_columns(table: Table) -> list[bool]:
 def as_table(cases: Cases) -> Table:
     """Cases for a format that has no brace."""
     return Table((cases.name, "where"), cases.cases)
+
+
+def point_line(point: Mapping[str, Term]) -> Line:
+    """Values of names, as `a = 1, b = 2`."""
+    return joined((symbol(name), " = ", value) for name, value in point.items())

@@ -63,16 +63,6 @@ def rounds(payoffs: Payoffs, *, weak: bool = True, mixtures: bool = False) -> It
         yield Round(tuple(removals), left[0], left[1])
 
 
-def undominated(
-    payoffs: Payoffs, *, weak: bool = True, mixtures: bool = False
-) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    """The rows and the columns that are left after the last of the `rounds`."""
-    left = tuple(range(len(payoffs))), tuple(range(len(payoffs[0])))
-    for step in rounds(payoffs, weak=weak, mixtures=mixtures):
-        left = step.rows, step.columns
-    return left
-
-
 def _removals(player: int, lines: Lines, strict: bool, mixed: bool) -> list[Removal]:
     """Try the lines with the greatest sum first, so that one that dominates has been kept."""
     kept: dict[int, Sequence[Rational]] = dict(lines) if mixed else {}

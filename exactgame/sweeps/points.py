@@ -7,8 +7,9 @@ from itertools import islice, product
 from typing import TypeAlias
 
 from exactgame.errors import InputError, excerpt, located
+from exactgame.exact.arithmetic import divide
 from exactgame.exact.numbers import Rational, to_rational
-from exactgame.exact.terms import Expr, divide
+from exactgame.exact.terms import Expr
 from exactgame.loading.objects import Terms
 
 MAX_ROWS = 1_000_000

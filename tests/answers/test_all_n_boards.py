@@ -10,7 +10,7 @@ from exactgame.answers import all_n_boards
 from exactgame.answers.base import Options
 from exactgame.errors import CheckFailedError
 from exactgame.exact.terms import symbol
-from exactgame.games.board import BoardGame
+from exactgame.games.board.game import BoardGame
 from exactgame.solvers.boards import discovery
 from tests.random_boards import N, brute_force, random_board
 

@@ -7,8 +7,9 @@ import pytest
 import exactgame as eg
 from exactgame.answers.explain import dominance, simplex
 from exactgame.errors import CheckFailedError
-from exactgame.solvers.dominance import Removal, Round, undominated
+from exactgame.solvers.dominance import Removal, Round
 from exactgame.solvers.graphical import envelope
+from tests.dominance import undominated
 
 METHODS = ("saddle", "dominance", "graphical", "simplex", "fictitious-play")
 

@@ -54,7 +54,7 @@ def test_true_claims(claim):
         ({"player": 1, "strategy": [2, -1], "guarantees": -9}, "negative"),
         ({"player": 1, "strategy": [1, 0], "guarantees": TINY - 1}, "column 2"),
         ({"player": 2, "strategy": [1, 0], "guarantees": 2 - TINY}, "row 1"),
-        ({"same_as": {"game": DOUBLED}}, "the payoff is 2, and not 4"),
+        ({"same_as": {"game": DOUBLED}}, "is 2, and not 4"),
         ({"same_as": {"game": "morra"}}, "9×9"),
     ],
     ids=str,

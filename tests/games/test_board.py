@@ -8,7 +8,7 @@ import pytest
 import exactgame as eg
 from exactgame.exact.leaves import map_leaves
 from exactgame.exact.terms import substitute, symbol
-from exactgame.games.board_paths import Path, parse_path, shortened
+from exactgame.games.board.paths import Path, parse_path, shortened
 from tests.random_boards import LEE, play, random_board, shares, written_out
 
 

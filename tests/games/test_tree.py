@@ -78,7 +78,7 @@ def test_the_constrained_game_pays_as_the_tree_does(recall):
 
 
 def test_simplified_poker_is_derived_in_the_books_order():
-    from exactgame.solvers.dominance import undominated
+    from tests.dominance import undominated
 
     matrix = eg.load("kuhn-poker").normal_form(reduced=True)
     assert matrix.shape == (27, 64)

@@ -10,7 +10,7 @@ from exactgame.exact.points import Point
 from exactgame.exact.polynomials import simplified
 from exactgame.exact.spans import Span
 from exactgame.exact.terms import Term, all_of, free_names, make, substitute, symbol
-from exactgame.games.board import BoardGame, Mixture
+from exactgame.games.board.game import BoardGame, Mixture
 
 MAX_CASES = 48
 """How many n are checked one by one."""

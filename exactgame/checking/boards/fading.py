@@ -15,8 +15,8 @@ from typing import Any
 
 from exactgame.exact.polynomials import Ring, is_rational_function
 from exactgame.exact.terms import Expr, Term, evaluate, is_total, make, substitute
-from exactgame.games.board import BoardGame
-from exactgame.games.board_fading import FADES, FadingFlow
+from exactgame.games.board.fading import FADES, FadingFlow
+from exactgame.games.board.game import BoardGame
 from exactgame.running import tick
 
 _Point = dict[str, Term]

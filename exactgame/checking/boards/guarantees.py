@@ -29,9 +29,9 @@ from exactgame.exact.terms import (
     substitute,
     symbol,
 )
-from exactgame.games.board import BoardGame, Mixture
-from exactgame.games.board_fading import FadingFlow, Strategy
-from exactgame.games.board_paths import parse_path
+from exactgame.games.board.fading import FadingFlow, Strategy
+from exactgame.games.board.game import BoardGame, Mixture
+from exactgame.games.board.paths import parse_path
 
 MAX_CASES = 64
 """How many n of a cell are checked one by one, where the weights or labels change with n."""

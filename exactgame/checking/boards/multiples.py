@@ -11,7 +11,7 @@ from typing import TypeAlias
 from exactgame.errors import UndecidedError
 from exactgame.exact.polynomials import simplified
 from exactgame.exact.terms import Term, all_of, make
-from exactgame.games.board import BoardGame
+from exactgame.games.board.game import BoardGame
 from exactgame.running import tick
 
 MAX_SUMS = 20_000

@@ -9,8 +9,8 @@ from exactgame.checking.boards.cells import Point, first_failure, fixed
 from exactgame.checking.boards.induction import Induction
 from exactgame.exact.spans import Span
 from exactgame.exact.terms import Term, make
-from exactgame.games.board import Mixture
-from exactgame.games.board_fading import FadingFlow
+from exactgame.games.board.fading import FadingFlow
+from exactgame.games.board.game import Mixture
 
 if TYPE_CHECKING:
     from exactgame.checking.boards.parameters import Step, SymbolicReplies

@@ -25,7 +25,7 @@ from exactgame.exact.algebraic import sign_at
 from exactgame.exact.points import Point, real_at
 from exactgame.exact.polynomials import Quotient, Ring
 from exactgame.exact.terms import Term, any_of, free_names, make
-from exactgame.games.board import BoardGame, Mixture
+from exactgame.games.board.game import BoardGame, Mixture
 
 MAX_ROUNDS = 200
 MAX_CANDIDATES = 64

@@ -17,8 +17,8 @@ from exactgame.checking.replies import BestReply, NotAStrategyError
 from exactgame.errors import excerpt
 from exactgame.exact.numbers import number_text, to_fraction, to_mpq
 from exactgame.exact.terms import Expr, Term, make
-from exactgame.games.board import BoardGame, Mixture
-from exactgame.games.board_paths import Path, Steps, parse_path, shortened
+from exactgame.games.board.game import BoardGame, Mixture
+from exactgame.games.board.paths import Path, Steps, parse_path, shortened
 from exactgame.running import tick
 
 Totals: TypeAlias = dict[int, Any]

@@ -6,7 +6,7 @@ from exactgame.errors import UndecidedError
 from exactgame.exact.polynomials import Ring, is_rational_function
 from exactgame.exact.spans import Span
 from exactgame.exact.terms import Expr, Term, all_of, is_total, make, substitute, symbol
-from exactgame.games.board import BoardGame
+from exactgame.games.board.game import BoardGame
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from exactgame.claims.all_n_boards import multiples, stored, strategies, values
 from exactgame.claims.model import Claim, Finding, undecided
 from exactgame.errors import located
 from exactgame.formats.fields import Field
-from exactgame.games.board import BoardGame
+from exactgame.games.board.game import BoardGame
 from exactgame.kinds.board import KIND
 
 

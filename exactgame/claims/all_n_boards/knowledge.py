@@ -10,7 +10,7 @@ from exactgame.checking.boards.rounds import Rounds, domain_of
 from exactgame.exact.spans import Span
 from exactgame.exact.terms import Term, all_of, free_names
 from exactgame.games.base import PLAYERS
-from exactgame.games.board import BoardGame, Mixture
+from exactgame.games.board.game import BoardGame, Mixture
 from exactgame.running import tick
 from exactgame.solvers.boards.discovery import Discovery
 from exactgame.solvers.boards.theorems import Part, Theorem, solved_case, value_term

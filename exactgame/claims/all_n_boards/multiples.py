@@ -13,8 +13,8 @@ from exactgame.exact.polynomials import simplified
 from exactgame.exact.spans import Span
 from exactgame.exact.terms import Term, all_of, free_names, make, substitute
 from exactgame.games.base import PLAYERS, Game
-from exactgame.games.board import BoardGame
-from exactgame.games.board_paths import Path, shortened
+from exactgame.games.board.game import BoardGame
+from exactgame.games.board.paths import Path, shortened
 from exactgame.report.document import Document, Paragraph, Table
 
 MAX_ROUNDS = 64

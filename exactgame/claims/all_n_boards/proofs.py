@@ -9,8 +9,8 @@ from exactgame.checking.boards.rounds import Rounds
 from exactgame.exact.numbers import to_rational
 from exactgame.exact.spans import joined_spans
 from exactgame.exact.terms import Term, make, symbol
-from exactgame.games.board import BoardGame
-from exactgame.kinds.board_fading import fades, rounds_text
+from exactgame.games.board.game import BoardGame
+from exactgame.kinds.board.fading import fades, rounds_text
 from exactgame.report.document import (
     Block,
     Bullets,

@@ -16,9 +16,9 @@ from exactgame.exact.printing import term_text
 from exactgame.exact.terms import Term, all_of, any_of
 from exactgame.formats.fields import Field
 from exactgame.games.base import PLAYERS, point_text
-from exactgame.games.board import BoardGame
+from exactgame.games.board.game import BoardGame
 from exactgame.kinds.board import KIND
-from exactgame.kinds.board_fading import is_flow, read_flow
+from exactgame.kinds.board.fading import is_flow, read_flow
 
 
 def recheck(game: BoardGame, answer: Field) -> Iterator[tuple[str, Finding]]:

@@ -18,8 +18,8 @@ from exactgame.exact.spans import Span
 from exactgame.exact.terms import Expr, Term, free_names
 from exactgame.formats.fields import Json
 from exactgame.games.base import point_text
-from exactgame.games.board import BoardGame, Mixture
-from exactgame.games.board_fading import FadingFlow
+from exactgame.games.board.fading import FadingFlow
+from exactgame.games.board.game import BoardGame, Mixture
 from exactgame.kinds.board import KIND
 from exactgame.report.document import Line
 

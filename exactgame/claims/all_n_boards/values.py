@@ -18,8 +18,8 @@ from exactgame.exact.printing import term_text
 from exactgame.exact.spans import Span, joined_spans
 from exactgame.exact.terms import Term, all_of, make
 from exactgame.games.base import PLAYERS
-from exactgame.games.board import BoardGame, Mixture
-from exactgame.games.board_fading import FadingFlow, Strategy
+from exactgame.games.board.fading import FadingFlow, Strategy
+from exactgame.games.board.game import BoardGame, Mixture
 from exactgame.kinds.board import KIND
 from exactgame.report.document import Block, Document, Line, Paragraph, joined
 from exactgame.solvers.boards.theorems import Part, Theorem

@@ -10,7 +10,7 @@ from exactgame.exact.numbers import Rational
 from exactgame.exact.terms import Term, make
 from exactgame.formats.fields import Field
 from exactgame.games.base import FiniteGame
-from exactgame.games.board import BoardGame
+from exactgame.games.board.game import BoardGame
 from exactgame.games.constrained import Vector
 from exactgame.games.matrix import MatrixGame
 from exactgame.games.tree import TreeGame

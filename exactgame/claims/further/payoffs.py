@@ -23,8 +23,8 @@ from exactgame.errors import UndecidedError, excerpt
 from exactgame.exact.terms import Expr, Term, make
 from exactgame.formats.fields import Field
 from exactgame.games.base import PLAYERS, FiniteGame
-from exactgame.games.board import BoardGame
-from exactgame.games.board_paths import parse_path
+from exactgame.games.board.game import BoardGame
+from exactgame.games.board.paths import parse_path
 from exactgame.games.constrained import SparseRow, Vector
 from exactgame.games.matrix import MatrixGame
 from exactgame.kinds.registry import finite_kind_of

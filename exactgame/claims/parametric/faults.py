@@ -16,7 +16,7 @@ from exactgame.formats.fields import Field
 from exactgame.games.base import FiniteGame
 from exactgame.games.constrained import Vector
 from exactgame.kinds.registry import finite_kind_of
-from exactgame.report.document import Line, joined
+from exactgame.report.document import Line, point_line
 from exactgame.solvers.parametric.guarantees import secure
 from exactgame.solvers.parametric.vertices import same_lists, vertex_cells
 
@@ -33,10 +33,6 @@ class Fault(NamedTuple):
         return refuted(
             "At ", point_line(self.point), ", ", self.cause, ".", at=point_data(self.point)
         )
-
-
-def point_line(point: Point) -> Line:
-    return joined((name, " = ", value) for name, value in sorted(point.items()))
 
 
 def point_data(point: Point) -> dict[str, str]:

@@ -9,14 +9,14 @@ from exactgame.checking.regions import Case, RegionChecker
 from exactgame.claims import numeric
 from exactgame.claims.model import Claim, Finding, proved
 from exactgame.claims.parametric import faults
-from exactgame.claims.parametric.faults import Fault, filled, point_data, point_line
+from exactgame.claims.parametric.faults import Fault, filled, point_data
 from exactgame.claims.parametric.multiples import judge_multiple
 from exactgame.errors import CheckFailedError, InputError, UndefinedError
 from exactgame.exact.leaves import leaves
 from exactgame.exact.points import Point, value_at
 from exactgame.exact.terms import Expr, Term, make, substitute
 from exactgame.games.base import FiniteGame
-from exactgame.report.document import Line
+from exactgame.report.document import Line, point_line
 from exactgame.solvers.parametric.cells import Cover
 from exactgame.solvers.parametric.domain import Domain, domain_of
 from exactgame.solvers.parametric.solution import checked_cells, confirm_cover

@@ -12,17 +12,13 @@ from exactgame.exact.terms import Term, free_names, make, symbol
 from exactgame.formats.fields import Json
 from exactgame.games.square import Distribution, SquareGame
 from exactgame.kinds.square import choice_line
-from exactgame.report.document import Line, joined
+from exactgame.report.document import Line, joined, point_line
 
 
 def parameters_of(game: SquareGame, point: Point, *terms: Term) -> dict[str, Term]:
     """The point's values of the parameters. One that the point leaves open may be anything."""
     names = (game.parameters | point.keys() | free_names(*terms)) - game.variables
     return {name: point.get(name, 0) for name in sorted(names)}
-
-
-def point_line(point: Point) -> Line:
-    return joined((symbol(name), " = ", value) for name, value in point.items())
 
 
 def opening(at: Point, words: str) -> Line:

@@ -106,7 +106,8 @@ class _Table:
             pairs[text] = pair
         mark = cells.decimal_mark(chain.from_iterable(pairs.values()))[0]
         values: dict[str, Term] = {}
-        first, constant = "", 0
+        first = ""
+        constant: Term = 0
         for text, pair in pairs.items():
             values[text], other = (self._read(part, text, mark) for part in pair)
             total = _plain(make("+", values[text], other))
@@ -147,13 +148,13 @@ class _Table:
         note(f"{self.grid.name}, {place}: the rows after the blank line are read as more rows")
 
 
-def _plain(term: Term) -> Any:
+def _plain(term: Term) -> Term:
     """The term with its like parts collected, so that `a - a` is 0."""
     if not isinstance(term, Expr):
         return term
-    from exactgame.exact.symbolic import from_sympy, to_sympy
+    from exactgame.exact.polynomials import simplified
 
-    return from_sympy(to_sympy(term).cancel())
+    return simplified(term)
 
 
 def _without_summaries(game: MatrixGame, name: str) -> MatrixGame:

@@ -12,7 +12,7 @@ from typing import Any
 from exactgame.exact.numbers import to_rational
 from exactgame.exact.spans import Span
 from exactgame.games.base import PLAYERS
-from exactgame.games.board import BoardGame, Mixture
+from exactgame.games.board.game import BoardGame, Mixture
 from exactgame.polyhedra.program import Solution, Status
 from exactgame.polyhedra.solving import solve_program
 from exactgame.running import progress

@@ -14,9 +14,9 @@ from gmpy2 import iroot
 
 from exactgame.exact.numbers import Rational, to_rational
 from exactgame.exact.terms import Term, make, symbol
-from exactgame.games.board import BoardGame, Mixture
-from exactgame.games.board_fading import FadingFlow
-from exactgame.games.board_paths import parse_path
+from exactgame.games.board.fading import FadingFlow
+from exactgame.games.board.game import BoardGame, Mixture
+from exactgame.games.board.paths import parse_path
 from exactgame.polyhedra.program import Status
 from exactgame.polyhedra.solving import solve_program
 from exactgame.solvers.boards.lassos import System, round_payoffs

@@ -3,8 +3,8 @@
 from fractions import Fraction
 
 from exactgame.games.base import PLAYERS
-from exactgame.games.board import BoardGame, Mixture
-from exactgame.games.board_fading import FadingFlow, Strategy
+from exactgame.games.board.fading import FadingFlow, Strategy
+from exactgame.games.board.game import BoardGame, Mixture
 from exactgame.solvers.boards.discovery import Discovery
 from exactgame.solvers.boards.flows import solve_flows
 

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from exactgame.games.base import PLAYERS
-from exactgame.games.board import BoardGame, Mixture
+from exactgame.games.board.game import BoardGame, Mixture
 from exactgame.solvers.optimum import solve_constrained
 
 

@@ -14,8 +14,8 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from exactgame.exact.terms import Term
-from exactgame.games.board import BoardGame
-from exactgame.games.board_paths import Steps
+from exactgame.games.board.game import BoardGame
+from exactgame.games.board.paths import Steps
 from exactgame.polyhedra.program import LinearProgram
 from exactgame.running import tick
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, TypeAlias
 
 from exactgame.exact.spans import Span
-from exactgame.games.board_paths import Path, Steps
+from exactgame.games.board.paths import Path, Steps
 from exactgame.solvers.boards.lassos import Shape
 
 Flow: TypeAlias = Mapping[tuple[int, int, int], Any]

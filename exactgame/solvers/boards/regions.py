@@ -19,7 +19,7 @@ from exactgame.exact.points import Point, real_at
 from exactgame.exact.polynomials import Quotient, Ring, dot
 from exactgame.exact.terms import Term, any_of, free_names, symbol
 from exactgame.games.base import PLAYERS, point_text
-from exactgame.games.board import BoardGame
+from exactgame.games.board.game import BoardGame
 from exactgame.polyhedra.program import Basis, Status
 from exactgame.polyhedra.solving import solve_program
 from exactgame.running import progress

@@ -13,7 +13,7 @@ from exactgame.exact.points import holds_at
 from exactgame.exact.polynomials import simplified
 from exactgame.exact.spans import Span
 from exactgame.exact.terms import Expr, Term, all_of, free_names, make, substitute, symbol
-from exactgame.games.board import BoardGame
+from exactgame.games.board.game import BoardGame
 from exactgame.solvers.boards.discovery import Discovery, Plan
 from exactgame.solvers.boards.flows import solve_flows
 from exactgame.solvers.boards.laws import Law

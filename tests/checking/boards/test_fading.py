@@ -6,8 +6,8 @@ import pytest
 from exactgame.checking.boards.guarantees import check_guarantee
 from exactgame.exact.parser import parse_condition, parse_term
 from exactgame.exact.terms import evaluate, symbol
-from exactgame.games.board import BoardGame
-from exactgame.games.board_fading import FadingFlow
+from exactgame.games.board.fading import FadingFlow
+from exactgame.games.board.game import BoardGame
 from tests.random_boards import N, brute_force
 
 U, W = symbol("u"), symbol("w")

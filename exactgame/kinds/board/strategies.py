@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from exactgame.exact.terms import Expr, Term, make
-from exactgame.games.board import BoardGame, Mixture
-from exactgame.games.board_paths import SHORTEST_PATTERN, Path, Steps, parse_path, shortened
+from exactgame.games.board.game import BoardGame, Mixture
+from exactgame.games.board.paths import SHORTEST_PATTERN, Path, Steps, parse_path, shortened
 from exactgame.report.document import Block, Document, Line, Math, Paragraph, Table, joined
 
 MAX_SHOWN_PATHS = 32

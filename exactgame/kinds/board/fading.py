@@ -8,10 +8,10 @@ from exactgame.exact.numbers import number_text
 from exactgame.exact.printing import term_text
 from exactgame.exact.terms import Term, make, symbol
 from exactgame.formats.fields import Field, Json
-from exactgame.games.board import BoardGame
-from exactgame.games.board_fading import FADES, FadingFlow
-from exactgame.games.board_paths import Path
-from exactgame.kinds.board_strategies import shown
+from exactgame.games.board.fading import FADES, FadingFlow
+from exactgame.games.board.game import BoardGame
+from exactgame.games.board.paths import Path
+from exactgame.kinds.board.strategies import shown
 from exactgame.report.document import Document, Line, Math, Paragraph, Table
 
 MAX_LAYERS = 1_000

@@ -6,9 +6,10 @@ from itertools import product
 from typing import Any, NamedTuple, TypeAlias
 
 from exactgame.errors import UndecidedError
+from exactgame.exact.arithmetic import divide
 from exactgame.exact.numbers import to_integers
-from exactgame.exact.terms import Expr, Term, divide, make
-from exactgame.games.board_paths import Steps
+from exactgame.exact.terms import Expr, Term, make
+from exactgame.games.board.paths import Steps
 from exactgame.games.constrained import Polytope
 from exactgame.running import tick
 

@@ -8,8 +8,8 @@ from exactgame.checking.boards.induction import induct
 from exactgame.checking.boards.replies import Replies, best_path, best_reply
 from exactgame.checking.replies import BestReply
 from exactgame.exact.numbers import to_fraction
-from exactgame.games.board import BoardGame, Mixture
-from exactgame.games.board_paths import Path, shortened
+from exactgame.games.board.game import BoardGame, Mixture
+from exactgame.games.board.paths import Path, shortened
 
 MAX_PLAYED = 20_000
 """The most rounds that are played out one by one, where every path repeats."""

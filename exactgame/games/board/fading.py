@@ -13,7 +13,7 @@ from typing import TypeAlias
 from exactgame.exact.numbers import Rational
 from exactgame.exact.spans import Span
 from exactgame.exact.terms import Term, substitute
-from exactgame.games.board import BoardGame, Mixture
+from exactgame.games.board.game import BoardGame, Mixture
 
 FADES = ("u", "w")
 

@@ -9,13 +9,13 @@ from exactgame.exact.printing import term_text
 from exactgame.exact.terms import Expr, Term, make
 from exactgame.formats.fields import Field, Json
 from exactgame.games.base import PLAYERS, Game
-from exactgame.games.board import MAX_NODES, BoardGame, Mixture
-from exactgame.games.board_fading import FadingFlow, Strategy
-from exactgame.games.board_paths import Steps, parse_path
+from exactgame.games.board.fading import FadingFlow, Strategy
+from exactgame.games.board.game import MAX_NODES, BoardGame, Mixture
+from exactgame.games.board.paths import Steps, parse_path
 from exactgame.kinds.base import COMMON_KEYS, Details, FiniteKind, Found
-from exactgame.kinds.board_fading import describe_flow, flow_rows, write_flow
-from exactgame.kinds.board_replies import reply_to
-from exactgame.kinds.board_strategies import describe_mixture, notation
+from exactgame.kinds.board.fading import describe_flow, flow_rows, write_flow
+from exactgame.kinds.board.replies import reply_to
+from exactgame.kinds.board.strategies import describe_mixture, notation
 from exactgame.report.document import Document, Line, Paragraph, Table, counted, joined
 
 MAX_STEP = 999_999_999

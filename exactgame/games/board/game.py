@@ -17,8 +17,8 @@ from exactgame.errors import InputError, excerpt
 from exactgame.exact.printing import term_text
 from exactgame.exact.terms import Expr, Term, all_of, free_names, make, symbol
 from exactgame.games.base import PLAYERS, FiniteGame
-from exactgame.games.board_flows import Edge, edges_of, flow_paths, flow_polytope
-from exactgame.games.board_paths import Path, Steps, parse_path
+from exactgame.games.board.flows import Edge, edges_of, flow_paths, flow_polytope
+from exactgame.games.board.paths import Path, Steps, parse_path
 from exactgame.games.constrained import ConstrainedGame, Vector
 from exactgame.games.matrix import MatrixGame
 from exactgame.running import tick

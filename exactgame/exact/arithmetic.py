@@ -1,0 +1,50 @@
+"""Exact operations on rationals, which refuse what is undefined or too large to hold."""
+
+import math
+from fractions import Fraction
+from typing import Any
+
+from exactgame.errors import InputError, UndefinedError
+from exactgame.exact.numbers import Rational, to_rational
+
+MAX_BITS = 4_000_000
+
+
+def divide(top: Any, bottom: Any) -> Rational:
+    """The exact quotient of two rationals."""
+    return to_rational(Fraction(top, _nonzero(bottom)))
+
+
+def _nonzero(divisor: Any) -> Any:
+    if divisor == 0:
+        raise UndefinedError("division by zero")
+    return divisor
+
+
+def _bits(number: Rational) -> int:
+    return max(number.numerator.bit_length(), number.denominator.bit_length())
+
+
+def _check_bits(bits: int) -> None:
+    if bits > MAX_BITS:
+        raise InputError("a number would have more than a million digits, which is the limit")
+
+
+def product(*factors: Rational) -> Rational:
+    _check_bits(sum(map(_bits, factors)))
+    return to_rational(math.prod(factors))
+
+
+def whole_power(base: Rational, exponent: int) -> Rational:
+    if base not in (-1, 0, 1):
+        _check_bits((_bits(base) - 1) * abs(exponent))
+    result: Rational = base ** abs(exponent)
+    return result if exponent >= 0 else divide(1, result)
+
+
+def floor_quotient(top: Rational, bottom: Rational) -> int:
+    return int(top // _nonzero(bottom))
+
+
+def remainder(top: Rational, bottom: Rational) -> Rational:
+    return to_rational(top % _nonzero(bottom))

@@ -1,0 +1,1 @@
+"""Chip games on a cycle, their paths, and their flow form."""
