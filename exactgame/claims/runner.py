@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from importlib import import_module
 
-from exactgame.answers.regimes import regime_of
+from exactgame.answers.regimes import Regime, regime_of
 from exactgame.catalog import index
 from exactgame.claims.model import ASSERTIONS, Claim, Finding, undecided
 from exactgame.claims.reading import Context, further_assertions, read_claims
@@ -118,3 +118,23 @@ def _recheck(game: Game, root: Field) -> Iterator[Verdict]:
             yield Verdict(source, finding)
     except (UndecidedError, KeyboardInterrupt) as error:
         yield Verdict("the rest of the answer", _given_up(error))
+    for key in _foreign_keys(root, regime_of(game)):
+        yield Verdict(key, undecided("This has no place in such an answer, and was not checked."))
+
+
+def _foreign_keys(root: Field, regime: Regime) -> list[str]:
+    """Keys that assert something in other answers, and that this regime's check passes over."""
+    pieces = root["pieces"].items() if "pieces" in root and regime != "numeric" else []
+    lists = {"extreme", "complete"}
+    top, inner = {
+        "numeric": (lists | {"dimensions"} | ({"bounds"} if "method" in root else set()), set()),
+        "parametric": (lists | {"pieces"}, lists),
+        "square": ({"bounds", "pieces"}, set()),
+    }.get(regime, ({"pieces"}, set[str]()))
+    assertive = lists | {"dimensions", "bounds", "pieces"}
+    found = (root.entries().keys() & assertive) - top
+    for part in pieces:
+        found |= (part.entries().keys() & assertive) - inner
+    if pieces and "complete" in root and not all("extreme" in part for part in pieces):
+        found.add("complete")
+    return sorted(found)

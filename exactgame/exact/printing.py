@@ -45,6 +45,7 @@ def chains(conjunction: Expr) -> list[list[Term]]:
             and isinstance(part, Expr)
             and {last.op, part.op} <= {"<", "<="}
             and last.args[1] == part.args[0]
+            and isinstance(part.args[0], Expr)
         ):
             groups[-1].append(part)
         else:

@@ -108,7 +108,8 @@ class SquareGame(Game):
         """What the parameters alone must satisfy for the payoff to have a value."""
         needs = all_of(*map(defined, self.terms()))
         parts = needs.args if isinstance(needs, Expr) and needs.op == "and" else [needs]
-        return all_of(*(part for part in parts if not free_names(part) & self.variables))
+        factored = (each for part in parts for each in _by_factors(part, self.variables))
+        return all_of(*(part for part in factored if not free_names(part) & self.variables))
 
     def choices(self, player: int) -> Term:
         """The condition that the player's variables are a pure strategy."""
@@ -119,3 +120,14 @@ class SquareGame(Game):
     def put(self, term: Term, player: int, choice: Sequence[Term]) -> Term:
         """The term with the choice in place of the player's variables."""
         return substitute(term, dict(zip(self.names[player], choice, strict=True)))
+
+
+def _by_factors(condition: Term, variables: frozenset[str]) -> list[Term]:
+    """`a*(x + 1) != 0` as one condition for each factor, so that `a != 0` stands alone."""
+    if not isinstance(condition, Expr) or condition.op != "!=" or not condition.names & variables:
+        return [condition]
+    from exactgame.exact.polynomials import Ring, factors
+
+    divisor = condition.args[0] - condition.args[1]
+    ring = Ring.of(divisor)
+    return [make("!=", ring.term(base), 0) for base, _ in factors(ring.quotient(divisor).top)[1]]

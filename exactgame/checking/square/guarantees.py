@@ -9,13 +9,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from exactgame.checking.reals import counterexample, defined, find_point
+from exactgame.checking.square.existence import require_choice
 from exactgame.checking.square.integrals import bracket, integral
 from exactgame.checking.square.line import line_for
 from exactgame.errors import UndecidedError, UndefinedError
 from exactgame.exact.algebraic import real_term
 from exactgame.exact.points import Point, holds_at
 from exactgame.exact.terms import Term, all_of, any_of, free_names, make, symbol
-from exactgame.games.base import point_text
+from exactgame.games.base import PLAYERS, point_text
 from exactgame.games.square import Distribution, SquareGame
 
 ORDERS = (1, 4, 12)
@@ -35,10 +36,13 @@ class Flaw:
 
 @lru_cache(maxsize=64)
 def require_game(game: SquareGame) -> None:
-    """Raise `UndefinedError` unless the payoff has a value for every pair of pure strategies."""
+    """Raise unless both players have pure strategies, and the payoff a value for each pair."""
+    for player in PLAYERS:
+        require_choice(game, player)
     pairs = all_of(game.where, game.choices(0), game.choices(1))
     if (needs := defined(game.payoff)) is not True and (at := counterexample(pairs, needs)):
-        raise UndefinedError(f"the payoff has no value at {point_text(at)}")
+        cure = "; --where can leave values of a parameter out" if game.parameters else ""
+        raise UndefinedError(f"the payoff has no value at {point_text(at)}{cure}")
 
 
 def expected(game: SquareGame, player: int, strategy: Distribution, function: Term) -> Sum:
@@ -91,8 +95,13 @@ def _conditions(
         yield game.where, ordered, ("from ", start, " to ", end, " is no interval within [0, 1]")
         closed = all_of(game.where, make("<=", start, x), make("<=", x, end))
         named = ("its density ", density.formula)
-        yield closed, defined(density.formula), (*named, " has no value")
-        yield closed, make(">=", density.formula, 0), (*named, " is negative")
+        valued = defined(density.formula)
+        yield all_of(closed, valued), make(">=", density.formula, 0), (*named, " is negative")
+        if (pole := _failure(closed, valued)) is not None:
+            # It may well be integrable, so this refutes nothing.
+            raise UndecidedError(
+                f"the density {density.formula} has no value at {point_text(pole)}"
+            )
         inside = all_of(game.where, make("<", start, x), make("<", x, end))
         allowed = any_of(game.constraints[player], make("==", density.formula, 0))
         yield inside, allowed, (*named, " breaks the player's constraint")

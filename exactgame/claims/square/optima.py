@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from exactgame.checking.reals import find_point
-from exactgame.checking.square.guarantees import expected
+from exactgame.checking.square.guarantees import beating_reply, expected
 from exactgame.claims.model import Finding, proved, refuted, undecided
 from exactgame.claims.square.evidence import Evidence
 from exactgame.claims.square.securing import (
@@ -20,7 +20,7 @@ from exactgame.exact.parser import parse_term
 from exactgame.exact.points import Point, value_at
 from exactgame.exact.printing import term_text
 from exactgame.exact.terms import Term, all_of, any_of, free_names, make, symbol
-from exactgame.games.square import Choice, Distribution, SquareGame
+from exactgame.games.square import Atom, Choice, Distribution, SquareGame
 from exactgame.solvers.square.exact import Solved
 
 
@@ -74,10 +74,15 @@ def judge_only(evidence: Evidence, player: int, listed: Sequence[Distribution]) 
         if missing := _another_optimum(game.restrict(region), player, solved, places):
             return missing
     pure = [each.atoms[0].at for each in listed if len(each.atoms) == 1 and not each.densities]
-    if len(pure) == len(listed) and all(
-        _another_best_reply(game.restrict(region), player, solved, pure) is None
-        for region, solved in evidence.cases
-    ):
+    ties = [
+        (tie, solved.value)
+        for region, solved in (evidence.cases if len(pure) == len(listed) else ())
+        if (tie := _another_best_reply(game.restrict(region), player, solved, pure)) is not None
+    ]
+    for tie, value in ties:
+        if missing := _unlisted_optimum(game, player, tie, value):
+            return missing
+    if len(pure) == len(listed) and not ties:
         return proved(
             "What is listed is optimal, and every other choice does worse against an optimal ",
             "strategy of the opponent, so no optimal strategy uses it",
@@ -86,6 +91,20 @@ def judge_only(evidence: Evidence, player: int, listed: Sequence[Distribution]) 
     return undecided(
         "What is listed is optimal. That nothing else is can be proved here only for pure ",
         "strategies that are the only best replies to an optimal strategy of the opponent.",
+    )
+
+
+def _unlisted_optimum(game: SquareGame, player: int, tie: Point, value: Term) -> Finding | None:
+    """The refutation, if a best reply that is not listed is optimal itself."""
+    at = parameters_of(game, tie)
+    there = game.restrict(all_of(*(make("==", symbol(name), x) for name, x in at.items())))
+    strategy = Distribution((Atom(tuple(tie[name] for name in game.names[player])),))
+    if beating_reply(there, player, strategy, value) is not None:
+        return None
+    return refuted(
+        opening(at, "the list is not complete: it lacks an optimal pure strategy."),
+        details=shown(game, player, strategy, at),
+        **witness_of(at),
     )
 
 

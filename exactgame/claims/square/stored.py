@@ -47,9 +47,11 @@ def _cover(game: SquareGame, answer: Field, regions: Sequence[Term]) -> Finding:
     excluded = answer.get("excluded", False).condition()
     domain = all_of(game.where, game.requirement())
     undefined = all_of(game.where, complement(game.requirement()))
+    unlisted = "excluded" in answer and complement(excluded)
     for wrong, words in (
         (all_of(domain, *map(complement, [*regions, uncovered])), "no piece applies."),
         (all_of(domain, excluded), "the game is defined, but is said to be excluded."),
+        (all_of(undefined, unlisted), "the game is not defined, but that is not said."),
         (all_of(undefined, any_of(*regions)), "a piece applies, but the game is not defined."),
     ):
         if (point := find_point(wrong)) is not None:

@@ -98,8 +98,6 @@ def test_only_allowed_replies_count(where):
         (mix(density=[("3/4", "5/4", 2)]), "no interval"),
         (mix((0, 1), density=[("1/4", 0, 2)]), "no interval"),
         (mix(density=[(0, "1/4", "96x - 8")]), "negative"),
-        (mix(density=[(0, "1/4", "1/x^2")]), "no value"),
-        (mix(density=[(0, "1/4", "1/(x - 1/4)^2")]), "no value"),
         (mix(density=[(0, 1, 1)]), "constraint"),
         (mix(density=[("2/3", 1, "1/x")]), "less than 1"),
         (mix(density=[("2/3", 1, "5/(2x)")]), "more than 1"),
@@ -148,3 +146,9 @@ def test_constants_share_a_line_only_within_one_field(monkeypatch):
     assert line_for("y", [parse_term("sqrt(y)")]) is None
     monkeypatch.setattr("exactgame.checking.square.line.coordinates", lambda *_: [0, 0, 1])
     assert line_for("y", [parse_term("root(t^3 - 5, 1) + root(t^3 - 26, 1)")]) is None
+
+
+@pytest.mark.parametrize("formula", ["1/x^2", "1/(x - 1/4)^2"])
+def test_a_density_without_a_value_is_not_judged(formula):
+    with pytest.raises(UndecidedError, match="no value"):
+        flaw_in(game("x*y"), 0, mix(density=[(0, "1/4", formula)]))

@@ -1,0 +1,66 @@
+"""Nothing is proved because a set is empty, or because a key was passed over."""
+
+import json
+
+import pytest
+
+import exactgame as eg
+
+
+def square(payoff, claim, **keys):
+    game = {"kind": "square", "payoff": payoff, **keys}
+    return eg.verify({"game": game, "claim": [claim]}).claims[0]
+
+
+@pytest.mark.parametrize(
+    ("constraint", "where", "place"),
+    [
+        ("x >= 2", True, "no strategy$"),
+        ("x > a", "0 <= a <= 1", "a = 1"),
+        ("x >= a", "a >= 0", "a = 2"),
+    ],
+)
+def test_a_player_without_a_strategy_is_an_error(constraint, where, place):
+    claim = {"player": 2, "strategy": 1, "guarantees": -100}
+    with pytest.raises(eg.InputError, match=place):
+        square("x - y", claim, constraints=[constraint, True], where=where)
+
+
+@pytest.mark.parametrize("constraint", ["x > a", "a < x < 1", "x == a", "2*x <= a"])
+def test_a_constraint_that_moves_with_a_parameter(constraint):
+    claim = {"player": 2, "strategy": 1, "guarantees": 0}
+    found = square("x - y", claim, constraints=[constraint, True], where="0 <= a < 1")
+    assert found.verdict == "proved"
+
+
+def test_a_density_with_a_pole_is_not_refuted():
+    strategy = {"density": [{"from": 0, "to": 1, "formula": "1/(2*sqrt(x))"}]}
+    assert (
+        square("abs(x - y)", {"player": 1, "strategy": strategy, "guarantees": 0}).verdict
+        == "undecided"
+    )
+
+
+def test_a_second_pure_optimum_refutes_a_list():
+    assert square("y - x*(1 - x)", {"player": 1, "extreme": [0]}).verdict == "refuted"
+
+
+def test_an_undefined_value_of_a_parameter_must_be_listed(write):
+    name = write("game.toml", '[game]\nkind = "square"\npayoff = "y/(a*x + a)"')
+    answer = json.loads(eg.solve(name).render("json"))
+    assert (answer["excluded"], eg.verify(answer).verdict) == ("a == 0", "proved")
+    assert eg.verify(answer | {"excluded": "False"}).verdict == "refuted"
+
+
+@pytest.mark.parametrize("game", [[[1]], [["a"]], "la-relance", "matching", "lee"], ids=str)
+def test_bounds_that_are_not_checked_are_not_proved(game):
+    answer = json.loads(eg.solve(game).render("json"))
+    answer.get("pieces", [answer])[0]["bounds"] = ["77", "78"]
+    assert eg.verify(answer).verdict == "undecided"
+
+
+def test_lists_that_were_removed_are_not_complete():
+    answer = json.loads(eg.solve([["a", 0]], all=True).render("json"))
+    assert eg.verify(answer).verdict == "proved"
+    del answer["pieces"][0]["extreme"]
+    assert eg.verify(answer).verdict == "undecided"
