@@ -98,7 +98,8 @@ class _Watch:
         limit = float("inf") if timeout is None else time.monotonic() + timeout
         self.signal_at, self.kill_at = limit + _SIGNAL_AFTER, limit + _KILL_AFTER
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            if signal.getsignal(number) != signal.SIG_IGN:
+            under_nohup = number == signal.SIGHUP and signal.getsignal(number) == signal.SIG_IGN
+            if not under_nohup:
                 signal.signal(number, self._interrupt)
 
     def _interrupt(self, *_: object) -> None:

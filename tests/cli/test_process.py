@@ -35,7 +35,10 @@ def start_stuck(*words):
 
 
 def assert_stopped_cleanly(process, worker):
-    assert process.wait(PATIENCE) == 3
+    try:
+        assert process.wait(PATIENCE) == 3
+    finally:
+        process.kill()
     assert process.stderr.read().startswith("undecided: ")
     assert os.listdir() == ["out.txt"]
     assert Path("out.txt").read_text() == "earlier"
