@@ -35,7 +35,8 @@ def judge(claim: Claim) -> Finding:
         return parametric.judge(claim)
     remarks = finite_kind_of(game).remarks(game)
     if remarks.data.get("recall") == "imperfect":
-        return replace(finding, details=[*remarks.document, *finding.details])
+        reason = (finding.reason, " This is in mixed strategies, as recall is imperfect.")
+        return replace(finding, reason=reason, details=[*remarks.document, *finding.details])
     return finding
 
 
@@ -153,9 +154,9 @@ def recheck(game: FiniteGame[Any], answer: Field) -> Iterator[tuple[str, Finding
             )
         yield f"player {player + 1}'s strategy secures the value", finding
     remarks = finite_kind_of(game).remarks(game).data
-    for key, true in remarks.items():
-        if key in answer and answer[key].data != true:
-            yield key, refuted(f"It should be {true}.")
+    for key, fact in ({"absent_minded": []} | remarks).items():
+        if key in answer and answer[key].data != fact:
+            yield key, refuted(f"It should be {fact}.")
     if answer.entries().keys() - {
         "format",
         "game",

@@ -2,14 +2,27 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from fractions import Fraction
 
 from exactgame.answers.base import Result
 from exactgame.claims.model import Finding
+from exactgame.exact.numbers import number_text
 from exactgame.formats.fields import Json
-from exactgame.report.document import Block, Document, Heading, Line, Paragraph, Table, counted
+from exactgame.report.document import (
+    Block,
+    Document,
+    Heading,
+    Inline,
+    Line,
+    Paragraph,
+    Table,
+    counted,
+    inlines,
+)
 from exactgame.report.text import line_text
 
 _LONGEST_WITHOUT_INDEX = 8
+_LONGEST_NUMBER = 30_000
 
 
 @dataclass(frozen=True, repr=False)
@@ -27,16 +40,27 @@ class Verdict(Result):
 
     @property
     def reason(self) -> str:
-        return line_text(self._finding.reason)
+        return line_text(self._reason)
+
+    @property
+    def _reason(self) -> Line:
+        return tuple(map(_readable, inlines(self._finding.reason)))
 
     def _document(self) -> Document:
         claim = [Paragraph(("Claim. ", self._statement))] if self._statement else []
         heading = Heading(f"{self.verdict.capitalize()}: {self.source}", 2)
-        return [heading, *claim, Paragraph(self._finding.reason), *self._finding.details]
+        return [heading, *claim, Paragraph(self._reason), *self._finding.details]
 
     def _data(self) -> dict[str, Json]:
         witness = {"witness": dict(self._finding.witness)} if self._finding.witness else {}
         return {"source": self.source, "verdict": self.verdict, "reason": self.reason, **witness}
+
+
+def _readable(part: Inline) -> Inline:
+    """A number that would fill pages is only described. The witness holds it in full."""
+    if isinstance(part, int | Fraction) and (digits := len(number_text(part))) > _LONGEST_NUMBER:
+        return f"a number of about {round(digits, -3):,} digits"
+    return part
 
 
 @dataclass(frozen=True, repr=False)

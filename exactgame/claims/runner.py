@@ -52,7 +52,8 @@ def verify(root: Field, context: Context) -> Verification:
     if not {"pieces", "bounds", "strategies"} & root.entries().keys():
         raise root.error("it holds no [[claim]], and no strategies as an answer of `solve` does")
     game = _answer_game(root, context)
-    return Verification(("The answer for ", game_name(game)), tuple(_recheck(game, root)))
+    subject = game_name(game) if game.title or game.origin.name else "the game in " + root.file
+    return Verification(("The answer for ", subject), tuple(_recheck(game, root)))
 
 
 def _verdict(source: str, claims: list[Claim]) -> Verdict:
@@ -132,7 +133,8 @@ def _foreign_keys(root: Field, regime: Regime) -> list[str]:
         "square": ({"bounds", "pieces"}, set()),
     }.get(regime, ({"pieces"}, set[str]()))
     assertive = lists | {"dimensions", "bounds", "pieces"}
-    found = (root.entries().keys() & assertive) - top
+    plain = {"value", "strategies"} if regime.startswith("all_n") else set()
+    found = (root.entries().keys() & (assertive | plain)) - top
     for part in pieces:
         found |= (part.entries().keys() & assertive) - inner
     if pieces and "complete" in root and not all("extreme" in part for part in pieces):

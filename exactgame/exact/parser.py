@@ -285,14 +285,25 @@ class _Parser:
         while not ranges or self.accept(",") or self.accept("for"):
             name = self.name("an index, as in 'i in 1..n'")
             self.expect("in")
-            first = _as_number(self.sum())
-            self.expect("..")
-            ranges.append(Range(name, first, _as_number(self.sum())))
+            ranges.append(Range(name, *self.ends()))
             used = free_names(*IndexSet(tuple(ranges)).terms())
             if name in used or name in [each.name for each in ranges[:-1]]:
                 raise InputError(f"the index {name} is used before its range is given")
         keep = _as_condition(self.disjunction()) if self.accept("if") else True
         return IndexSet(tuple(ranges), keep)
+
+    def ends(self) -> tuple[Term, Term]:
+        """The first and last of `1..n`, or of Python's `range(1, n + 1)`."""
+        if not self.accept("range"):
+            first = _as_number(self.sum())
+            self.expect("..")
+            return first, _as_number(self.sum())
+        self.expect("(")
+        *start, stop = map(_as_number, self.expressions())
+        if len(start) > 1:
+            raise InputError("a range takes no step; use a filter, as in 'if k % 2 == 0'")
+        self.expect(")")
+        return start[0] if start else 0, stop - 1
 
 
 def _as_number(term: Term) -> Term:

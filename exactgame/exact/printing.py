@@ -81,7 +81,7 @@ def term_text(term: Term) -> str:
         case "if":
             return f"{_operand(args[1], OR)} if {_operand(args[0], OR)} else {term_text(args[2])}"
         case "sum":
-            ends = f"{_operand(args[2], SUM)}..{_operand(args[3], SUM)}"
+            ends = f"range({term_text(args[2])}, {term_text(args[3] + 1)})"
             return f"sum({term_text(args[0])} for {term_text(args[1])} in {ends})"
     if op in COMPARISONS:
         return f"{_operand(args[0], SUM)} {op} {_operand(args[1], SUM)}"

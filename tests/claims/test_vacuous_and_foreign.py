@@ -64,3 +64,32 @@ def test_lists_that_were_removed_are_not_complete():
     assert eg.verify(answer).verdict == "proved"
     del answer["pieces"][0]["extreme"]
     assert eg.verify(answer).verdict == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("where", "verdict"), [("2**n == 1000", "undecided"), ("2**n == 1024", "proved")]
+)
+def test_a_domain_of_whole_numbers_needs_a_point(where, verdict):
+    claim = {"where": where, "value": "1/n"}
+    assert eg.verify({"claim": [claim]}, "matching").verdict == verdict
+
+
+def test_a_piece_outside_the_domain_proves_nothing():
+    answer = json.loads(eg.solve("lee", where="n >= 2").render("json"))
+    answer["pieces"].append(answer["pieces"][0] | {"where": "n == 1", "value": "99"})
+    with pytest.raises(eg.InputError, match="nothing in the game's domain"):
+        eg.verify(answer)
+
+
+def test_a_plain_value_beside_a_theorem_is_not_proved():
+    answer = json.loads(eg.solve("matching").render("json"))
+    assert eg.verify(answer | {"value": "7"}).verdict == "undecided"
+
+
+def test_a_sum_in_an_answer_is_python(write):
+    text = (
+        'kind = "matrix"\nrows = "i in 1..n"\ncolumns = "j in 1..n"\npayoff = "i if i == j else 0"'
+    )
+    answer = json.loads(eg.solve(write("game.toml", f"[game]\n{text}")).render("json"))
+    assert eval(answer["pieces"][-1]["value"], {"n": 3}) == pytest.approx(6 / 11)
+    assert eg.verify(answer).verdict == "proved"

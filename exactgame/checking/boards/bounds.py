@@ -6,11 +6,13 @@ from exactgame.checking.boards.cells import fixed, hull
 from exactgame.checking.boards.outcomes import Bounded, Case, Outcome, secures
 from exactgame.checking.boards.parameters import Step, SymbolicReplies
 from exactgame.checking.boards.rounds import Rounds
+from exactgame.errors import UndecidedError
 from exactgame.exact.points import Point
 from exactgame.exact.polynomials import simplified
 from exactgame.exact.spans import Span
 from exactgame.exact.terms import Term, all_of, free_names, make, substitute, symbol
 from exactgame.games.board.game import BoardGame, Mixture
+from exactgame.running import tick
 
 MAX_CASES = 48
 """How many n are checked one by one."""
@@ -42,7 +44,11 @@ def check_bound(
         start = rounds.at(n) - replies.ending
         if starts and start >= replies.settled:
             starts -= 1
-            proof = _induction(symbolic, rounds, amount, Span(n, None, cell.step), rise or 0)
+            try:
+                proof = _induction(symbolic, rounds, amount, Span(n, None, cell.step), rise or 0)
+            except UndecidedError:
+                tick()
+                proof, starts = None, 0
             if proof is not None:
                 outcome.arguments += [*proof[0], Bounded(cell, amount, symbolic, proof[1])]
                 return []

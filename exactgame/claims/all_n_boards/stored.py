@@ -13,6 +13,7 @@ from exactgame.claims.all_n_boards.strategies import (
 )
 from exactgame.claims.model import Finding, proved, refuted, undecided
 from exactgame.exact.printing import term_text
+from exactgame.exact.spans import Span
 from exactgame.exact.terms import Term, all_of, any_of
 from exactgame.formats.fields import Field
 from exactgame.games.base import PLAYERS, point_text
@@ -29,8 +30,13 @@ def recheck(game: BoardGame, answer: Field) -> Iterator[tuple[str, Finding]]:
     regions = [piece["where"].condition() for piece in pieces]
     for piece, where in zip(pieces, regions, strict=True):
         value = piece["value"].term()
+        if _failure(game, all_of(domain_of(game), where), False) is None:
+            raise piece["where"].error("nothing in the game's domain satisfies this")
+        # A piece speaks only of the game's domain, which its name must show if it reaches beyond.
+        beyond = first_failure(where, game.where, Rounds.of(game).name, Span(0))
+        scope = term_text(all_of(where, game.where) if beyond else where)
         for player, data in zip(PLAYERS, piece["strategies"].items(2), strict=True):
-            source = f"player {player + 1}'s strategy secures the value, where {term_text(where)}"
+            source = f"player {player + 1}'s strategy secures the value, where {scope}"
             there = game.restrict(where)
             if is_flow(data):
                 yield source, judge_flow(there, player, read_flow(data), value)

@@ -7,7 +7,6 @@ from exactgame.checking.formulas.templates import (
     Outcome,
     Step,
     condition_step,
-    examine,
     guarantee_steps,
     whole_names,
 )
@@ -24,7 +23,7 @@ from exactgame.games.formula import FormulaGame
 from exactgame.kinds.mixtures import read_mixture
 from exactgame.solvers.conditions import parts_of
 from exactgame.solvers.formulas.discovery import Theorem
-from exactgame.solvers.formulas.domains import Point, domain_of, pinned
+from exactgame.solvers.formulas.domains import Point, domain_of, has_point, pinned
 from exactgame.solvers.formulas.samples import MAX_CHOICES, choices_at
 
 
@@ -64,8 +63,8 @@ def _read(game: FormulaGame, piece: Field) -> Theorem:
 
 def _judge(game: FormulaGame, theorem: Theorem) -> Finding:
     where, value = theorem.where, theorem.value
-    if not examine(condition_step(where, True), whole_names(game)):
-        return undecided("Nothing satisfies its condition.")
+    if not has_point(where, whole_names(game)):
+        return undecided("No point was found that satisfies its condition.")
     for player in PLAYERS:
         if objection := _objection(game, theorem, player):
             return replace(

@@ -1,7 +1,8 @@
 """Sets of parameter values, some of them whole: their least points, and short names for them."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations
+from contextlib import suppress
+from itertools import combinations, islice, product
 
 from exactgame.checking.formulas.algebra import between_whole_numbers, fraction
 from exactgame.checking.formulas.feasible import BUDGET, possible, relax
@@ -11,7 +12,7 @@ from exactgame.checking.formulas.templates import (
     playable,
     whole_names,
 )
-from exactgame.checking.reals import find_point
+from exactgame.checking.reals import find_point, is_satisfiable
 from exactgame.errors import InputError, UndecidedError
 from exactgame.exact.inequalities import chained, inequality
 from exactgame.exact.numbers import common_denominator
@@ -25,6 +26,7 @@ from exactgame.exact.terms import (
     any_of,
     free_names,
     make,
+    substitute,
     subterms,
     symbol,
 )
@@ -36,6 +38,8 @@ FAR = 10**30
 """A set with a point beyond this is searched no further for its end."""
 
 Point = dict[str, Term]
+
+_TRIED = (*range(1, 200), 0, *range(-1, -20, -1), *(10**k for k in range(3, 6)))
 
 
 def domain_of(game: FormulaGame) -> Term:
@@ -50,7 +54,25 @@ def domain_of(game: FormulaGame) -> Term:
     inside = [each.where for each in outcomes if each.verdict == "holds"]
     if not inside:
         raise InputError(f"nothing satisfies {game.where} and leaves each player a choice")
-    return game.where if len(inside) == len(outcomes) else union(inside, integers)
+    domain = game.where if len(inside) == len(outcomes) else union(inside, integers)
+    if not has_point(domain, integers):
+        raise UndecidedError(f"no point was found that satisfies {game.where}")
+    return domain
+
+
+def has_point(condition: Term, integers: frozenset[str]) -> bool:
+    """Whether a point is actually found. `possible` can be wrong about powers and sums."""
+    if is_algebraic(condition):
+        return is_satisfiable(condition, integers)
+    names = sorted(free_names(condition) & integers)
+    for values in islice(
+        product(_TRIED if len(names) == 1 else _TRIED[:12], repeat=len(names)), 2000
+    ):
+        with suppress(InputError):
+            rest = substitute(condition, dict(zip(names, values, strict=True)))
+            if is_algebraic(rest) and is_satisfiable(rest):
+                return True
+    return False
 
 
 def gaps(domain: Term, regions: Iterable[Term], integers: frozenset[str]) -> list[Term]:

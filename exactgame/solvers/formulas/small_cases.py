@@ -4,8 +4,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
+from exactgame.checking.formulas.feasible import possible
 from exactgame.errors import UndecidedError
-from exactgame.exact.terms import Expr, any_of
+from exactgame.exact.terms import Expr, all_of, any_of, make, symbol
 from exactgame.running import unlimited
 from exactgame.solvers.formulas.discovery import MAX_SMALL_CASES, Discovery, Theorem
 from exactgame.solvers.formulas.domains import points_of
@@ -40,7 +41,10 @@ def small_cases(search: Discovery) -> SmallCases:
             if choices_at(game, point) > largest:
                 break
             theorems.append(search.small_case(point))
-        if len(names) == 1:
+        # A guess speaks of all larger n, so it is only made where those are open.
+        last = listed[-1][names[0]] if listed else 0
+        beyond = all_of(any_of(*search.unsolved), make(">=", symbol(names[0]), last + 1))
+        if len(names) == 1 and possible(beyond, search.integers):
             return _guessed(theorems, names[0])
     return SmallCases(theorems)
 
