@@ -154,7 +154,8 @@ def recheck(game: FiniteGame[Any], answer: Field) -> Iterator[tuple[str, Finding
             )
         yield f"player {player + 1}'s strategy secures the value", finding
     remarks = finite_kind_of(game).remarks(game).data
-    for key, fact in ({"absent_minded": []} | remarks).items():
+    facts: dict[str, object] = {"absent_minded": [], **remarks}
+    for key, fact in facts.items():
         if key in answer and answer[key].data != fact:
             yield key, refuted(f"It should be {fact}.")
     if answer.entries().keys() - {
