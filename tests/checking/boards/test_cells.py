@@ -74,3 +74,18 @@ def test_what_cannot_be_followed_is_undecided(monkeypatch):
     monkeypatch.setattr("exactgame.checking.boards.cells.MAX_CELLS", 50)
     with pytest.raises(UndecidedError, match="no one form"):
         least("sum(k for k in 1..n % 3) + n // 361 >= 0")
+
+
+@pytest.mark.parametrize(
+    ("claim", "n"),
+    [
+        ("n % 2 == 0 and n < 30 or n % 2 == 1 and n*a < 9", 9),
+        ("n % 2 == 1 and n*a < 31 or n % 2 == 0 and n*a < 8", 8),
+        ("n % 2 == 1 and n*a < 7 or n % 2 == 0 and n*a < 30", 7),
+        ("a/(n - 50) < 9", 50),
+        ("a*(n - 50)^-1 < 9", 50),
+        ("0^n == 0 and 1^n == 1 and n < 9", 9),
+    ],
+)
+def test_the_least_failure_is_found_across_cells_with_a_real_name(claim, n):
+    assert least(claim, "0 <= a <= 1") == n

@@ -4,6 +4,8 @@ from fractions import Fraction
 import pytest
 
 from exactgame.checking.boards.guarantees import check_guarantee
+from exactgame.checking.boards.rounds import Rounds
+from exactgame.errors import UndecidedError
 from exactgame.exact.parser import parse_condition, parse_term
 from exactgame.exact.terms import evaluate, symbol
 from exactgame.games.board.fading import FadingFlow
@@ -108,3 +110,15 @@ def test_only_the_rounds_that_it_serves():
 )
 def test_a_false_certificate_proves_nothing(strategy):
     assert not proved(strategy, "-99*n")
+
+
+@pytest.mark.parametrize("ratio", [0, 1])
+def test_a_flow_must_fade(ratio):
+    game = replace(GAME, moves=GAME.moves[::-1])
+    strategy = FadingFlow(ratio, 1, 1, ({0: {0: 1}},), 0, ({0: 0, 1: 1},))
+    assert not proved(strategy, "0", game=game)
+
+
+def test_rounds_that_do_not_grow_have_no_induction():
+    with pytest.raises(UndecidedError, match="number of rounds"):
+        Rounds.of(replace(GAME, rounds=parse_term("n - n + 2")))

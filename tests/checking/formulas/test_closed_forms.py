@@ -132,3 +132,8 @@ def test_the_facts_about_powers_and_sums_are_true(atom):
 def test_the_facts_about_powers_and_sums_prove_something():
     for impossible in ("2**n < n + 1", "sum(1/k for k in 1..n) > n", "2**n <= 2**j and j < n"):
         assert not possible(parse_condition(f"n >= 0 and {impossible}"), WHOLE)
+
+
+@pytest.mark.parametrize("text", ["(n - 2)**0", "sum(1/(k*k + 1) for k in n - n..n - n + 80)"])
+def test_a_power_of_zero_and_a_sum_with_no_closed_form(text):
+    check(text)
