@@ -27,6 +27,7 @@ _CODE = re.compile(
     r"(\[.*\]|\{.*\}|\(\(.*\)\))\s*(?:,\s*dtype=[\w.']+\s*)?\)?\s*;?\s*",
     re.DOTALL,
 )
+_CODE_OPENING = re.compile(r"\s*(?:[\w.]+\s*:?=\s*)?-?(?:[\w.]+\(\s*)?(\[[^,]|\{\{|\(\()")
 _CONSTRUCTOR = re.compile(
     r"\b(?:\w+\.)?(?:Fraction|Rational|F|mpq|int\d*|float\d*)"
     r"\(\s*['\"]?([-+\w./]+)['\"]?\s*(?:,\s*(\w+)\s*)?\)"
@@ -44,11 +45,24 @@ def unpasted(text: str, name: str) -> Grid | None:
         labelled = opening is None or "matrix" not in opening["name"]
     elif "|" in text and _MARKDOWN_RULE.search(text):
         rows, labelled = _markdown_rows(text), True
-    elif re.match(r"\s*(?:[\w.]+\s*:?=\s*)?-?(?:[\w.]+\(\s*)?(?:\[[^,]|\{\{|\(\(.*\),)", text):
+    elif _is_code(text):
         rows, labelled = _code_rows(text, name), "'" in text or '"' in text
     else:
         return None
     return Grid(name, [row for row in rows if any(row.cells)], "&", labelled)
+
+
+def _is_code(text: str) -> bool:
+    """Whether a list of rows opens the text. Round brackets without a comma are a formula's."""
+    opening = _CODE_OPENING.match(text)
+    if opening is None or opening[1] != "((":
+        return opening is not None
+    depth = 0
+    for sign in re.finditer("[(),]", text[opening.start(1) :]):
+        depth += {"(": 1, ")": -1, ",": 0}[sign[0]]
+        if depth == 0 or (depth == 1 and sign[0] == ","):
+            return depth == 1
+    return False
 
 
 def _line_at(text: str, position: int) -> int:
