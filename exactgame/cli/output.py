@@ -39,8 +39,12 @@ def deliver(result: Result | str | bytes, arguments: Namespace) -> None:
         if isinstance(result, Result):
             result._saved()
         return
-    if isinstance(content, bytes) and sys.stdout.isatty():
+    takes_bytes = hasattr(sys.stdout, "buffer")  # A notebook's stream, or a StringIO, does not.
+    if isinstance(content, bytes) and (not takes_bytes or sys.stdout.isatty()):
         raise InputError(f"{arguments.format} is not text; name a file with -o")
+    if not takes_bytes:
+        print(content, end="", flush=True)
+        return
     try:
         data = content if isinstance(content, bytes) else _encoded(content, arguments.format)
         sys.stdout.flush()

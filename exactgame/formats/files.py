@@ -51,7 +51,8 @@ def read_bytes(path: str) -> bytes:
         raise InputError(f"{path}: this is the input, which would be lost; pick another output")
     try:
         if path == STANDARD_INPUT:
-            data = sys.stdin.buffer.read(MAX_BYTES + 1)
+            given = getattr(sys.stdin, "buffer", sys.stdin).read(MAX_BYTES + 1)
+            data = given.encode() if isinstance(given, str) else given
         else:
             with open(path, "rb") as file:
                 too_large = os.fstat(file.fileno()).st_size > MAX_BYTES
