@@ -1,5 +1,7 @@
+import json
 import random
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -173,6 +175,20 @@ def test_what_is_undefined_or_unsettled_is_named(cli, square):
     assert (run.code, run.json["excluded"], run.json["uncovered"]) == (0, "a == 0", "False")
     run = cli("solve", square("a*x*y^2 - x^2 - y"))
     assert run.code == 3 and "Not settled: a > 1" in run.out and "degree 3" in run.out
+
+
+@pytest.mark.parametrize(
+    ("payoff", "excluded"),
+    [
+        ("x/a if x > 1/2 else 0", "a == 0"),
+        ("x/a if x > 2 else x + a", "False"),
+        ("x/a if x >= b else 0", "a == 0 and b <= 1"),
+    ],
+)
+def test_a_branch_excludes_values_only_if_it_can_be_taken(cli, square, payoff, excluded):
+    cli("solve", square(payoff), "-o", "answer.json")
+    assert json.loads(Path("answer.json").read_text())["excluded"] == excluded
+    assert cli("verify", "answer.json").code == 0
 
 
 def test_constraints_on_several_variables(square):

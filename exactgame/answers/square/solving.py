@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from exactgame.answers.base import Answer, Options
 from exactgame.answers.pieces import Piece
+from exactgame.answers.square.domain import excluded_part, playable
 from exactgame.answers.square.results import SquareBounds, SquareSolution
 from exactgame.checking.reals import is_satisfiable
 from exactgame.checking.square.guarantees import beating_reply, flaw_in
@@ -37,17 +38,6 @@ def solve(game: SquareGame, options: Options) -> Answer:
     if low == high:
         return SquareSolution(game, (Piece(True, found.bounds[0], found.strategies),))
     return SquareBounds(game, (low, high), found.strategies, options.tolerance)
-
-
-def playable(game: SquareGame) -> SquareGame:
-    """The game on the part of its domain where it is defined, which must not be empty."""
-    if game.where is not True and not is_satisfiable(game.where):
-        raise InputError(f"nothing satisfies the conditions {game.where}")
-    needs = game.requirement()
-    if needs is not True and not is_satisfiable(all_of(game.where, needs)):
-        raise InputError("the payoff has a value nowhere in the domain")
-
-    return game.restrict(needs) if game.parameters else replace(game, where=True)
 
 
 def _confirm(
@@ -89,7 +79,7 @@ def _assembled(game: SquareGame, domain: SquareGame, cover: Cover) -> SquareSolu
     for piece in pieces:
         _confirm(replace(game, where=piece.where), piece.strategies, (piece.value,) * 2)
     left = all_of(domain.where, *(complement(piece.where) for piece in pieces))
-    excluded = all_of(game.where, complement(game.requirement()))
+    excluded = excluded_part(game)
     uncovered, undefined = (
         is_satisfiable(part) and simplified_condition(part) for part in (left, excluded)
     )

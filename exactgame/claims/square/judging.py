@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from exactgame.answers.square.solving import playable
+from exactgame.answers.square.domain import excluded_part, playable
 from exactgame.checking.reals import is_satisfiable
 from exactgame.checking.square.guarantees import require_game
 from exactgame.claims.model import Claim, Finding
@@ -12,8 +12,6 @@ from exactgame.claims.square.optima import judge_only, judge_optimal
 from exactgame.claims.square.securing import judge_guarantee
 from exactgame.claims.square.values import judge_value
 from exactgame.errors import located
-from exactgame.exact.points import complement
-from exactgame.exact.terms import all_of
 from exactgame.games.square import SquareGame
 from exactgame.kinds.square import read_strategy
 from exactgame.solvers.conditions import simplified_condition
@@ -27,7 +25,7 @@ def judge(claim: Claim) -> Finding:
         game = playable(claim.game)
         require_game(game)
     finding = _judge(claim, game)
-    excluded = all_of(claim.game.where, complement(claim.game.requirement()))
+    excluded = excluded_part(claim.game)
     if finding.verdict == "proved" and is_satisfiable(excluded):
         left_out = simplified_condition(excluded, claim.game.where)
         return replace(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from exactgame.answers.square.solving import playable
+from exactgame.answers.square.domain import excluded_part, playable
 from exactgame.checking.reals import find_point, is_satisfiable
 from exactgame.claims.model import Finding, proved, refuted
 from exactgame.claims.square.securing import judge_guarantee, opening, parameters_of, witness_of
@@ -45,8 +45,7 @@ def _secured(game: SquareGame, data: Field, amounts: Sequence[Term], what: str) 
 def _cover(game: SquareGame, answer: Field, regions: Sequence[Term]) -> Finding:
     uncovered = answer["uncovered"].condition()
     excluded = answer.get("excluded", False).condition()
-    domain = all_of(game.where, game.requirement())
-    undefined = all_of(game.where, complement(game.requirement()))
+    domain, undefined = playable(game).where, excluded_part(game)
     unlisted = "excluded" in answer and complement(excluded)
     for wrong, words in (
         (all_of(domain, *map(complement, [*regions, uncovered])), "no piece applies."),
