@@ -6,7 +6,9 @@ from dataclasses import replace
 from exactgame.answers.base import Options
 from exactgame.answers.solving import solve_game
 from exactgame.claims.model import Claim, Finding, proved, refuted, undecided
+from exactgame.exact.leaves import map_leaves
 from exactgame.exact.numbers import parse_number
+from exactgame.exact.points import value_at
 from exactgame.formats.fields import Field, Json
 from exactgame.games.base import PLAYERS, FiniteGame, Game, point_text
 from exactgame.kinds.registry import finite_kind_of
@@ -57,8 +59,8 @@ def _assertions(row: Field) -> Iterator[tuple[str, str, dict[str, Json]]]:
 
 def _compared(game: Game, row: Field, key: str) -> Finding:
     """Solve the row again, and compare."""
-    if not isinstance(game, FiniteGame) or not game.is_numeric:
-        raise row[key].error("only a finite game with numeric data has these")
+    if not isinstance(game, FiniteGame) or game.parameters:
+        raise row[key].error("only a finite game with every parameter set has these")
     tick()
     answer = solve_game(game, Options(extreme=key == "extreme_counts"))
     if answer.exit_code:
@@ -70,6 +72,8 @@ def _compared(game: Game, row: Field, key: str) -> Finding:
     kind, stored = finite_kind_of(game), "strategies" in row
     source = row["strategies"] if stored else replace(row, data=answer._keys()["strategies"])
     strategies = [kind.read_strategy(game, p, source.items(2)[p]) for p in PLAYERS]
+    if not game.is_numeric:
+        strategies = map_leaves(value_at, strategies)
     supports = [[label for label, _ in kind.weights(game, p, strategies[p])] for p in PLAYERS]
     if row[key].data == supports:
         return proved("They are those of ", "the row's" if stored else "optimal", " strategies.")

@@ -1,14 +1,15 @@
 """Solve one row of a sweep, in this process or in another."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from exactgame.answers.base import Answer, Options
 from exactgame.answers.numeric import Solution
+from exactgame.answers.pieces import PiecewiseAnswer
 from exactgame.answers.solving import solve_game
 from exactgame.errors import ExactGameError, InputError, OutOfTimeError, UndecidedError
 from exactgame.formats.fields import Json
-from exactgame.games.base import PLAYERS
+from exactgame.games.base import PLAYERS, FiniteGame
 from exactgame.kinds.registry import finite_kind_of
 from exactgame.loading.family import Request
 from exactgame.report.text import line_text
@@ -54,16 +55,27 @@ class Job:
         record = {"value": keys["value"] if "value" in keys else _by_cases(keys["pieces"])}
         if not self.strategies and not self.extreme:
             return record
-        if not isinstance(answer, Solution):
-            raise InputError("columns other than the value need a finite game with numeric data")
+        game = answer.game
+        if not isinstance(game, FiniteGame) or "value" not in keys:
+            raise InputError(
+                "columns other than the value need a finite game with every parameter set or swept"
+            )
         if self.extreme:
             record["extreme_counts"] = [len(vertices) for vertices in keys["extreme"]]
         if self.strategies:
-            kind = finite_kind_of(answer.game)
-            weights = (kind.weights(answer.game, p, answer.strategies[p]) for p in PLAYERS)
+            kind, strategies = finite_kind_of(game), _strategies(answer)
+            weights = (kind.weights(game, p, strategies[p]) for p in PLAYERS)
             record["strategies"] = keys["strategies"]
             record["weights"] = [[[label, line_text(w)] for label, w in pairs] for pairs in weights]
         return record
+
+
+def _strategies(answer: Answer) -> tuple[Any, Any]:
+    """The strategies in terms, which an answer with irrational numbers keeps in its one piece."""
+    if isinstance(answer, PiecewiseAnswer):
+        return answer._only_piece().strategies
+    assert isinstance(answer, Solution)
+    return answer.strategies
 
 
 def _by_cases(pieces: list[Json]) -> str:

@@ -101,7 +101,7 @@ class Style:
             parse_term(w) for w in (strategy if whole else [p[1] for p in pairs])
         ]
         scale = 1
-        if self.common_denominator:
+        if self.common_denominator and not any(isinstance(w, Expr) for w in weights):
             weights, scale = to_integers(weights)
         listed = (
             weights if whole else [(p[0], ": ", w) for p, w in zip(pairs, weights, strict=True)]

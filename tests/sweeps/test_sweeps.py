@@ -34,6 +34,14 @@ def test_columns(cli):
     )
 
 
+def test_an_irrational_row_has_every_column(cli, write):
+    columns = ["--columns", "value,strategies,supports,extreme", "--common-denominator"]
+    words = ["table", write("game.csv", "sqrt(a),0\n0,1\n"), "--over", "a=1,2", *columns]
+    assert "(sqrt(2) - 1, 2 - sqrt(2))" in cli(*words).out
+    assert cli(*words, "-o", "table.json").code == 0
+    assert cli("verify", "table.json").code == 0
+
+
 def test_a_failed_row_is_reported_and_the_others_stand(cli, write):
     run = cli("table", write("game.csv", "1/a,5\n"), "--over", "a=-1..1", "--format", "json")
     assert [row["value"] for row in run.json["rows"]] == ["-1", None, "1"]
