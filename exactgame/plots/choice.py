@@ -13,26 +13,32 @@ from exactgame.games.tree import TreeGame
 from exactgame.loading.saving import as_matrix
 from exactgame.plots import curves, matrices, regions, square, trees
 from exactgame.plots.figures import print_style
+from exactgame.plots.fonts import choose_fonts
 from exactgame.running import note
 
 
 def draw(game: Game, kind: str | None = None) -> Figure:
-    kind = kind or _suited(game)
     with print_style():
-        if kind == "tree" and isinstance(game, TreeGame):
-            return trees.tree_picture(game)
-        if kind == "value" and len(game.parameters) == 1:
-            return curves.value_curve(_by_cases(game))
-        if kind == "regions" and len(game.parameters) == 2 and not game.integers:
-            return regions.region_map(_by_cases(game))
-        if kind == "payoff" and isinstance(game, SquareGame) and not game.parameters:
-            return square.payoff_map(game)
-        if isinstance(game, FiniteGame) and game.is_numeric:
-            if kind == "strategies":
-                return matrices.strategies(game)
-            if kind in ("envelope", "triangle"):
-                picture = matrices.envelope if kind == "envelope" else matrices.triangle
-                return picture(as_matrix(game))
+        figure = _picture(game, kind or _suited(game))
+        choose_fonts(figure)
+    return figure
+
+
+def _picture(game: Game, kind: str) -> Figure:
+    if kind == "tree" and isinstance(game, TreeGame):
+        return trees.tree_picture(game)
+    if kind == "value" and len(game.parameters) == 1:
+        return curves.value_curve(_by_cases(game))
+    if kind == "regions" and len(game.parameters) == 2 and not game.integers:
+        return regions.region_map(_by_cases(game))
+    if kind == "payoff" and isinstance(game, SquareGame) and not game.parameters:
+        return square.payoff_map(game)
+    if isinstance(game, FiniteGame) and game.is_numeric:
+        if kind == "strategies":
+            return matrices.strategies(game)
+        if kind in ("envelope", "triangle"):
+            picture = matrices.envelope if kind == "envelope" else matrices.triangle
+            return picture(as_matrix(game))
     raise InputError(
         _NEEDS.get(kind, f"unknown picture {kind!r}; the kinds are {', '.join(_NEEDS)}")
     )

@@ -38,6 +38,16 @@ def test_the_tree_shows_optimal_play():
     assert r"bet  $\frac{1}{3}$" in texts(eg.plot("kuhn-poker"))
 
 
+def test_a_character_that_no_font_has_gets_a_note(cli, write):
+    run = cli("plot", write("game.csv", ",a\U0010fffd,côté\nx,1,0\ny,0,1\n"), "-o", "a.png")
+    assert (run.code, run.err.count("no font"), "ô" in run.err) == (0, 1, False)
+
+
+def test_a_label_gets_a_font_that_has_its_characters(cli, write):
+    name = write("game.csv", ",\U0001d670,b\nx,1,0\ny,0,1\n")
+    assert "no font" not in cli("plot", name, "-o", "a.png").err
+
+
 def test_whole_parameters_are_dots():
     dots = [tuple(line.get_xydata()[0]) for line in eg.plot("matching").axes[0].lines]
     assert dots[:2] == [(1, 1), (2, 0.5)]
