@@ -107,8 +107,8 @@ def _ask_z3(condition: Expr, integers: frozenset[str], budget: int) -> dict[str,
 
 def _roundings(value: Term, whole: bool) -> Iterator[Term]:
     """Rationals simpler than the value, and ever nearer to it."""
-    irrational, number = isinstance(value, Expr), real_at(value)
-    yield from (k for k in (0, 1, -1, 2) if irrational or number > abs(k) or number < -abs(k))
+    yield from (k for k in (0, 1, -1, 2) if isinstance(value, Expr) or value**2 > k**2)
+    number = real_at(value)
     for bits in () if whole else (0, 1, 2, 4, 8, 16, 32, 64):
         width = Fraction(1, 2**bits)
         low, high = enclosure(number, width)

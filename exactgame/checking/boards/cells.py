@@ -46,11 +46,10 @@ def first_failure(hypothesis: Term, claim: Term, name: str, span: Span) -> Point
     """
     best: Any = None
     for cell, (given, wanted) in cells((hypothesis, claim), name, span):
-        if best is not None and cell.first > best[name]:
+        earlier = cell if best is None else cell.between(cell.first, best[name] - 1)
+        if earlier is None:
             break
-        point: Any = _failure_in(given, wanted, name, cell)
-        if point is not None and (best is None or point[name] < best[name]):
-            best = point
+        best = _failure_in(given, wanted, name, earlier) or best
         if best is not None and best[name] == cell.first:
             break
     if best is None:
@@ -243,10 +242,9 @@ class _Cell:
             degree, *others = degrees = list(map(int, powers))
             growth = math.prod(map(pow, growths, others))  # type: ignore[arg-type]
             parts[growth, degree] += to_fraction(number) * math.prod(map(pow, values, degrees))
-        parts = {shape: value for shape, value in parts.items() if value}
-        if not parts:
+        if not any(parts.values()):
             return True
-        (growth, degree), lead = max(parts.items())
+        (growth, degree), lead = max(part for part in parts.items() if part[1])
         against = {shape: value for shape, value in parts.items() if value * lead < 0}
         ratio = Fraction(first + step, first)
         slower = all(b * ratio ** max(d - degree, 0) <= growth for b, d in against)

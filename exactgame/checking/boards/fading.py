@@ -75,7 +75,7 @@ def secured(flow: FadingFlow, player: int, rounds: Term) -> Term:
     """The payoff that a flow without fault secures, as a formula in the number of rounds."""
     end = {"u": make("**", flow.ratio, rounds), "w": 1}
     last = dict.fromkeys(substitute(h, end) for h in flow.potentials[flow.first - 1].values())
-    worst = make(("min", "max")[player], *last) if len(last) > 1 else next(iter(last))
+    worst = next(iter(last)) if len(last) == 1 else make(("min", "max")[player], *last)
     return make("+", flow.rise * rounds, worst)
 
 
@@ -91,7 +91,7 @@ def _corners(flow: FadingFlow) -> Iterator[tuple[int, _Point, _Point]]:
     ratio = Fraction(flow.ratio)
     for t in range(1, flow.stem + flow.loop + 2):
         tick()
-        left = flow.first - t if t <= flow.first else (flow.first - t) % flow.loop
+        left = flow.first - t if t <= flow.stem else (flow.first - t) % flow.loop
         us = [ratio**t] if t <= flow.stem + 1 else [ratio**t, Fraction(0)]
         for u, w in product(us, (ratio**left, Fraction(0))):
             yield t, {"u": u / ratio, "w": w * ratio}, {"u": u, "w": w}

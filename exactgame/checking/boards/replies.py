@@ -96,8 +96,7 @@ class Replies:
         result: Totals = {}
         for source, _, target, cost in self.costs(totals, t, rounds):
             total = totals[source] + cost
-            if target not in result or total < result[target]:
-                result[target] = total
+            result[target] = min(result.get(target, total), total)
         return result
 
 

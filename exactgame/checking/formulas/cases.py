@@ -102,7 +102,7 @@ class Case:
         if not isinstance(term, Expr):
             return term >= 0
         top, bottom = fraction(term)
-        if bottom != 1 and self._sign_by_factors(bottom) < 0:
+        if bottom != 1 and self._sign_by_factors(bottom) == -1:
             top, _ = fraction(-top)
         if not isinstance(top, Expr):
             return top >= 0
@@ -117,7 +117,7 @@ class Case:
 
     def _sign_by_factors(self, polynomial: Term) -> int:
         scale, powers = factored(polynomial)
-        return math.prod((self.sign(f) ** k for f, k in powers), start=1 if scale > 0 else -1)
+        return math.prod((self.sign(f) ** k for f, k in powers), start=self.sign(scale))
 
     def _throughout(self, term: Expr, name: str) -> bool:
         """`nonnegative`, for an irreducible polynomial in which `name` is the innermost index."""

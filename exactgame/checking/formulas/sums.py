@@ -35,7 +35,7 @@ def power(case: Case, base: Term, exponent: Term) -> Term:
     if sign == 0 or normal(case.floor(exponent) - exponent) != 0:
         raise UndecidedError("a power's base may be zero, or its exponent may not be whole")
     result: Term = 1
-    if sign < 0:
+    if sign == -1:
         result, base = 1 - 2 * (exponent - 2 * case.floor(exponent / 2)), normal(-base)
     ring = Ring.of(exponent)
     for degrees, times in ring.polynomial(exponent).terms():
