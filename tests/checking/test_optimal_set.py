@@ -92,3 +92,10 @@ def test_kernels():
     zeros = MatrixGame(((0, 0), (0, 0)))
     assert not is_kernel(zeros, 0, (1, 0), 0, ((1,), (0,)))
     assert not is_kernel(zeros, 0, (1, 0), 0, ((0, 0), (0,)))
+
+
+def test_inequalities_that_follow_from_the_signs_are_left_out():
+    game = MatrixGame(((0,), (0,))).constrained()
+    half = F(1, 2)
+    region = optimal_sets(game, Optimum(F(0), ((half, half), (1,)), ((0,), (0,))))[0]
+    assert region.inequalities == [(-1, 1)]

@@ -162,3 +162,21 @@ def test_a_simplified_condition_is_the_same_set(seed):
 )
 def test_only_the_inequalities_that_matter_are_kept(text, short):
     assert str(simplified_condition(parse_condition(text))) == short
+
+
+@pytest.mark.parametrize(
+    ("first", "text", "simplest"),
+    [
+        (1, "a^2 == 1", 1),
+        (-1, "a^2 == 1", -1),
+        (-2, "a^2 == 4", -2),
+        (7, "a^2 >= 1", 1),
+        (7, "a >= 5", 7),
+        (-7, "a^2 >= 4", 2),
+        (Fraction(2, 3), "1/4 < a < 3/4 and a != 1/2", Fraction(2, 3)),
+        (Fraction(5, 7), "1/4 < a < 3/4", Fraction(1, 2)),
+    ],
+)
+def test_a_coordinate_gives_way_only_to_a_simpler_one(first, text, simplest, monkeypatch):
+    monkeypatch.setattr("exactgame.checking.reals._any_point", lambda *_: {"a": first, "b": 0})
+    assert find_point(parse_condition(f"{text} and b == 0")) == {"a": simplest, "b": 0}

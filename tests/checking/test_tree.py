@@ -5,7 +5,7 @@ import pytest
 
 import exactgame as eg
 from exactgame.checking import tree as checker
-from exactgame.checking.replies import NotAStrategyError
+from exactgame.checking.replies import BestReply, NotAStrategyError
 from exactgame.checking.tree import best_reply, is_backward_induction
 from exactgame.games.tree import WeightedPlan
 from tests.random_trees import (
@@ -82,10 +82,30 @@ def test_a_search_past_its_limit_is_undecided(monkeypatch):
     assert best_reply(eg.load("kuhn-poker"), 0, PASSIVE).payoff == -1
 
 
+def test_plans_that_tie_are_not_all_tried(monkeypatch):
+    """Player 2 forgets which way they came to each of 20 sets, and has 2**20 best plans."""
+    monkeypatch.setattr(checker, "MAX_STEPS", 20_000)
+    ways = [
+        Node(0, 1, 100 + 2 * k + cost, (Node(0, 1, k, (Node(cost), Node(0), Node(0))),))
+        for k in range(20)
+        for cost in (0, 1)
+    ]
+    game = game_of(Node(0, "chance", 0, tuple(ways), (Fraction(1, 40),) * 40))
+    assert best_reply(game, 0, {}).payoff == 0
+
+
 def test_a_long_reply_is_cut_short(monkeypatch):
     monkeypatch.setattr(checker, "MAX_SHOWN", 1)
     reply = best_reply(eg.load("kuhn-poker"), 0, PASSIVE).reply
     assert reply == "the plan (J pass: bet, and 2 more choices)"
+    monkeypatch.setattr(checker, "MAX_SHOWN", 3)
+    reply = best_reply(eg.load("kuhn-poker"), 0, PASSIVE).reply
+    assert reply == "the plan (J pass: bet, Q pass: bet, K pass: pass)"
+
+
+def test_a_set_with_one_action_is_no_choice():
+    game = game_of(Node(0, 1, 1, (Node(5),)))
+    assert best_reply(game, 0, {}) == BestReply(5, "the only reply")
 
 
 def test_backward_induction_is_checked_at_every_node():

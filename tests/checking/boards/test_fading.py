@@ -63,9 +63,10 @@ def test_player_2_is_bounded_from_above():
     assert not proved(replace(strategy, rise=1), "9*n", player=1, game=game)
 
 
-def test_the_reply_ends_where_it_likes():
+@pytest.mark.parametrize("potentials", [{0: 0, 1: 1}, {1: 1, 0: 0}])
+def test_the_reply_ends_where_it_likes(potentials):
     game = replace(GAME, moves=GAME.moves[::-1])
-    strategy = FadingFlow(HALF, 1, 1, ({0: {0: 1}},), 0, ({0: 0, 1: 1},))
+    strategy = FadingFlow(HALF, 1, 1, ({0: {0: 1}},), 0, (potentials,))
     assert proved(strategy, "0", game=game)
     assert not proved(strategy, "1", game=game)
 
@@ -122,3 +123,10 @@ def test_a_flow_must_fade(ratio):
 def test_rounds_that_do_not_grow_have_no_induction():
     with pytest.raises(UndecidedError, match="number of rounds"):
         Rounds.of(replace(GAME, rounds=parse_term("n - n + 2")))
+
+
+def test_a_round_before_the_loop_is_never_the_last():
+    """So w is at most 1/2 after the first round, and a potential there need not hold at w = 1."""
+    stay = ({0: {0: 1}},) * 2
+    assert proved(FadingFlow(HALF, 2, 1, stay, 0, ({0: 2 * W - 1}, {0: -1})), "-1")
+    assert not proved(FadingFlow(HALF, 2, 1, stay, 0, ({0: 3 * W - 1}, {0: -1})), "-1")

@@ -222,3 +222,9 @@ def test_the_two_templates_agree(seed):
             scaled, player, mixture, a * ((rise + 2) * N + sign * (slack + more))
         )
         assert (found.failure and found.failure["n"], found.obstacle) == (failure, None)
+
+
+def test_a_path_without_weight_is_ignored():
+    game = replace(LEE, rounds=2)
+    best = best_reply(game, 0, {"++": 1, "--": 0, "2,2,2": 0})
+    assert best.payoff == brute_force(game, 0, {"++": 1}, 2)

@@ -6,6 +6,7 @@ from itertools import product
 
 import pytest
 
+from exactgame.checking.formulas.algebra import between_whole_numbers
 from exactgame.checking.formulas.feasible import possible
 from exactgame.checking.formulas.templates import Step, examine
 from exactgame.errors import UndefinedError
@@ -137,3 +138,9 @@ def test_the_facts_about_powers_and_sums_prove_something():
 @pytest.mark.parametrize("text", ["(n - 2)**0", "sum(1/(k*k + 1) for k in n - n..n - n + 80)"])
 def test_a_power_of_zero_and_a_sum_with_no_closed_form(text):
     check(text)
+
+
+@pytest.mark.parametrize(("text", "is_first"), [("2*n - 5", True), ("5 - 2*n", False)])
+def test_a_split_is_stated_with_a_positive_leading_coefficient(text, is_first):
+    halves = parse_condition("n >= 3"), parse_condition("n <= 2")
+    assert between_whole_numbers(parse_term(text)) == (*halves, is_first)

@@ -152,3 +152,14 @@ def test_constants_share_a_line_only_within_one_field(monkeypatch):
 def test_a_density_without_a_value_is_not_judged(formula):
     with pytest.raises(UndecidedError, match="no value"):
         flaw_in(game("x*y"), 0, mix(density=[(0, "1/4", formula)]))
+
+
+def test_the_reply_that_is_named_is_the_best_one():
+    reply = beating_reply(game("(y - 3/7)^2 + x"), 0, mix((0, 1)), 1)
+    assert reply == {"y": Fraction(3, 7)}
+
+
+def test_a_rational_polynomial_keeps_its_degree_in_a_number_field(monkeypatch):
+    monkeypatch.setattr("exactgame.exact.algebraic.MAX_ROOT_DEGREE", 3)
+    line = line_for("y", [parse_term("sqrt(2)")])
+    assert line.negative_point([(1, parse_term("(3y - 1)^2*(y + 1)"))], True) is None

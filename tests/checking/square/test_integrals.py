@@ -1,4 +1,6 @@
+import math
 import random
+import sys
 from fractions import Fraction
 
 import mpmath
@@ -87,3 +89,16 @@ def test_brackets_enclose_the_logarithms_and_narrow(seed):
 def test_what_cannot_be_integrated_is_undecided(text, reason):
     with pytest.raises(UndecidedError, match=reason):
         integral(parse_term(text), "x", 0, 1, UNIT)
+
+
+def test_the_limit_on_cuts(monkeypatch):
+    monkeypatch.setattr("exactgame.checking.square.integrals.MAX_CUTS", 1)
+    assert integral(parse_term("abs(x - 1/2)"), "x", 0, 1, True) == Fraction(1, 4)
+    with pytest.raises(UndecidedError, match="more than 1 cases"):
+        integral(parse_term("abs(x - 1/3) + abs(x - 2/3)"), "x", 0, 1, True)
+
+
+def test_simple_poles_need_no_sympy(monkeypatch):
+    monkeypatch.setitem(sys.modules, "sympy.integrals.rationaltools", None)
+    exact = integral(parse_term("1/(1 + x)"), "x", 0, 1, True)
+    assert float(value_at(bracket(exact, 1, 12))) == pytest.approx(math.log(2))
