@@ -9,7 +9,7 @@ import numbers
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 
 from exactgame.errors import InputError, OutOfTimeError
@@ -17,6 +17,9 @@ from exactgame.errors import InputError, OutOfTimeError
 STOPPED = (OutOfTimeError, KeyboardInterrupt)
 
 LOG = logging.getLogger("exactgame")
+
+_LEAST_SHARE = 0.25
+_OVERTIME = 0.9
 
 _deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
 
@@ -34,6 +37,42 @@ def time_limit(seconds: float | None) -> Iterator[None]:
         _deadline.reset(token)
 
 
+@contextmanager
+def share_of_time(parts: int) -> Iterator[None]:
+    """Give work that can be done without only a part of the time that remains, if that is limited.
+
+    When its share is up, the block is left without an error.
+    """
+    left = seconds_left()
+    if left is None:
+        yield
+        return
+    share = min(left, max(left / parts, _LEAST_SHARE))
+    with _moved(time.monotonic() + share), suppress(OutOfTimeError):
+        yield
+    tick()
+
+
+@contextmanager
+def overtime() -> Iterator[None]:
+    """Run on for a moment past the time limit or Ctrl-C, to check what has been found."""
+    deadline = _deadline.get()
+    with _moved(None if deadline is None else deadline + _OVERTIME):
+        yield
+
+
+@contextmanager
+def _moved(deadline: float | None) -> Iterator[None]:
+    """Another deadline for a block. If `expire` is called there, that lasts beyond it."""
+    before = _deadline.get()
+    _deadline.set(deadline)
+    try:
+        yield
+    finally:
+        if _deadline.get() == deadline:
+            _deadline.set(before)
+
+
 def seconds_left() -> float | None:
     """The time that remains, for a library's own time limit; None if there is no limit."""
     deadline = _deadline.get()
@@ -42,13 +81,21 @@ def seconds_left() -> float | None:
 
 def expire() -> None:
     """End the time limit now, so that work after an interruption stops at its next `tick`."""
-    _deadline.set(time.monotonic())
+    if seconds_left() != 0:
+        _deadline.set(time.monotonic())
 
 
 def tick() -> None:
     """Raise `OutOfTimeError` if the time limit has passed."""
     deadline = _deadline.get()
     if deadline is not None and time.monotonic() >= deadline:
+        raise OutOfTimeError("out of time")
+
+
+def keep_time_for(seconds: float) -> None:
+    """Raise `OutOfTimeError` early, if printing what is found would run well past the limit."""
+    left = seconds_left()
+    if left is not None and left + 0.5 < seconds:
         raise OutOfTimeError("out of time")
 
 

@@ -132,7 +132,8 @@ def proved_theorem(game: BoardGame, floats: bool = True) -> Theorem:
     for part in found.parts:
         try:
             if _meets(game, part.span, part.region):
-                confirm(game, part)
+                with running.overtime():
+                    confirm(game, part)
                 theorem.parts.append(part)
         except CheckFailedError:
             raise

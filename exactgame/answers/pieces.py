@@ -164,6 +164,11 @@ class PiecewiseAnswer(Answer):
     def _is_plain(self) -> bool:
         return not self.game.parameters and len(self._pieces) == 1
 
+    @property
+    def _is_cut_short(self) -> bool:
+        """Whether the work was stopped, so that no time goes into making the answer shorter."""
+        return self._uncovered is not False
+
     def _sympy(self, term: Term) -> Any:
         from exactgame.exact.symbolic import to_sympy
 
@@ -185,7 +190,7 @@ class PiecewiseAnswer(Answer):
             regions.setdefault(piece.value, []).append(piece.where)
         return [
             (value, any_of(*parts))
-            if len(parts) == 1 or self.game.integers or self._uncovered is not False
+            if len(parts) == 1 or self.game.integers or self._is_cut_short
             else (value, simplified_condition(any_of(*parts)))
             for value, parts in regions.items()
         ]
@@ -252,18 +257,26 @@ class PiecewiseAnswer(Answer):
             yield Paragraph(("Value: ", value, "" if free_names(value) else about(value), scope))
 
     def _strategy_blocks(self, ends: Boundaries) -> Iterator[Block]:
-        briefs = [[self._brief(p, piece.strategies[p]) for p in PLAYERS] for piece in self._pieces]
-        if len(briefs) > 1 and not any(line is None for pair in briefs for line in pair):
+        return self._case_blocks(self._pieces, ends)
+
+    @property
+    def _has_cases(self) -> bool:
+        return len(self._pieces) > 1
+
+    def _case_blocks(self, pieces: Sequence[Piece], ends: Boundaries) -> Iterator[Block]:
+        """One optimal strategy for each player, in each of these pieces."""
+        briefs = [[self._brief(p, piece.strategies[p]) for p in PLAYERS] for piece in pieces]
+        several = self._has_cases
+        if several and not any(line is None for pair in briefs for line in pair):
             yield Heading("Optimal strategies", 2)
             yield Bullets(
                 [
                     ("If ", ends.readable(piece.where), ": ", *self._sentence(pair))
-                    for piece, pair in zip(self._pieces, briefs, strict=True)
+                    for piece, pair in zip(pieces, briefs, strict=True)
                 ]
             )
             return
-        several = len(self._pieces) > 1
-        for number, piece in enumerate(self._pieces, 1):
+        for number, piece in enumerate(pieces, 1):
             if several:
                 short = not isinstance(piece.value, Expr) or piece.value.size <= REPEATED_SIZE
                 value = ("the value is ", piece.value) if short else "the value is as above"

@@ -61,14 +61,16 @@ def _safely(arguments: Namespace, ready: Callable[[], None]) -> int:
 
 
 def _execute(arguments: Namespace, ready: Callable[[], None]) -> int:
+    start = time.monotonic()
     from exactgame.cli.commands import COMMANDS
     from exactgame.cli.output import deliver, prepare_output
     from exactgame.formats.files import protecting
 
     try:
         prepare_output(arguments, FORMATS)
+        left = arguments.timeout and arguments.timeout - (time.monotonic() - start)
         with _messages():
-            with time_limit(arguments.timeout), protecting(arguments.output):
+            with time_limit(left), protecting(arguments.output):
                 result = COMMANDS[arguments.command](arguments)
             code = 0 if isinstance(result, str | bytes) else result.exit_code
             if code:

@@ -14,8 +14,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NoReturn, TypeAlias
 
-from exactgame.errors import OutOfTimeError
-from exactgame.running import die_with_parent, expire, seconds_left
+from exactgame.running import die_with_parent, expire, tick
 
 Work: TypeAlias = Callable[[Callable[[], None]], int]
 """Returns an exit code. It calls its argument once it has a partial result to deliver."""
@@ -51,9 +50,13 @@ def supervise(work: Work, timeout: float | None, output: str | None) -> int:
         with suppress(OSError):
             temporary_path(output, child).unlink()
     cause = watch.cause or f"the work was ended by signal {os.WTERMSIG(status)}; is memory short?"
-    with suppress(OSError):
-        print(f"undecided: {cause}", file=sys.stderr)
+    _say(f"undecided: {cause}")
     return _UNDECIDED
+
+
+def _say(message: str) -> None:
+    with suppress(OSError):
+        print(message, file=sys.stderr)
 
 
 def _listen() -> None:
@@ -61,15 +64,11 @@ def _listen() -> None:
         expire()
         raise KeyboardInterrupt
 
-    def alarm(*_: object) -> None:
-        if seconds_left() is not None:
-            raise OutOfTimeError("out of time")
-
     die_with_parent()
     # The parent passes Ctrl-C on as another signal, because z3 would swallow this one.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGUSR1, interrupt)
-    signal.signal(signal.SIGALRM, alarm)
+    signal.signal(signal.SIGALRM, lambda *_: tick())
     # A signal that lands in a finalizer is lost, and the next `tick` raises in its place.
     sys.unraisablehook = lambda _: None
 
@@ -104,6 +103,7 @@ class _Watch:
 
     def _interrupt(self, *_: object) -> None:
         self._send(signal.SIGKILL if self.interrupted else signal.SIGUSR1)
+        self._send(signal.SIGINT)  # This one ends a call to z3, which listens for no other.
         self.cause, self.interrupted = "interrupted", True
         self.kill_at = min(self.kill_at, time.monotonic() + _KILL_AFTER)
 
@@ -113,13 +113,16 @@ class _Watch:
 
     def wait(self, reader: int) -> int:
         """The child's wait status. Its end of the pipe closes when it exits."""
+        delivering = False
         while True:
             if select.select([reader], [], [], 0.05)[0]:
                 if not os.read(reader, 1):
                     return os.waitpid(self.child, 0)[1]
-                self.signal_at = float("inf")
-                self.kill_at += _DELIVERY_TIME
+                self.signal_at, delivering = float("inf"), True
             now = time.monotonic()
+            if now >= self.kill_at and delivering:
+                _say("note: writing what was found; press Ctrl-C to give that up")
+                self.kill_at, delivering, self.interrupted = now + _DELIVERY_TIME, False, True
             if now >= self.kill_at:
                 self.cause = self.cause or "out of time"
                 self._send(signal.SIGKILL)

@@ -15,6 +15,7 @@ from exactgame.exact.intervals import comparisons, is_univariate, solution_set
 from exactgame.exact.points import complement, divisors, holds_at, negation
 from exactgame.exact.polynomials import Ring, factors, is_rational_function
 from exactgame.exact.terms import COMPARISONS, Expr, Term, all_of, any_of, make, substitute
+from exactgame.running import share_of_time
 
 EFFORT = BUDGET // 100
 """The budget of a question whose answer only makes a condition shorter."""
@@ -41,13 +42,15 @@ def simplified_condition(condition: Term, given: Term = True) -> Term:
 
 
 def implies(hypothesis: Term, conclusion: Term, budget: int = EFFORT) -> bool:
-    """Whether the implication is proved within the budget."""
-    try:
-        return not is_satisfiable(all_of(hypothesis, complement(conclusion)), budget=budget)
-    except OutOfTimeError:
-        raise
-    except UndecidedError:
-        return False
+    """Whether the implication is proved within the budget, and a small part of any time limit."""
+    with share_of_time(10):
+        try:
+            return not is_satisfiable(all_of(hypothesis, complement(conclusion)), budget=budget)
+        except OutOfTimeError:
+            raise
+        except UndecidedError:
+            pass
+    return False
 
 
 def parts_of(condition: Term, op: str) -> list[Term]:

@@ -9,7 +9,7 @@ from exactgame.errors import InputError
 from exactgame.games.base import point_text
 from exactgame.loading.family import Request
 from exactgame.report.document import counted
-from exactgame.running import STOPPED, note, progress, tick, unlimited
+from exactgame.running import STOPPED, keep_time_for, note, progress, tick, unlimited
 from exactgame.sweeps.points import Point, sweep_points
 from exactgame.sweeps.progress import Progress
 from exactgame.sweeps.rows import Job, Record
@@ -17,6 +17,8 @@ from exactgame.sweeps.tables import Row, Style, Sweep
 
 MAX_JOBS = 1024
 _MOST_NOTES = 5
+_ROWS_A_SECOND = 20_000
+"""About how fast a table is printed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +78,8 @@ def sweep(
                 if journal is not None and "error" not in record:
                     journal.add(points[number], record)
                 progress(f"{len(records):,} of {len(points):,} rows")
+                if len(records) < len(points):
+                    keep_time_for(len(records) / _ROWS_A_SECOND)
     except STOPPED:
         if not records:
             raise

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -56,6 +57,34 @@ def test_ctrl_c_ends_a_call_inside_flint():
         worker = int(process.stderr.readline())
         process.send_signal(signal.SIGINT)
         assert_stopped_cleanly(process, worker)
+
+
+IN_Z3 = """
+import sys, z3
+from exactgame.checking.reals import find_point
+from exactgame.cli import commands, main
+from exactgame.exact.parser import parse_condition
+
+def search(arguments):
+    check = z3.Solver.check
+    z3.Solver.check = lambda self: print(file=sys.stderr, flush=True) or check(self)
+    try:
+        find_point(parse_condition("x^3 + y^3 == z^3 and x > 0 and y > 0"), "xyz", 10**9)
+    except KeyboardInterrupt:
+        return "what was found"
+
+commands.COMMANDS["solve"] = search
+main.run()
+"""
+
+
+def test_ctrl_c_inside_z3_keeps_what_was_found():
+    command = [sys.executable, "-c", IN_Z3, "solve", "morra"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stderr.readline()
+        time.sleep(0.3)  # Only to let it get well inside the call.
+        process.send_signal(signal.SIGINT)
+        assert process.communicate(timeout=PATIENCE)[0] == b"what was found"
 
 
 def test_a_closed_pipe_is_quiet():

@@ -18,7 +18,7 @@ from exactgame.games.matrix import MatrixGame
 from exactgame.kinds.base import Details
 from exactgame.kinds.registry import finite_kind_of
 from exactgame.report.document import Block, Document, Heading, Line, Paragraph, Table
-from exactgame.running import STOPPED, seconds_left, tick
+from exactgame.running import STOPPED, keep_time_for, tick
 from exactgame.solvers.kernels import kernel_of
 
 MAX_NUMBERS = 20_000_000
@@ -180,9 +180,7 @@ def _require_room(listing: Listing, pair: Sequence[Listing]) -> None:
             f"a list is past the limit of {MAX_NUMBERS:,} numbers; "
             "exactgame.extreme_strategies has no such limit"
         )
-    left = seconds_left()
-    if left is not None and left + 0.5 < sum(map(_numbers, pair)) / _PRINTED_A_SECOND:
-        raise OutOfTimeError("out of time")
+    keep_time_for(sum(map(_numbers, pair)) / _PRINTED_A_SECOND)
 
 
 def _numbers(listing: Listing) -> int:

@@ -28,7 +28,11 @@ class ParametricSolution(PiecewiseAnswer):
 
     game: FiniteGame[Any]
     _reason: str = ""
-    """Why something is not settled."""
+    """Why the work stopped short, if it did."""
+
+    @property
+    def _is_cut_short(self) -> bool:
+        return bool(self._reason)
 
     def _write(self, player: int, strategy: Any) -> Json:
         return finite_kind_of(self.game).write_strategy(self.game, player, strategy)

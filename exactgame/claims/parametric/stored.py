@@ -56,7 +56,7 @@ def _piece(checker: RegionChecker, region: Term, piece: Field) -> Finding:
         ):
             return Fault(fault.point, (f"for player {player + 1}, ", fault.cause)).finding()
         strategies.append(strategy)
-    if "extreme" not in piece:
+    if "extreme" not in piece or _is_unlisted(piece):
         return proved("Both strategies secure the value, throughout its region.")
     case = Case(region, value, (strategies[0], strategies[1]), ((), ()))
     for player, listed in zip(PLAYERS, piece["extreme"].items(2), strict=True):
@@ -65,6 +65,12 @@ def _piece(checker: RegionChecker, region: Term, piece: Field) -> Finding:
         if fault := fault or faults.list_fault(checker, case, player, read):
             return Fault(fault.point, (f"for player {player + 1}, ", fault.cause)).finding()
     return proved("The value and the lists of extreme strategies hold throughout its region.")
+
+
+def _is_unlisted(piece: Field) -> bool:
+    """Whether it says that its extreme strategies were not listed, as after a stop."""
+    empty = piece.get("extreme", None).data == [[], []]
+    return empty and not piece.get("complete", True).flag()
 
 
 def _duals(checker: RegionChecker, player: int, piece: Field) -> list[Vector]:
@@ -88,8 +94,11 @@ def _cover(checker: RegionChecker, regions: Sequence[Term], answer: Field) -> Fi
     domain = all_of(where, valid)
     if gap(domain, [rest]) is not None and (point := gap(domain, [*regions, rest])) is not None:
         return Fault(point, "there is no piece").finding()
+    complete = answer.get("complete", False).flag()
+    if complete and any(map(_is_unlisted, answer["pieces"].items())):
+        return refuted("The answer is called complete, and yet a piece has no list.")
     if uncovered is False:
         return proved("The pieces cover the whole domain.")
-    if answer.get("complete", False).flag():
+    if complete:
         return refuted("The answer is called complete, and yet leaves something uncovered.")
     return proved("The pieces cover the domain, except for the part that is called uncovered.")

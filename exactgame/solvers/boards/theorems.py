@@ -192,7 +192,10 @@ def _with_parameters(game: BoardGame, rounds: Rounds, floats: bool) -> Theorem:
         theorem.reason = f"The search stopped: {str(error) or 'interrupted'}."
         with running.unlimited():
             left = simplified_condition(search.remainder.condition)
-    regions = needed(regions) if left is False else regions
+    try:
+        regions = needed(regions) if left is False else regions
+    except running.STOPPED:
+        running.expire()
     starts = (span.first - span.step + 1 for r in regions for plan in r.plans for span, _ in plan)
     first = max(starts, default=FEW_SYMBOLIC_CASES + 1)
     for n in (first > 1 and rounds.giving(Span(1, first - 1))) or ():
@@ -204,7 +207,7 @@ def _with_parameters(game: BoardGame, rounds: Rounds, floats: bool) -> Theorem:
             if isinstance(error, running.STOPPED):
                 running.expire()
             theorem.gaps.append((Span(n, n), True))
-            theorem.reason = theorem.reason or f"The search stopped: {error}."
+            theorem.reason = theorem.reason or f"The search stopped: {str(error) or 'interrupted'}."
     for region in sorted(regions, key=lambda r: (len(text := repr(r.law.intercepts)), text)):
         theorem.parts += _parts(region.law, region.plans, first, region.where, rounds)
     if left is not False and (late := rounds.giving(Span(first))):

@@ -22,7 +22,7 @@ class Cases:
     cases: tuple[Case, ...]
     uncovered: Term = False
     reason: str = ""
-    """Why something is left uncovered."""
+    """Why the work stopped short: of covering the domain, or else of joining the cases."""
 
 
 def solve_on(game: FiniteGame[Any], domain: Term, floats: bool = True) -> Cases:
@@ -39,22 +39,28 @@ def solve_on(game: FiniteGame[Any], domain: Term, floats: bool = True) -> Cases:
     except (UndecidedError, KeyboardInterrupt) as error:
         if not cells:
             raise
-        if isinstance(error, KeyboardInterrupt):
-            running.expire()
+        reason = stop_reason(error)
         with running.unlimited():
-            uncovered, reason = cover.remainder.condition, str(error) or "interrupted"
+            uncovered = cover.remainder.condition
     try:
         cells = _shortened(cells, domain, checker, whole=uncovered is False)
     except CheckFailedError:
         raise
-    except (UndecidedError, KeyboardInterrupt):
+    except (UndecidedError, KeyboardInterrupt) as error:
         # Each cell is proved, and the remainder is by its definition all that they leave.
-        pass
+        reason = reason or stop_reason(error)
     with running.unlimited():
         cases = tuple(cell.case for cell in in_order(cells))
         if uncovered is not False and not is_univariate(uncovered):
             uncovered = all_of(domain, *(complement(case.where) for case in cases))
     return Cases(cases, uncovered, reason)
+
+
+def stop_reason(error: BaseException) -> str:
+    """Why a search ended. After Ctrl-C, any further search ends at once too."""
+    if isinstance(error, KeyboardInterrupt):
+        running.expire()
+    return str(error) or "interrupted"
 
 
 def _shortened(cells: list[Cell], domain: Term, checker: RegionChecker, whole: bool) -> list[Cell]:
