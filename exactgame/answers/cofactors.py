@@ -16,10 +16,12 @@ from exactgame.report.document import (
     Document,
     Heading,
     Line,
+    Math,
     Paragraph,
     Table,
     counted,
     joined,
+    prose,
     vector,
 )
 from exactgame.solvers.kernels import Candidate, Mixture, Status
@@ -32,11 +34,11 @@ def outcome(game: MatrixGame, found: Candidate) -> tuple[Status, Line]:
         return "singular", "singular"
     for name, mixture in zip("XY", found.mixtures, strict=True):
         if min(mixture) < 0:
-            return "infeasible", (f"infeasible: {name} has the entry ", min(mixture))
+            return "infeasible", ("infeasible: ", Math(name), " has the entry ", min(mixture))
     for player, mixture in enumerate(found.mixtures):
         reply = best_reply(game, player, mixture)
         if reply.payoff != found.value:
-            against = f"infeasible: against {reply.reply}, {'XY'[player]} gives "
+            against = (f"infeasible: against {reply.reply}, ", Math("XY"[player]), " gives ")
             return "infeasible", (against, reply.payoff, ", not ", found.value)
     return "optimal", "optimal"
 
@@ -62,20 +64,20 @@ def worked_candidate(game: MatrixGame, found: Candidate) -> Document:
     payoffs = game.numbers
     blocks: list[Block] = [
         Heading(f"Rows {numbered(found.rows)} and columns {numbered(found.columns)}", 2),
-        Paragraph("The submatrix K:"),
+        Paragraph(prose("The submatrix $K$:")),
         Table((), [[payoffs[i][j] for j in found.columns] for i in found.rows]),
         Paragraph("Its adjugate, the transpose of its matrix of cofactors:"),
         Table((), found.adjugate),
     ]
     facts: list[Line] = [
-        ("det K = ", found.determinant),
-        ("the sum of the cofactors is s = ", found.cofactor_sum),
+        (prose("$det K =$ "), found.determinant),
+        (prose("the sum of the cofactors is $s =$ "), found.cofactor_sum),
     ]
     if found.mixtures is not None:
         facts += [
-            ("det K / s = ", found.value),
-            ("X = the adjugate's column sums / s = ", vector(found.mixtures[0])),
-            ("Y = the adjugate's row sums / s = ", vector(found.mixtures[1])),
+            (prose("$det K / s =$ "), found.value),
+            (prose("$X =$ the adjugate's column sums $/ s =$ "), vector(found.mixtures[0])),
+            (prose("$Y =$ the adjugate's row sums $/ s =$ "), vector(found.mixtures[1])),
         ]
     return [*blocks, Bullets(facts), Paragraph(("It is ", outcome(game, found)[1], "."))]
 
@@ -94,33 +96,34 @@ def rank_and_nullity(
     used = [[k for k in range(game.shape[p]) if any(m[k] for m in extreme[p])] for p in PLAYERS]
     core = linear.rank([[fair[i][j] for j in used[1]] for i in used[0]])
     ranks: list[Line] = [
-        f"B = A − v has rank {rank}, column nullity {width - rank} and row nullity {height - rank}."
+        Math("B = A − v"),
+        f" has rank {rank}, column nullity {width - rank} and row nullity {height - rank}.",
     ]
     if 0 < width - rank <= 8 and width <= 16:
         basis = joined(map(vector, linear.nullspace(fair, width)))
-        ranks += [" The solutions of BY = 0 are spanned by ", basis, "."]
+        ranks += [prose(" The solutions of $BY = 0$ are spanned by "), basis, "."]
     if (len(used[0]), len(used[1])) == game.shape:
         part = "Every row and every column is used by some optimal strategy."
     else:
         part = (
             f"The optimal strategies use {_named('row', used[0])} and {_named('column', used[1])}, "
-            f"on which B has rank {core}."
+            f"on which $B$ has rank {core}."
         )
     reason = (
-        " An optimal strategy earns exactly v against each choice that the opponent uses, so it "
-        "lies in a null space of B on those choices. Its sum of 1 takes one more dimension away."
+        " An optimal strategy earns exactly $v$ against each choice that the opponent uses, so it "
+        "lies in a null space of $B$ on those choices. Its sum of 1 takes one more dimension away."
     )
     dimensions = [
         f"Player {p + 1}'s optimal set has dimension "
-        f"{len(used[p])} − {core} − 1 = {len(used[p]) - core - 1}, and "
+        f"${len(used[p])} − {core} − 1 = {len(used[p]) - core - 1}$, and "
         f"{counted(len(extreme[p]), 'extreme point')}."
         for p in PLAYERS
     ]
     return [
         Heading("Rank and nullity", 2),
         Paragraph(tuple(ranks)),
-        Paragraph(part + reason),
-        Bullets(dimensions),
+        Paragraph(prose(part + reason)),
+        Bullets(list(map(prose, dimensions))),
     ]
 
 

@@ -30,7 +30,17 @@ from exactgame.exact.numbers import number_text
 from exactgame.formats.fields import Json
 from exactgame.games.base import PLAYERS
 from exactgame.games.matrix import MatrixGame
-from exactgame.report.document import Block, Document, Heading, Line, Paragraph, Table, counted
+from exactgame.report.document import (
+    Block,
+    Document,
+    Heading,
+    Line,
+    Math,
+    Paragraph,
+    Table,
+    counted,
+    joined,
+)
 from exactgame.running import progress
 from exactgame.solvers.kernels import Candidate, Mixture, candidate, census, submatrix_count
 
@@ -110,7 +120,10 @@ class Census(numeric.Solution):
     def _kernel_list(self) -> Document:
         places = [{mixture: k for k, mixture in enumerate(each)} for each in self.extreme]
         rows = [
-            (*_place(found), ", ".join(strategy_name(p, places[p][mixtures[p]]) for p in PLAYERS))
+            (
+                *_place(found),
+                joined(Math(strategy_name(p, places[p][mixtures[p]])) for p in PLAYERS),
+            )
             for found in self._optimal[:SHORT_LIST]
             if (mixtures := found.mixtures)
         ]

@@ -32,6 +32,13 @@ class Verdict(Result):
     source: str
     _finding: Finding
     _statement: Line = ""
+    _subject: Line = ""
+    """The source with its formulas as mathematics, if it has any."""
+
+    @staticmethod
+    def about(subject: Line, finding: Finding) -> "Verdict":
+        """The verdict on a part of a stored answer."""
+        return Verdict(line_text(subject), finding, _subject=subject)
 
     @property
     def verdict(self) -> str:
@@ -48,7 +55,7 @@ class Verdict(Result):
 
     def _document(self) -> Document:
         claim = [Paragraph(("Claim. ", self._statement))] if self._statement else []
-        heading = Heading(f"{self.verdict.capitalize()}: {self.source}", 2)
+        heading = Heading((f"{self.verdict.capitalize()}: ", self._subject or self.source), 2)
         return [heading, *claim, Paragraph(self._reason), *self._finding.details]
 
     def _data(self) -> dict[str, Json]:
@@ -91,7 +98,9 @@ class Verification(Result):
         summary = Paragraph(f"{counted(len(self.claims), 'claim')}: {tally}.")
         blocks: list[Block] = [Heading(self._title), summary]
         failed = [
-            (claim.verdict, claim.source) for claim in self.claims if claim.verdict != "proved"
+            (claim.verdict, claim._subject or claim.source)
+            for claim in self.claims
+            if claim.verdict != "proved"
         ]
         if failed and len(self.claims) > _LONGEST_WITHOUT_INDEX:
             blocks.append(Table(("verdict", "claim"), failed))

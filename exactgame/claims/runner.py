@@ -39,7 +39,7 @@ def verify(root: Field, context: Context) -> Verification:
         from exactgame.claims.tables import recheck_table
 
         family = table_family(root["game"], os.path.dirname(root.file))
-        verdicts = [Verdict(*judged) for judged in recheck_table(family, root, _guarded)]
+        verdicts = [Verdict.about(*judged) for judged in recheck_table(family, root, _guarded)]
         return Verification(f"The table in {root.file}", tuple(verdicts))
     if "claim" in root or root.entries().keys() <= {"format", "title", "game", "claims"}:
         claims = read_claims(root, context)
@@ -116,7 +116,7 @@ def _recheck(game: Game, root: Field) -> Iterator[Verdict]:
     module = import_module(f"exactgame.claims.{regime_of(game)}")
     try:
         for source, finding in module.recheck(game, replace(root, known=game.parameters)):
-            yield Verdict(source, finding)
+            yield Verdict.about(source, finding)
     except (UndecidedError, KeyboardInterrupt) as error:
         yield Verdict("the rest of the answer", _given_up(error))
     for key in _foreign_keys(root, regime_of(game)):

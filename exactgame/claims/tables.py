@@ -10,22 +10,23 @@ from exactgame.exact.leaves import map_leaves
 from exactgame.exact.numbers import parse_number
 from exactgame.exact.points import value_at
 from exactgame.formats.fields import Field, Json
-from exactgame.games.base import PLAYERS, FiniteGame, Game, point_text
+from exactgame.games.base import PLAYERS, FiniteGame, Game
 from exactgame.kinds.registry import finite_kind_of
 from exactgame.loading.family import Family
 from exactgame.loading.games import read_settings
+from exactgame.report.document import Line, point_line
 from exactgame.running import tick
 
 
 def recheck_table(
     family: Family, root: Field, judge: Callable[[Claim], Finding]
-) -> Iterator[tuple[str, Finding]]:
+) -> Iterator[tuple[Line, Finding]]:
     for row in root["rows"].items():
         row.only(
             "parameters", "value", "error", "decimal", "strategies", "supports", "extreme_counts"
         )
         settings = read_settings(row["parameters"])
-        source = point_text(settings)
+        source = point_line(settings)
         if row["value"].data is None:
             yield source, undecided("The table has no value in this row.")
             continue
@@ -33,10 +34,10 @@ def recheck_table(
         for about, key, table in _assertions(row):
             stated = replace(row, data=table, known=game.parameters)
             claim = Claim(key, game, stated, frozenset(), _no_other_game)
-            yield f"{source}, {about}", judge(claim)
+            yield (source, f", {about}"), judge(claim)
         for key in ("supports", "extreme_counts"):
             if key in row:
-                yield f"{source}, {key.replace('_', ' ')}", _compared(game, row, key)
+                yield (source, ", ", key.replace("_", " ")), _compared(game, row, key)
 
 
 def _no_other_game(reference: Field) -> Game:

@@ -4,11 +4,12 @@ from exactgame.errors import InputError, located
 from exactgame.exact.parser import parse_index_set
 from exactgame.exact.printing import term_text
 from exactgame.exact.ranges import IndexSet
+from exactgame.exact.terms import Expr, all_of, symbol
 from exactgame.formats.fields import Field, Json
 from exactgame.games.base import Game
 from exactgame.games.formula import FormulaGame
 from exactgame.kinds.base import COMMON_KEYS, Kind
-from exactgame.report.document import Bullets, Document
+from exactgame.report.document import Bullets, Document, Math
 
 
 class FormulaKind(Kind[FormulaGame]):
@@ -31,12 +32,22 @@ class FormulaKind(Kind[FormulaGame]):
         return "a matrix game, by formula"
 
     def describe(self, game: FormulaGame) -> Document:
-        sides = [("Rows: ", str(game.rows)), ("Columns: ", str(game.columns))]
+        sides = [("Rows: ", _shown(game.rows)), ("Columns: ", _shown(game.columns))]
         return [Bullets([*sides, ("Payoff to player 1, who picks the row: ", game.payoff)])]
 
     def convert(self, game: FormulaGame, form: str) -> Game:
         name = min(game.integers)
         raise InputError(f"the size of the matrix depends on {name}; set it, as in --set {name}=3")
+
+
+def _shown(indices: IndexSet) -> Math:
+    """The set as it is typed; and where it is typeset, as the inequalities of its indices."""
+    bounds = (
+        Expr("<=", sides)
+        for each in indices.ranges
+        for sides in ((each.first, symbol(each.name)), (symbol(each.name), each.last))
+    )
+    return Math(str(indices), all_of(*bounds, indices.filter))
 
 
 def _index_set(field: Field) -> IndexSet:

@@ -16,10 +16,13 @@ from exactgame.exact.terms import Term, symbol
 
 @dataclass(frozen=True, slots=True)
 class Math:
-    """Mathematics that is not a term. `latex` is not escaped: it must hold no user's text."""
+    """Mathematics that is not a term, such as `f(t + 1)[d] ≥ 1/2`. It is typeset sign by sign."""
 
     text: str
-    latex: str
+    term: Term | None = None
+    """What is typeset in its place, if a term says the same in other words."""
+    tight: bool = False
+    """Whether its signs are letters, as the steps of a path are, with no space round them."""
 
 
 Inline: TypeAlias = str | Term | Math
@@ -69,6 +72,13 @@ class Verbatim:
 Block: TypeAlias = Heading | Paragraph | Bullets | Table | Cases | Verbatim
 Document: TypeAlias = Sequence[Block]
 
+_BLANKS = ("", "–", "…")
+
+
+def prose(text: str) -> Line:
+    """A sentence with mathematics between dollar signs. It must hold no user's text."""
+    return tuple(Math(part) if k % 2 else part for k, part in enumerate(text.split("$")) if part)
+
 
 def joined(items: Iterable[Line], separator: str = ", ") -> Line:
     """The items with the separator between them."""
@@ -99,7 +109,7 @@ def numeric_columns(table: Table) -> list[bool]:
     if not table.rows:
         return [False] * len(table.header)
     return [
-        all(isinstance(cell, int | Fraction | Math) or cell == "" for cell in column)
+        all(isinstance(cell, int | Fraction | Math) or cell in _BLANKS for cell in column)
         for column in zip(*table.rows, strict=True)
     ]
 

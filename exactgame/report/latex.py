@@ -18,7 +18,7 @@ from exactgame.report.document import (
     inlines,
     numeric_columns,
 )
-from exactgame.report.latex_math import cases_latex, escape, term_latex
+from exactgame.report.latex_math import cases_latex, escape, math_latex, term_latex
 from exactgame.report.typesetting import printed_width
 
 _PREAMBLE = r"""\documentclass{article}
@@ -50,9 +50,7 @@ def _line(line: Line, style: str = "") -> str:
     return "".join(
         escape(part)
         if isinstance(part, str)
-        else f"${part.latex}$"
-        if isinstance(part, Math)
-        else _math(term_latex(part), style)
+        else _math(math_latex(part) if isinstance(part, Math) else term_latex(part), style)
         for part in inlines(line)
     )
 

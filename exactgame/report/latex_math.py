@@ -5,21 +5,11 @@ import unicodedata
 from collections.abc import Sequence
 
 from exactgame.exact.terms import Term
+from exactgame.report.document import Math
 from exactgame.report.text import printable
-from exactgame.report.typesetting import WIDEST_FRACTION, Typesetter
+from exactgame.report.typesetting import GREEK, WIDEST_FRACTION, Typesetter
 
-_GREEK = dict(
-    zip(
-        "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ",
-        (  # noqa: SIM905
-            "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho "
-            "sigma tau upsilon varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi "
-            "Omega"
-        ).split(),
-        strict=True,
-    )
-)
-_GREEK_NAMES = {name.removeprefix("var"): name for name in _GREEK.values()}
+_GREEK = {letter: name for name, letter in GREEK.items()} | {"ε": "varepsilon", "φ": "varphi"}
 _MATH = {
     **{letter: f"\\{name}" for letter, name in _GREEK.items()},
     **{digit: f"{{}}^{k}" for k, digit in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")},
@@ -67,11 +57,9 @@ class _Latex(Typesetter):
             return text
         return "\\allowbreak\n".join(text[k : k + 4] for k in range(0, len(text), 4))
 
-    def name(self, text: str) -> str:
-        match = re.fullmatch(r"([^\W\d_]+)(?:_?([0-9]+)|_([A-Za-z]))?", text)
-        stem, index = (match[1], match[2] or match[3]) if match else (text, None)
-        if stem in _GREEK or stem in _GREEK_NAMES:
-            stem = "\\" + (_GREEK.get(stem) or _GREEK_NAMES[stem])
+    def letters(self, stem: str, index: str | None) -> str:
+        if stem in _GREEK:
+            stem = "\\" + _GREEK[stem]
         elif len(stem) > 1 or not stem.isascii():
             stem = f"\\text{{\\itshape {escape(stem)}}}"
         return stem if index is None else f"{stem}_{{{index}}}"
@@ -83,6 +71,9 @@ class _Latex(Typesetter):
 
     def sign(self, text: str) -> str:
         return {"mod": r"\bmod", "/": r"/\allowbreak"}.get(text) or _MATH.get(text, text)
+
+    def tight(self, text: str) -> str:
+        return text if text in "()[]/" else f"{{{self.sign(text)}}}"
 
     def row(self, *parts: str) -> str:
         return " ".join(parts)
@@ -116,6 +107,10 @@ class _Latex(Typesetter):
 def term_latex(term: Term) -> str:
     """The term for math mode."""
     return _Latex().term(term)
+
+
+def math_latex(math: Math) -> str:
+    return _Latex().math(math)
 
 
 def cases_latex(cases: Sequence[tuple[Term, Term]]) -> str:

@@ -1,25 +1,38 @@
 """Terms as MathML."""
 
+import re
 from collections.abc import Sequence
 from html import escape
 
-from exactgame.exact.printing import term_text
-from exactgame.exact.terms import Expr, Term
+from exactgame.exact.printing import chains, term_text
+from exactgame.exact.terms import Expr, Term, all_of
+from exactgame.report.document import Math
 from exactgame.report.typesetting import WIDEST_FRACTION, Typesetter, printed_width
+
+_TALL = re.compile("<m(?:frac|table|underover)>")
+_LONGEST_UNBROKEN = 40
 
 
 class _MathML(Typesetter):
     def digits(self, text: str) -> str:
         return f"<mn>{text}</mn>"
 
-    def name(self, text: str) -> str:
-        return f"<mi>{escape(text)}</mi>"
+    def letters(self, stem: str, index: str | None) -> str:
+        name = f"<mi>{escape(stem)}</mi>"
+        if index is None:
+            return name
+        return f"<msub>{name}{self.digits(index) if index.isdigit() else self.name(index)}</msub>"
 
     def word(self, text: str, spaced: bool = False) -> str:
-        return f"<mtext>&nbsp;{text}&nbsp;</mtext>" if spaced else f"<mi>{text}</mi>"
+        if spaced:
+            return f"<mtext>{'' if text == 'if' else '&nbsp;'}{text}&nbsp;</mtext>"
+        return self.row(f"<mi>{text}</mi>", '<mspace width="0.15em"></mspace>')
 
     def sign(self, text: str) -> str:
         return f"<mo>{escape(text)}</mo>"
+
+    def tight(self, text: str) -> str:
+        return f'<mo stretchy="false" lspace="0" rspace="0">{escape(text)}</mo>'
 
     def row(self, *parts: str) -> str:
         return f"<mrow>{''.join(parts)}</mrow>"
@@ -34,7 +47,8 @@ class _MathML(Typesetter):
         return f"<msqrt>{inner}</msqrt>"
 
     def fenced(self, inner: str, left: str = "(", right: str = ")") -> str:
-        return self.row(self.sign(left), inner, self.sign(right))
+        bracket = self.sign if _TALL.search(inner) else self.tight
+        return self.row(bracket(left), inner, bracket(right))
 
     def series(self, below: str, above: str) -> str:
         return f"<munderover><mo>∑</mo>{below}{above}</munderover>"
@@ -46,11 +60,38 @@ class _MathML(Typesetter):
 
 
 def term_mathml(term: Term) -> str:
-    """The term as HTML. A very long number stays text, since MathML does not break lines."""
-    if not isinstance(term, Expr) and printed_width(term) > WIDEST_FRACTION:
-        return term_text(term)
-    return f'<math displaystyle="true">{_MathML().term(term)}</math>'
+    """The term as HTML. MathML does not break lines, so a long term is set in parts or as text."""
+    if not isinstance(term, Expr):
+        long = printed_width(term) > WIDEST_FRACTION
+        return term_text(term) if long else _element(_MathML().term(term))
+    if term.op not in ("and", "or") or printed_width(term) <= _LONGEST_UNBROKEN:
+        return _element(_MathML().term(term))
+    parts = [all_of(*links) for links in chains(term)] if term.op == "and" else term.args
+    if len(parts) == 1:
+        return _element(_MathML().term(term))
+    return f" {term.op} ".join(
+        f"({term_mathml(part)})" if _joins_conditions(part) else term_mathml(part) for part in parts
+    )
+
+
+def _joins_conditions(term: Term) -> bool:
+    if not isinstance(term, Expr):
+        return False
+    return term.op == "or" or (term.op == "and" and len(list(chains(term))) > 1)
+
+
+def math_mathml(math: Math) -> str:
+    """The mathematics as HTML; a long word of signs or digits stays text, which can break."""
+    if math.term is None and max(map(len, math.text.split(" "))) > WIDEST_FRACTION:
+        return escape(math.text.replace("-", "−"))
+    return _element(_MathML().math(math))
 
 
 def cases_mathml(cases: Sequence[tuple[Term, Term]]) -> str:
-    return f'<math displaystyle="true">{_MathML().cases(cases)}</math>'
+    return _element(_MathML().cases(cases))
+
+
+def _element(inner: str) -> str:
+    # Mathematical fonts run small, and padding keeps the fractions of one line off the next.
+    padding = "; padding: 0.2em 0" if _TALL.search(inner) else ""
+    return f'<math displaystyle="true" style="font-size: 1.12em{padding}">{inner}</math>'

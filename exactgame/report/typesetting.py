@@ -1,5 +1,6 @@
 """Lay a term out as mathematics, in any notation that supplies the few constructs it needs."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 
@@ -17,11 +18,28 @@ from exactgame.exact.printing import (
     term_text,
 )
 from exactgame.exact.terms import COMPARISONS, Expr, Term, make
+from exactgame.report.document import Math
 
 WIDEST_FRACTION = 48
 """A longer numerator or denominator is set with a slash, so that the line can break."""
 
 _SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
+_NAME = re.compile(r"([^\W\d_]+)(?:_?([0-9]+)|_([A-Za-z]))?")
+_TOKEN = re.compile(
+    r"(?P<top>[0-9]+)/(?P<bottom>[0-9]+)|(?P<digits>[0-9]+(?:\.[0-9]+)?)"
+    r"|(?P<word>[a-z]{3,})|(?P<name>[^\W\d_][0-9]*)|\S"
+)
+
+GREEK = dict(
+    zip(
+        (  # noqa: SIM905
+            "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma "
+            "tau upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
+        ).split(),
+        "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ",
+        strict=True,
+    )
+)
 
 
 class Typesetter(ABC):
@@ -31,7 +49,8 @@ class Typesetter(ABC):
     def digits(self, text: str) -> str: ...
 
     @abstractmethod
-    def name(self, text: str) -> str: ...
+    def letters(self, stem: str, index: str | None) -> str:
+        """A name, and its subscript if it has one."""
 
     @abstractmethod
     def word(self, text: str, spaced: bool = False) -> str:
@@ -39,6 +58,10 @@ class Typesetter(ABC):
 
     @abstractmethod
     def sign(self, text: str) -> str: ...
+
+    @abstractmethod
+    def tight(self, text: str) -> str:
+        """A sign with no space round it, which does not stretch."""
 
     @abstractmethod
     def row(self, *parts: str) -> str: ...
@@ -62,6 +85,29 @@ class Typesetter(ABC):
     @abstractmethod
     def brace(self, rows: Sequence[tuple[str, str]]) -> str:
         """Formulas and their conditions, behind a brace."""
+
+    def name(self, text: str) -> str:
+        match = _NAME.fullmatch(text)
+        stem, index = (match[1], match[2] or match[3]) if match else (text, None)
+        return self.letters(GREEK.get(stem, stem), index)
+
+    def math(self, math: Math) -> str:
+        if math.term is not None:
+            return self.term(math.term)
+        return self.row(*(self._token(token, math.tight) for token in _TOKEN.finditer(math.text)))
+
+    def _token(self, token: re.Match[str], tight: bool) -> str:
+        match token.lastgroup:
+            case "bottom":
+                return self.fraction(self.digits(token["top"]), self.digits(token["bottom"]))
+            case "digits":
+                return self.digits(token[0])
+            case "word":
+                return self.word(token[0])
+            case "name":
+                return self.name(token[0])
+        sign = token[0].replace("-", "−")
+        return self.tight(sign) if tight or sign in "()[]/" else self.sign(sign)
 
     def term(self, term: Term) -> str:
         if isinstance(term, bool):
@@ -92,7 +138,8 @@ class Typesetter(ABC):
             case "name":
                 return self.name(term.name)
             case "+":
-                return self.row(self._operand(args[0], SUM), *map(self._addend, args[1:]))
+                rest = (part for arg in args[1:] for part in self._addend(arg))
+                return self.row(self._operand(args[0], SUM), *rest)
             case "*":
                 return self._product(args)
             case "/":
@@ -122,9 +169,9 @@ class Typesetter(ABC):
         bare = precedence(term) >= least and not open_ended
         return self.term(term) if bare else self.fenced(self.term(term))
 
-    def _addend(self, term: Term) -> str:
+    def _addend(self, term: Term) -> tuple[str, str]:
         sign, size = ("−", negated(term)) if is_negative(term) else ("+", term)
-        return self.row(self.sign(sign), self._operand(size, PRODUCT))
+        return self.sign(sign), self._operand(size, PRODUCT)
 
     def _product(self, factors: tuple[Term, ...]) -> str:
         first = factors[0]

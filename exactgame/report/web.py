@@ -17,19 +17,27 @@ from exactgame.report.document import (
     inlines,
     numeric_columns,
 )
-from exactgame.report.mathml import cases_mathml, term_mathml
-from exactgame.report.text import line_text, printable
+from exactgame.report.mathml import cases_mathml, math_mathml, term_mathml
+from exactgame.report.text import printable
+
+_PAGE_STYLE = "overflow-wrap: anywhere; overflow-x: auto"
+_HEADING_SIZES = {1: "1.25em", 2: "1.1em"}
+"""Low ranks leave a notebook's outline alone, but a browser would set them smaller than text."""
 
 
 def render(document: Document) -> str:
     # The classes keep MathJax from typesetting a label that holds dollar signs.
-    opening = '<div class="tex2jax_ignore mathjax_ignore" style="overflow-wrap: anywhere">'
+    opening = f'<div class="tex2jax_ignore mathjax_ignore" style="{_PAGE_STYLE}">'
     return "\n".join([opening, *map(_block, document), "</div>\n"])
 
 
 def _line(line: Line) -> str:
     return "".join(
-        _text(line_text(part)) if isinstance(part, str | Math) else term_mathml(part)
+        _text(printable(part))
+        if isinstance(part, str)
+        else math_mathml(part)
+        if isinstance(part, Math)
+        else term_mathml(part)
         for part in inlines(line)
     )
 
@@ -42,7 +50,8 @@ def _text(text: str) -> str:
 def _block(block: Block) -> str:
     match block:
         case Heading(text, level):
-            return f"<h{level + 3}>{_line(text)}</h{level + 3}>"
+            style = f"font-size: {_HEADING_SIZES.get(level, '1em')}; margin: 1.1em 0 0.4em"
+            return f'<h{level + 3} style="{style}">{_line(text)}</h{level + 3}>'
         case Paragraph(text):
             return f"<p>{_line(text)}</p>"
         case Bullets(items):

@@ -76,7 +76,7 @@ class Style:
                 cells.append(parse_term(record["value"]))
                 if self.decimals is not None:
                     decimal = self.decimal(record)
-                    cells.append(Math(decimal, decimal) if decimal else "")
+                    cells.append(Math(decimal) if decimal else "")
             elif column == "strategies":
                 cells += [self._strategy(record, player) for player in PLAYERS]
             elif column == "supports":

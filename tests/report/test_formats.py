@@ -1,12 +1,14 @@
 import csv
 import io
+import json
 from fractions import Fraction
 from xml.etree import ElementTree
 
 import pytest
 
+import exactgame as eg
 from exactgame.exact.parser import parse_condition, parse_term
-from exactgame.report.document import Bullets, Cases, Heading, Paragraph, Table, Verbatim
+from exactgame.report.document import Bullets, Cases, Heading, Paragraph, Table, Verbatim, prose
 from exactgame.report.latex_math import term_latex
 from exactgame.report.render import render
 
@@ -72,6 +74,31 @@ def test_html_is_well_formed_and_holds_labels_as_text():
     assert root.find(".//b") is None
     assert root.find(".//mfrac") is not None
     assert all(label in "".join(root.itertext()) for label in LABELS[:6])
+
+
+def test_mathematics_within_prose():
+    document = [Paragraph(prose("At $t1 - 1/2 ≥ min(c)$."))]
+    assert render(document, "text") == "At t1 - 1/2 ≥ min(c).\n"
+    assert r"At $t_{1} - \frac{1}{2} \ge \operatorname{min} ( c )$." in render(document, "latex")
+    assert "<msub><mi>t</mi><mn>1</mn></msub><mo>−</mo><mfrac>" in render(document, "html")
+
+
+def test_a_long_condition_can_break_in_html():
+    condition = parse_condition("0 < a < 100*b and (a*b > 1000 or a + b < 2000) and 3000*a != b")
+    root = ElementTree.fromstring(render([Paragraph(condition)], "html").replace("&nbsp;", " "))
+    assert [math.tail for math in root.iter("math")] == [" and (", ") and ", None]
+
+
+@pytest.mark.parametrize("game", ["lee", "matching"])
+def test_the_conditions_of_pieces_are_typeset_in_a_report(game):
+    report = eg.verify(json.loads(eg.solve(game).render("json")))
+    assert any(" n >= " in claim.source for claim in report.claims)
+    assert "textgreater" not in report.render("latex")
+    assert "&gt;=" not in report.render("html")
+
+
+def test_a_worked_solution_typesets_its_own_formulas():
+    assert "t_{1} - t_{3}" in eg.explain("kuhn-example", "graphical").render("latex")
 
 
 def test_a_spreadsheet_runs_no_label():

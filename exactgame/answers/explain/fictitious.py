@@ -11,7 +11,7 @@ from exactgame.formats.fields import Json
 from exactgame.games.base import PLAYERS
 from exactgame.games.matrix import MatrixGame
 from exactgame.kinds.matrix import KIND
-from exactgame.report.document import Block, Heading, Line, Paragraph, Table, counted
+from exactgame.report.document import Block, Heading, Line, Paragraph, Table, counted, prose
 from exactgame.running import progress
 from exactgame.solvers.fictitious import Play, fictitious_play
 
@@ -48,7 +48,7 @@ def teach(game: MatrixGame, rounds: int = 20) -> Lesson:
         blocks += [Paragraph((lead, bound, ":")), *KIND.describe_strategy(game, player, record)]
     low, high = (best[player][1] for player in PLAYERS)
     gap = ("a gap of ", high - low) if low < high else "and the bounds have met"
-    blocks.append(Paragraph(("So ", low, " ≤ value ≤ ", high, ", ", gap, ".")))
+    blocks.append(Paragraph(("So ", low, prose(" $≤$ value $≤$ "), high, ", ", gap, ".")))
     data = {
         "rounds": rounds,
         "bounds": [number_text(low), number_text(high)],

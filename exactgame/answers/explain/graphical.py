@@ -10,7 +10,17 @@ from exactgame.exact.numbers import number_text
 from exactgame.exact.terms import Term, make, symbol
 from exactgame.formats.fields import Json
 from exactgame.games.matrix import MatrixGame
-from exactgame.report.document import Block, Heading, Line, Paragraph, Table, joined, vector
+from exactgame.report.document import (
+    Block,
+    Heading,
+    Line,
+    Math,
+    Paragraph,
+    Table,
+    joined,
+    prose,
+    vector,
+)
 from exactgame.solvers.graphical import Point, contacts, corners
 from exactgame.solvers.saddle import own_payoffs
 
@@ -89,10 +99,10 @@ class _Picture:
             *rest, last = (self.sign * entry for entry in line)
             slopes = ((a - last) * name for a, name in zip(rest, free, strict=True) if a != last)
             rows.append((label, make("+", *slopes, last)))
-        shape = ("a number", "a line over 0 ≤ p ≤ 1", "a plane over the triangle of mixtures")
+        shape = ("a number", "a line over $0 ≤ p ≤ 1$", "a plane over the triangle of mixtures")
         intro = (
             (f"Player {self.player + 1} mixes the {SIDES[self.player]}s as ", vector(mixture)),
-            f". Against each {self.reply}, the payoff is {shape[count - 1]}.",
+            prose(f". Against each {self.reply}, the payoff is {shape[count - 1]}."),
         )
         return [Heading("The envelope", 2), Paragraph(intro), Table((self.reply, "payoff"), rows)]
 
@@ -136,19 +146,19 @@ class _Picture:
             rows.append((name, vector(t), *drawn, self.sign * max(point.payoffs), mark))
         text = (
             f"Take each {self.reply} as a point, with a coordinate for each {SIDES[self.player]}. "
-            f"A mixture of player {other + 1} is a point T of their convex hull. Against a best "
-            f"reply it pays E(T), its {worst} coordinate. E is {best} at a {self.reply}, or where "
-            f"coordinates tie for the {worst}."
+            f"A mixture of player {other + 1} is a point $T$ of their convex hull. Against a best "
+            f"reply it pays $E(T)$, its {worst} coordinate. $E$ is {best} at a {self.reply}, "
+            f"or where coordinates tie for the {worst}."
         )
         if len(replies) < self.game.shape[other]:
             text += " Only the best replies at the marked corners need be mixed."
         if in_space:
-            text += " In triangular coordinates, T is drawn at (t1 − t3, t2 − t3)."
-        header = ("mixture", "T", *["drawn at"] * in_space, "E(T)", "")
+            text += " In triangular coordinates, $T$ is drawn at $(t1 − t3, t2 − t3)$."
+        header: list[Line] = ["mixture", Math("T"), *["drawn at"] * in_space, Math("E(T)"), ""]
         value = self.sign * max(touching[0].payoffs)
         return [
             Heading("The convex hull", 2),
-            Paragraph(text),
+            Paragraph(prose(text)),
             Table(header, rows),
             Paragraph((f"The {best} is the value again, ", value, ". ", _optimal(other, touching))),
         ]

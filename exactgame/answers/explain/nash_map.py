@@ -11,7 +11,7 @@ from exactgame.errors import CheckFailedError
 from exactgame.exact.numbers import common_denominator, number_text
 from exactgame.games.base import PLAYERS
 from exactgame.games.matrix import MatrixGame
-from exactgame.report.document import Block, Document, Heading, Line, Paragraph, Table
+from exactgame.report.document import Block, Document, Heading, Line, Paragraph, Table, prose
 from exactgame.solvers.appendix import nash_gains, nash_map
 from exactgame.solvers.kernels import Mixture
 
@@ -64,6 +64,6 @@ def _worked(game: MatrixGame, title: str, pair: tuple[Mixture, Mixture]) -> Docu
         for k, weight in enumerate(pair[player])
     ]
     low, high = (best_reply(game, player, pair[player]).payoff for player in PLAYERS)
-    bounds = ("These weights prove ", low, " ≤ value ≤ ", high, ".")
+    bounds = ("These weights prove ", low, prose(" $≤$ value $≤$ "), high, ".")
     outcome = bounds if low < high else "No strategy gains, so the map leaves this pair fixed."
     return [Heading(title, 3), Table(("strategy", "weight", "gain"), rows), Paragraph(outcome)]

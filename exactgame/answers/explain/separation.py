@@ -4,7 +4,7 @@ from exactgame.answers.explain.lesson import Lesson, require_payoff, require_siz
 from exactgame.exact.numbers import number_text
 from exactgame.formats.fields import Json
 from exactgame.games.matrix import MatrixGame
-from exactgame.report.document import Block, Document, Heading, Paragraph, Table, vector
+from exactgame.report.document import Block, Document, Heading, Paragraph, Table, prose, vector
 from exactgame.solvers.appendix import Approach, approaches, normalised
 
 MAX_ENTRIES = 225
@@ -16,9 +16,12 @@ def teach(game: MatrixGame) -> Lesson:
     blocks: list[Block] = [
         Heading("Separating the columns from a corner", 2),
         Paragraph(
-            "Take each column as a point, so that player 2's mixtures fill their convex hull. The "
-            "corner at the level e holds the points with no coordinate above e, and the value is "
-            "the least level at which it meets the hull. Start at what a single row can secure."
+            prose(
+                "Take each column as a point, so that player 2's mixtures fill their convex hull. "
+                "The corner at the level $e$ holds the points with no coordinate above $e$, and "
+                "the value is the least level at which it meets the hull. Start at what a single "
+                "row can secure."
+            )
         ),
     ]
     for step in steps:

@@ -17,6 +17,7 @@ from exactgame.report.document import (
     Paragraph,
     Table,
     joined,
+    prose,
     vector,
 )
 from exactgame.solvers.kernels import Mixture
@@ -55,17 +56,24 @@ def teach(game: MatrixGame) -> Lesson:
 
 
 def _setting(shift: Rational) -> list[Block]:
-    added: Line = "No entry is negative and no column is all zero, so the value v is positive."
+    added: Line = prose(
+        "No entry is negative and no column is all zero, so the value $v$ is positive."
+    )
     if shift:
         added = (
             ("Add ", shift, " to every entry. That changes no optimal strategy, and leaves no "),
-            "entry negative and no column all zero, so the new game's value v is positive.",
+            prose(
+                "entry negative and no column all zero, so the new game's value $v$ is positive."
+            ),
         )
     return [
         Paragraph(added),
         Paragraph(
-            "Let y be player 2's mixture divided by v. Player 2 maximises M = 1/v, the sum of the "
-            "y, while each row of Ay is at most 1. A slack s makes each row an equation."
+            prose(
+                "Let $y$ be player 2's mixture divided by $v$. Player 2 maximises $M = 1/v$, the "
+                "sum of the $y$, while each row of $Ay$ is at most 1. A slack $s$ makes each row "
+                "an equation."
+            )
         ),
         Paragraph(
             "Each column with a positive entry in the last row offers a pivot: the positive entry "
@@ -78,7 +86,7 @@ def _setting(shift: Rational) -> list[Block]:
 def _table(tableau: Tableau, names: Sequence[Line]) -> Table:
     rows: list[list[Line]] = [[*map(to_rational, row)] for row in tableau.rows]
     reached = -tableau.rows[-1][-1]
-    rows[-1][-1] = _framed("M - ", reached, "") if reached else Math("M", "M")
+    rows[-1][-1] = _framed("M - ", reached, "") if reached else Math("M")
     if tableau.pivot:
         i, j = tableau.pivot
         rows[i][j] = _framed("[", tableau.rows[i][j], "]")
@@ -88,9 +96,7 @@ def _table(tableau: Tableau, names: Sequence[Line]) -> Table:
 
 def _framed(before: str, number: Mpq, after: str) -> Math:
     """A positive number between two signs, set like the other numbers of its column."""
-    top, _, bottom = number_text(number).partition("/")
-    latex = rf"\frac{{{top}}}{{{bottom}}}" if bottom else top
-    return Math(before + number_text(number) + after, before + latex + after)
+    return Math(before + number_text(number) + after)
 
 
 def _pivoting(tableau: Tableau, pivot: tuple[int, int], names: Sequence[Line]) -> Paragraph:
@@ -117,11 +123,14 @@ def _reading(
     mixtures = tuple(a / total for a in x), tuple(b / total for b in y)
     back = (". Take ", shift, " off again for the value, ", 1 / total - shift) if shift else ()
     facts: list[Line] = [
-        ("M = ", total, ", so v = 1/M = ", 1 / total, back, "."),
-        ("The constants give y = ", vector(y), ". Times v, that is player 2's strategy."),
+        (prose("$M =$ "), total, prose(", so $v = 1/M =$ "), 1 / total, back, "."),
+        (
+            (prose("The constants give $y =$ "), vector(y)),
+            prose(". Times $v$, that is player 2's strategy."),
+        ),
         (
             ("The last row under the slacks, negated, is ", vector(x)),
-            ". Times v, that is player 1's strategy.",
+            prose(". Times $v$, that is player 1's strategy."),
         ),
     ]
     done = Paragraph("No entry of the last row is positive, so this tableau is final.")

@@ -2,10 +2,10 @@
 
 from exactgame.answers import numeric
 from exactgame.answers.base import Options
-from exactgame.answers.explain.lesson import Lesson, matrix_table, require_size
+from exactgame.answers.explain.lesson import Lesson, fits_page, require_size
 from exactgame.exact.numbers import number_text
 from exactgame.games.matrix import MatrixGame
-from exactgame.report.document import Heading, Paragraph, vector
+from exactgame.report.document import Block, Heading, Math, Paragraph, Table, prose, vector
 from exactgame.solvers.appendix import normalised, symmetrized
 
 MAX_ENTRIES = 900
@@ -25,22 +25,32 @@ def teach(game: MatrixGame) -> Lesson:
 
     positive = ("Add ", shift, " to each entry, to make them all positive. ") if shift else ()
     less = (", less the ", shift, " that was added") if shift else ()
-    blocks = [
+    names = list(map(Math, labels))
+    table = Table(["", *names], [[name, *row] for name, row in zip(names, payoffs, strict=True)])
+    blocks: list[Block] = [
         Heading("The symmetric game", 2),
         Paragraph(
             (
                 positive,
-                "Let each player choose a row p, a column q, or one further strategy t. A row "
-                "against a column is paid its entry, t wins 1 from a row, and a column wins 1 "
-                "from t. The matrix is skew-symmetric, so its value is 0.",
+                prose(
+                    "Let each player choose a row $p$, a column $q$, or one further strategy $t$. "
+                    "A row against a column is paid its entry, $t$ wins 1 from a row, and a column "
+                    "wins 1 from $t$. The matrix is skew-symmetric, so its value is 0."
+                ),
             )
         ),
-        *matrix_table(symmetric, range(len(labels)), range(len(labels))),
-        Paragraph(("There p = ", vector(p), ", q = ", vector(q), " and t = ", t, " are optimal.")),
+        *([table] if fits_page(*symmetric.shape) else []),
         Paragraph(
             (
-                ("Both p and q add up to ", sum(p), ". Divided by that, they are optimal in the "),
-                ("given game, and t becomes its value, ", t / sum(p), less, "."),
+                (prose("There $p =$ "), vector(p), prose(", $q =$ "), vector(q)),
+                (prose(" and $t =$ "), t, " are optimal."),
+            )
+        ),
+        Paragraph(
+            (
+                (prose("Both $p$ and $q$ add up to "), sum(p), ". Divided by that, they are "),
+                prose("optimal in the given game, and $t$ becomes its value, "),
+                (t / sum(p), less, "."),
             )
         ),
     ]

@@ -14,6 +14,7 @@ from exactgame.report.document import (
     Bullets,
     Heading,
     Line,
+    Math,
     Paragraph,
     Table,
     Verbatim,
@@ -72,7 +73,7 @@ def mixture_tables(
 ) -> list[Block]:
     """Mixtures named X1, X2 or Y1, Y2, each with its kernel if those are given."""
     labels, side = game.labels(player), ("row", "column")[player]
-    names = [strategy_name(player, k) for k in range(len(mixtures))]
+    names: list[Line] = [(Math(strategy_name(player, k)),) for k in range(len(mixtures))]
     shown = list(range(len(labels)))
     if len(shown) > _TABLE_COLUMNS:
         shown = [i for i in shown if any(mixture[i] for mixture in mixtures)]

@@ -21,9 +21,11 @@ from exactgame.report.document import (
     Document,
     Heading,
     Line,
+    Math,
     Paragraph,
     Table,
     counted,
+    prose,
     vector,
 )
 from exactgame.solvers.conditions import simplified_condition
@@ -120,7 +122,8 @@ class ParametricCensus(ParametricSolution):
         yield Bullets(
             [
                 (
-                    f"A − v has rank {rank} and column nullity {self.game.shape[1] - rank}",
+                    Math("A − v"),
+                    f" has rank {rank} and column nullity {self.game.shape[1] - rank}",
                     _scope(where, ends),
                     ".",
                 )
@@ -147,7 +150,7 @@ def _kernel_line(found: Submatrix, ends: Boundaries) -> Line:
             _scope(found.case.where, ends),
         ),
         (": determinant ", found.determinant, ", cofactor sum ", found.cofactor_sum),
-        (", X = ", x, " and Y = ", y, "."),
+        (prose(", $X =$ "), x, prose(" and $Y =$ "), y, "."),
     )
 
 

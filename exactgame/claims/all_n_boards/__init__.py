@@ -9,6 +9,7 @@ from exactgame.errors import located
 from exactgame.formats.fields import Field
 from exactgame.games.board.game import BoardGame
 from exactgame.kinds.board import KIND
+from exactgame.report.document import Line
 
 
 def judge(claim: Claim) -> Finding:
@@ -44,7 +45,7 @@ def _judge(claim: Claim, given: BoardGame) -> Finding:
     return values.judge_value(game, claim.assertion, claim.stated.term())
 
 
-def recheck(game: BoardGame, answer: Field) -> Iterator[tuple[str, Finding]]:
+def recheck(game: BoardGame, answer: Field) -> Iterator[tuple[Line, Finding]]:
     """Each piece's strategies must secure its value, and the pieces must cover what they say."""
     game = game.with_free_rounds()
     with located(answer.place):

@@ -22,6 +22,7 @@ from exactgame.report.document import (
     Table,
     counted,
     joined,
+    prose,
     vector,
 )
 
@@ -31,14 +32,7 @@ MAX_LISTED = 12
 
 def _f(at: object = "t", of: str = "") -> Math:
     """f(t), or with `of` its component f(t)[d]."""
-    text = f"f({at})" + (f"[{of}]" if of else "")
-    return Math(text, text)
-
-
-def _math(text: str) -> Math:
-    """A formula that is made here, and holds no user's text."""
-    latex = text.replace("≥", r"\ge ").replace("≤", r"\le ").replace("·", r"\cdot ")
-    return Math(text, latex.replace("min", r"\min ").replace("max", r"\max "))
+    return Math(f"f({at})" + (f"[{of}]" if of else ""))
 
 
 def proof(game: BoardGame, player: int, outcome: Outcome) -> Document:
@@ -66,15 +60,15 @@ def _setting(player: int) -> Paragraph:
     return Paragraph(
         (
             f"Proof. Player {replier} sees nothing, so a best reply is one path. Let ",
-            (_f(of="d"), f" be the {best} expected payoff of the first ", _math("t"), " rounds, "),
-            ("over the replies whose steps add up to ", _math("d"), " round the board. Then "),
+            (_f(of="d"), f" be the {best} expected payoff of the first ", Math("t"), " rounds, "),
+            ("over the replies whose steps add up to ", Math("d"), " round the board. Then "),
             (
                 _f(),
                 " follows from ",
                 _f("t - 1"),
                 f" by adding a round's payoffs and taking the {best}, ",
             ),
-            ("and what the strategy secures in ", _math("t"), " rounds, ", _math("g(t)"), ", "),
+            ("and what the strategy secures in ", Math("t"), " rounds, ", Math("g(t)"), ", "),
             (f"is the {best} component of ", _f(), "."),
         )
     )
@@ -106,7 +100,7 @@ def _exact(rounds: Rounds, player: int, uses: Sequence[Exact], several: bool) ->
                     "Here ",
                     _f(),
                     " leaves the paths' endings out, and ",
-                    _math("g(t)"),
+                    Math("g(t)"),
                     " is found ",
                 ),
                 ("from ", _f(f"t - {replies.ending}"), " by playing them."),
@@ -120,7 +114,7 @@ def _exact(rounds: Rounds, player: int, uses: Sequence[Exact], several: bool) ->
             ("So the strategy secures exactly ", cases[0][0], ", for ", cases[0][1], ".")
         )
     elif len(cases) <= MAX_LISTED:
-        yield Cases("So the strategy secures exactly g", cases)
+        yield Cases(prose("So the strategy secures exactly $g$"), cases)
     relation = ("at least ", "at most ")[player]
     parts = joined_spans([(use.cell, use.amount) for use in uses], name)
     claims: list[Line] = [
@@ -144,7 +138,7 @@ def _table(induction: Induction) -> Table:
         rows.append((t, *entries, induction.payoff(t) if t >= replies.ending else "–"))
     if len(induction.rows) > MAX_ROWS:
         rows.append(("…",) * (replies.nodes + 2))
-    header = (_math("t"), *(_f(of=str(d)) for d in range(replies.nodes)), _math("g(t)"))
+    header = (Math("t"), *(_f(of=str(d)) for d in range(replies.nodes)), Math("g(t)"))
     return Table(header, rows)
 
 
@@ -157,9 +151,9 @@ def _step(induction: Induction, stride: Stride) -> Paragraph:
         return Paragraph(
             (
                 ("A stride. ", _f(f"{start} + {period}k"), " is ", vector(totals), " plus "),
-                (_math("k"), " times ", vector(rises), ", for ", _math(f"0 ≤ k ≤ {stride.laps}")),
-                ": a period's recursion is piecewise linear in k and bends one way only, and it "
-                "is checked to give this in the first two periods and the last.",
+                (Math("k"), " times ", vector(rises), ", for ", Math(f"0 ≤ k ≤ {stride.laps}")),
+                prose(": a period's recursion is piecewise linear in $k$ and bends one way only, "),
+                "and it is checked to give this in the first two periods and the last.",
             )
         )
     rise = rises[0]
@@ -171,7 +165,7 @@ def _step(induction: Induction, stride: Stride) -> Paragraph:
             f"{counted(replies.period, 'round').removeprefix('1 ')}, and so does the recursion. ",
             ("Now ", _f(start + period), " = ", _f(start), gain, " in every component, and the "),
             ("recursion commutes with adding a constant. Hence ", _f(f"t + {period}"), " = ", _f()),
-            (gain, " for all ", _math(f"t ≥ {start}"), ", and the same holds for ", _math("g")),
+            (gain, " for all ", Math(f"t ≥ {start}"), ", and the same holds for ", Math("g")),
             (f" from {start + replies.ending} on." if replies.ending else "."),
         )
     )
@@ -204,17 +198,17 @@ def _bounded(rounds: Rounds, player: int, argument: Bounded) -> Iterator[Block]:
         (
             f"Induction step. After round {replies.settled}, the recursion repeats every "
             f"{counted(step.period, 'round').removeprefix('1 ')}, in which the amount changes by ",
-            (_math("c"), " = ", rise, ". For all the parameters, this table has "),
-            (_math(f"f({end}) {relation} {floor}"), " in every component:"),
+            (Math("c"), " = ", rise, ". For all the parameters, this table has "),
+            (Math(f"f({end}) {relation} {floor}"), " in every component:"),
         )
     )
-    yield Table((_math("t"), _math("d"), _f(of="d")), rows)
+    yield Table((Math("t"), Math("d"), _f(of="d")), rows)
     yield Paragraph(
         (
             f"The recursion is monotone, and commutes with {best} and with adding a constant. So ",
             (
                 "the same holds in every later round, and for ",
-                _math("g"),
+                Math("g"),
                 ". With the base cases, ",
             ),
             ("the strategy ", ("earns at least ", "concedes at most ")[player], argument.amount),
@@ -228,7 +222,7 @@ def _faded(game: BoardGame, player: int, argument: Faded) -> Iterator[Block]:
     yield Paragraph(
         (
             ("Proof. Write, ", fades(game, flow), ". Against a reply whose steps add up to "),
-            (_math("d"), " after that round, the expected payoff so far is ", relation, flow.rise),
+            (Math("d"), " after that round, the expected payoff so far is ", relation, flow.rise),
             " a round, plus this potential:",
         )
     )
@@ -237,12 +231,12 @@ def _faded(game: BoardGame, player: int, argument: Faded) -> Iterator[Block]:
         for k, layer in enumerate(flow.potentials)
         for d, potential in layer.items()
     ]
-    yield Table(("rounds", _math("d"), "potential"), rows)
+    yield Table(("rounds", Math("d"), "potential"), rows)
     yield Paragraph(
         (
             "This follows by induction on the round. That the chances are a strategy, and that "
             "each step of the reply keeps the bound, are equations and inequalities, linear in ",
-            (_math("u"), " and in ", _math("w"), ". They hold at the corners of the rectangle in "),
+            (Math("u"), " and in ", Math("w"), ". They hold at the corners of the rectangle in "),
             "which these two lie, and so throughout it. After the last round the payoff is ",
             (relation, argument.payoff, ", and so ", relation, argument.amount, "."),
         )

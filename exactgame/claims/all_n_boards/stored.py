@@ -12,17 +12,17 @@ from exactgame.claims.all_n_boards.strategies import (
     witness,
 )
 from exactgame.claims.model import Finding, proved, refuted, undecided
-from exactgame.exact.printing import term_text
 from exactgame.exact.spans import Span
 from exactgame.exact.terms import Term, all_of, any_of
 from exactgame.formats.fields import Field
-from exactgame.games.base import PLAYERS, point_text
+from exactgame.games.base import PLAYERS
 from exactgame.games.board.game import BoardGame
 from exactgame.kinds.board import KIND
 from exactgame.kinds.board.fading import is_flow, read_flow
+from exactgame.report.document import Line, point_line
 
 
-def recheck(game: BoardGame, answer: Field) -> Iterator[tuple[str, Finding]]:
+def recheck(game: BoardGame, answer: Field) -> Iterator[tuple[Line, Finding]]:
     for key in ("value", "strategies", "extreme", "bounds"):
         if key in answer:
             raise answer[key].error("an answer for every number of rounds has `pieces` instead")
@@ -34,9 +34,9 @@ def recheck(game: BoardGame, answer: Field) -> Iterator[tuple[str, Finding]]:
             raise piece["where"].error("nothing in the game's domain satisfies this")
         # A piece speaks only of the game's domain, which its name must show if it reaches beyond.
         beyond = first_failure(where, game.where, Rounds.of(game).name, Span(0))
-        scope = term_text(all_of(where, game.where) if beyond else where)
+        scope = all_of(where, game.where) if beyond else where
         for player, data in zip(PLAYERS, piece["strategies"].items(2), strict=True):
-            source = f"player {player + 1}'s strategy secures the value, where {scope}"
+            source = (f"player {player + 1}'s strategy secures the value, where ", scope)
             there = game.restrict(where)
             if is_flow(data):
                 yield source, judge_flow(there, player, read_flow(data), value)
@@ -62,10 +62,10 @@ def _failure(game: BoardGame, hypothesis: Term, claim: Term) -> Any:
 def _judge_cover(game: BoardGame, regions: list[Term], uncovered: Term) -> Finding:
     domain = domain_of(game)
     if point := _failure(game, domain, any_of(*regions, uncovered)):
-        return refuted(f"No piece covers {point_text(point)}.", at=witness(point))
+        return refuted("No piece covers ", point_line(point), ".", at=witness(point))
     if point := _failure(game, all_of(game.where, any_of(*regions)), domain):
         return refuted(
-            f"A piece covers {point_text(point)}, where there is no game.", at=witness(point)
+            "A piece covers ", point_line(point), ", where there is no game.", at=witness(point)
         )
     if uncovered is not False and _failure(game, domain, any_of(*regions)):
         return undecided("The answer leaves open ", uncovered, ".")
@@ -74,5 +74,5 @@ def _judge_cover(game: BoardGame, regions: list[Term], uncovered: Term) -> Findi
 
 def _judge_excluded(game: BoardGame, excluded: Term) -> Finding:
     if point := _failure(game, all_of(domain_of(game), excluded), False):
-        return refuted(f"There is a game at {point_text(point)}.", at=witness(point))
+        return refuted("There is a game at ", point_line(point), ".", at=witness(point))
     return proved("There is no game at any of them.")

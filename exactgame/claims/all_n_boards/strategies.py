@@ -15,7 +15,7 @@ from exactgame.errors import UndefinedError
 from exactgame.exact.points import value_at
 from exactgame.exact.printing import term_text
 from exactgame.exact.spans import Span
-from exactgame.exact.terms import Expr, Term, free_names
+from exactgame.exact.terms import Expr, Term, free_names, symbol
 from exactgame.formats.fields import Json
 from exactgame.games.base import point_text
 from exactgame.games.board.fading import FadingFlow
@@ -42,7 +42,7 @@ def _secured(game: BoardGame, player: int, amount: Term, outcome: Outcome) -> Fi
             "It ",
             VERBS[player],
             amount,
-            f" against every reply, for each {min(game.integers)} of the claim.",
+            (" against every reply, for each ", symbol(min(game.integers)), " of the claim."),
         ),
         details=proof(game, player, outcome),
     )

@@ -21,13 +21,14 @@ from exactgame.formats.fields import Field
 from exactgame.games.base import PLAYERS
 from exactgame.games.formula import FormulaGame
 from exactgame.kinds.mixtures import read_mixture
+from exactgame.report.document import Line
 from exactgame.solvers.conditions import parts_of
 from exactgame.solvers.formulas.discovery import Theorem
 from exactgame.solvers.formulas.domains import Point, domain_of, has_point, pinned
 from exactgame.solvers.formulas.samples import MAX_CHOICES, choices_at
 
 
-def recheck(game: FormulaGame, answer: Field) -> Iterator[tuple[str, Finding]]:
+def recheck(game: FormulaGame, answer: Field) -> Iterator[tuple[Line, Finding]]:
     """Each piece's strategies must secure its value, and the pieces must leave only `uncovered`."""
     theorems = [_read(game, piece) for piece in answer["pieces"].items()]
     uncovered = answer["uncovered"].condition()
@@ -39,7 +40,7 @@ def recheck(game: FormulaGame, answer: Field) -> Iterator[tuple[str, Finding]]:
         if finding.verdict == "proved" and theorem.point is None:
             details = [*(setting(game) if first else ()), *theorem_proofs(game, [theorem])]
             finding, first = replace(finding, details=details), False
-        yield f"the piece for {term_text(theorem.where)}", finding
+        yield ("the piece for ", theorem.where), finding
     yield "the pieces cover the domain", _judge_cover(game, theorems, uncovered)
     if "conjecture" in answer:
         yield "the conjecture", _judge_conjecture(game, theorems, answer["conjecture"])

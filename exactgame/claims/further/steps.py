@@ -7,8 +7,8 @@ from exactgame.claims.model import Claim, Finding, proved, refuted
 from exactgame.errors import UndefinedError
 from exactgame.exact.printing import term_text
 from exactgame.exact.terms import Expr, Term, all_of, free_names, is_total, make
-from exactgame.games.base import FiniteGame, Game, point_text
-from exactgame.report.document import Line, joined
+from exactgame.games.base import FiniteGame, Game
+from exactgame.report.document import Line, joined, point_line
 from exactgame.running import tick
 
 
@@ -105,9 +105,9 @@ def _refutation(step: Step, point: Mapping[str, Term]) -> Finding:
         return refuted(step.failure)
     at = {name: term_text(value) for name, value in point.items()}
     if not free_names(*step.sides):
-        return refuted(step.failure, f" It fails at {point_text(point)}.", at=at)
+        return refuted(step.failure, " It fails at ", point_line(point), ".", at=at)
     amounts = joined((_amount(side, point) for side in step.sides), " and ")
-    return refuted(step.failure, f" At {point_text(point)} these are ", amounts, ".", at=at)
+    return refuted(step.failure, " At ", point_line(point), " these are ", amounts, ".", at=at)
 
 
 def _amount(term: Term, point: Mapping[str, Term]) -> Line:

@@ -16,8 +16,7 @@ MAX_SHOWN_ROUNDS = 40
 
 def shown(path: Path, moves: Steps) -> Math:
     """The path as mathematics, in which a step back is a minus sign and no hyphen."""
-    text = path.text(moves)
-    return Math(text, text.replace("+", "{+}").replace("-", "{-}"))
+    return Math(path.text(moves), tight=True)
 
 
 def describe_mixture(game: BoardGame, player: int, mixture: Mixture) -> Document:
