@@ -6,7 +6,7 @@ from itertools import product
 
 import pytest
 
-from exactgame.checking.formulas.algebra import between_whole_numbers
+from exactgame.checking.formulas.algebra import between_whole_numbers, fraction
 from exactgame.checking.formulas.feasible import possible
 from exactgame.checking.formulas.templates import Step, examine
 from exactgame.errors import UndefinedError
@@ -144,3 +144,7 @@ def test_a_power_of_zero_and_a_sum_with_no_closed_form(text):
 def test_a_split_is_stated_with_a_positive_leading_coefficient(text, is_first):
     halves = parse_condition("n >= 3"), parse_condition("n <= 2")
     assert between_whole_numbers(parse_term(text)) == (*halves, is_first)
+
+
+def test_the_square_of_a_square_root_cancels():
+    assert fraction(parse_term("(sqrt(2) + 1)*(sqrt(2) - 1)")) == (1, 1)

@@ -103,3 +103,11 @@ def test_only_what_is_not_linear_is_first_tried_over_the_reals(text, asked, monk
     monkeypatch.setattr(feasible, "is_satisfiable", is_satisfiable)
     assert feasible.possible.__wrapped__(parse_condition(text), WHOLE)
     assert wholes == asked
+
+
+def test_a_small_quotient_of_two_formulas_is_a_number():
+    assert [form for _, form in forms("(n + 1)//(n + 2) + (n + 2)//(n + 1)")] == [1]
+
+
+def test_a_quotient_by_a_large_number_needs_no_cases():
+    assert [form for _, form in forms("n//20")] == [parse_term("n//20")]
