@@ -226,3 +226,15 @@ EMPTY, ENDLESS, ONE = Polytope("a", ({0: 1},), (-1,)), Polytope("a", (), ()), si
 def test_a_game_without_a_value_is_refused(entry, polytopes, message):
     with pytest.raises(InputError, match=message):
         solve_constrained(ConstrainedGame(({0: entry},), polytopes))
+
+
+def test_an_interior_path_that_stalls_gives_no_more_guesses(monkeypatch):
+    step = interior._Newton.step
+
+    def stalling(newton):
+        moves = step(newton)
+        return moves if newton._weights @ newton._slacks > 1e-6 else [0 * move for move in moves]
+
+    monkeypatch.setattr(interior._Newton, "step", stalling)
+    payoffs = np.random.default_rng(0).uniform(-1, 1, (80, 80))
+    assert 0 < len(list(interior.guess_supports(payoffs))) < 10

@@ -40,6 +40,7 @@ def _follow_path(payoffs: Array) -> Iterator[Array]:
     earned, paid = payoffs.mean(axis=1), payoffs.mean(axis=0)
     margin = max(np.ptp(earned), np.ptp(paid), 1e-3) / 2
     slacks = np.concatenate([earned.max() - earned, paid - paid.min()]) + margin
+    gap = np.inf
     for _ in range(_MAX_STEPS):
         try:
             with np.errstate(all="ignore"):
@@ -49,7 +50,9 @@ def _follow_path(payoffs: Array) -> Iterator[Array]:
         except np.linalg.LinAlgError:
             return
         weights, slacks = weights + change, slacks + slack_change
-        gap = weights @ slacks
+        before, gap = gap, weights @ slacks
+        if before < 1e-6 and gap > 0.9 * before:
+            return  # Rounding has stalled the steps, and their indicators are noise from here on.
         if gap < 1e-3:
             yield np.where(lead > 0, weights, 0)
         if not gap > (1e-6 if np.abs(lead).min() > 0.6 else 1e-12):
