@@ -16,6 +16,7 @@ from exactgame.exact.points import complement, divisors, holds_at, negation
 from exactgame.exact.polynomials import Ring, factors, is_rational_function
 from exactgame.exact.terms import COMPARISONS, Expr, Term, all_of, any_of, make, substitute
 from exactgame.running import share_of_time
+from exactgame.solvers.radicals import has_few_roots, without_roots
 
 EFFORT = BUDGET // 100
 """The budget of a question whose answer only makes a condition shorter."""
@@ -30,6 +31,8 @@ def simplified_condition(condition: Term, given: Term = True) -> Term:
         found = solution_set(both)
         return found == solution_set(given) or polynomial_condition(found, min(both.names))
     normal = _normal(condition)
+    if given is True and is_univariate(normal):
+        return simplified_condition(normal)
     if implies(all_of(given, normal), False):
         return False
     reduced = _reduced(normal, given)
@@ -71,7 +74,7 @@ def _normal(condition: Term) -> Term:
     if condition.op not in COMPARISONS:
         return make(condition.op, *map(_normal, condition.args))
     if not is_rational_function(*condition.args):
-        return condition
+        return _plain(condition)
     ring = Ring.of(*condition.args)
     try:
         function = ring.quotient(condition.args[0]) - ring.quotient(condition.args[1])
@@ -89,6 +92,17 @@ def _normal(condition: Term) -> Term:
     return all_of(*nonzero, inequality(product, condition.op, ring))
 
 
+def _plain(comparison: Expr) -> Term:
+    """A comparison in one name without its square roots, if the checker finds the two alike."""
+    if len(comparison.names) > 1 or not has_few_roots(comparison):
+        return comparison
+    try:
+        plain = simplified_condition(without_roots(comparison))
+    except UndefinedError:
+        return comparison
+    return plain if implies(plain, comparison) and implies(comparison, plain) else comparison
+
+
 def _reduced(condition: Term, context: Term) -> Term:
     """The condition, which can hold in the context, without what the context makes needless."""
     if not isinstance(condition, Expr):
@@ -104,7 +118,9 @@ def _reduced(condition: Term, context: Term) -> Term:
         elif implies(all_of(context, parts[k]), any_of(*others)):
             parts[k] = False
         else:
-            parts[k] = _reduced(parts[k], context)
+            # Alternatives within an alternative need only serve where the outer ones do not.
+            nested = any(len(parts_of(each, "or")) > 1 for each in parts_of(parts[k], "and"))
+            parts[k] = _reduced(parts[k], all_of(context, *map(complement, others * nested)))
     if not conjunction and implies(context, any_of(*parts)):
         return True
     return make(condition.op, *parts)

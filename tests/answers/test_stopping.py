@@ -43,6 +43,13 @@ def test_all_extreme_strategies_by_region(cli, write, monkeypatch, module, name,
     assert cli("verify", write("false.json", json.dumps(answer | {"complete": True}))).code == 1
 
 
+def test_neighbours_are_joined_after_a_stop(cli, write, monkeypatch):
+    monkeypatch.setattr(running, "_OVERTIME", 1_000)
+    stop_at(monkeypatch, solution, "confirm", 5)
+    run = cli("solve", write("game.csv", "1,2\n0,a % 2\n"), "--where", "a > 0", "--format", "json")
+    assert (run.code, len(run.json["pieces"])) == (3, 1)
+
+
 def test_a_board_checks_what_it_found_before_the_stop(cli, monkeypatch):
     monkeypatch.setattr(running, "_OVERTIME", 1_000)
     stop_at(monkeypatch, all_n_boards, "find_theorem", 1)

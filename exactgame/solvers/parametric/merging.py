@@ -50,6 +50,13 @@ def merged(cells: Sequence[Cell], domain: Term, checker: RegionChecker) -> list[
     return joined
 
 
+def joined_on_line(cells: Sequence[Cell]) -> list[Cell]:
+    """With one parameter, one cell for each set of formulas. This is quick, unlike `merged`."""
+    if not _on_line(cells):
+        return list(cells)
+    return list(map(_union, groups(cells, lambda c: (c.case.value, repr(c.case.strategies)))))
+
+
 def _on_line(cells: Sequence[Cell]) -> bool:
     return all(is_univariate(cell.case.where) for cell in cells)
 

@@ -12,7 +12,7 @@ from exactgame.exact.points import complement
 from exactgame.exact.terms import Term, all_of
 from exactgame.games.base import FiniteGame, point_text
 from exactgame.solvers.parametric.cells import Cell, Cover
-from exactgame.solvers.parametric.merging import in_order, merged
+from exactgame.solvers.parametric.merging import in_order, joined_on_line, merged
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +43,13 @@ def solve_on(game: FiniteGame[Any], domain: Term, floats: bool = True) -> Cases:
         with running.unlimited():
             uncovered = cover.remainder.condition
     try:
-        cells = _shortened(cells, domain, checker, whole=uncovered is False)
+        if reason:
+            with running.overtime():
+                cells = _confirmed(joined_on_line(cells), cells, checker)
+        fewer = _confirmed(merged(cells, domain, checker), cells, checker)
+        if uncovered is False:
+            confirm_cover(domain, [cell.case.where for cell in fewer])
+        cells = fewer
     except CheckFailedError:
         raise
     except (UndecidedError, KeyboardInterrupt) as error:
@@ -63,14 +69,13 @@ def stop_reason(error: BaseException) -> str:
     return str(error) or "interrupted"
 
 
-def _shortened(cells: list[Cell], domain: Term, checker: RegionChecker, whole: bool) -> list[Cell]:
-    fewer, proved = merged(cells, domain, checker), {id(cell.case) for cell in cells}
-    for cell in fewer:
+def _confirmed(cells: list[Cell], earlier: list[Cell], checker: RegionChecker) -> list[Cell]:
+    """The cells, once the checker has proved those that are not among the earlier ones."""
+    proved = {id(cell.case) for cell in earlier}
+    for cell in cells:
         if id(cell.case) not in proved:
             confirm(cell.case, checker)
-    if whole:
-        confirm_cover(domain, [cell.case.where for cell in fewer])
-    return fewer
+    return cells
 
 
 def checked_cells(cover: Cover, checker: RegionChecker) -> Iterator[Cell]:
