@@ -203,3 +203,18 @@ def test_a_stored_answer_is_checked_without_a_search(cli, write, monkeypatch, st
 @pytest.fixture(scope="module")
 def stored():
     return eg.solve(eg.load("lee")).render("json")
+
+
+@pytest.mark.parametrize(
+    ("claim", "first"),
+    [
+        ('value_at_most = "20001"', "20000"),
+        ('value_at_most = "20001 + 1/2"', "20001"),
+        ('value_at_least = "n + n/20000"', "30000"),
+        ('value_at_most = "20001"\nwhere = "n < 20000"', None),
+    ],
+)
+def test_a_fading_value_against_a_claim_that_fails_late(verdict, claim, first):
+    found = verdict(FOUR + claim)
+    assert found["verdict"] == ("refuted" if first else "proved")
+    assert not first or (found["witness"]["at"] == {"n": first} and len(found["reason"]) < 200)

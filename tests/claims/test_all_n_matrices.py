@@ -153,3 +153,17 @@ def test_a_stored_answer_is_checked_without_a_solver(cli, write, monkeypatch, pi
     game = {"kind": "matrix", "rows": "i in 1..n", "columns": "j in 1..n", "payoff": "abs(i - j)"}
     answer = {"format": 1, "game": game, "pieces": pieces, "uncovered": "False", **more}
     assert cli("verify", write("answer.json", json.dumps(answer))).code == code
+
+
+@pytest.mark.parametrize(
+    ("claim", "outcome"),
+    [
+        ('value = "1/sum(1/k for k in 1..n) if n < 10^6 else 0"', "refuted"),
+        ('value_at_least = "1/sum(1/k for k in 1..n) if n < 10^6 else 0"', "proved"),
+        ('value_at_least = "1/sum(1/k for k in 1..n) if n != 10^6 else 1/15"', "undecided"),
+    ],
+)
+def test_a_harmonic_value_at_a_size_too_large_to_sum(verdict, claim, outcome):
+    found = verdict("i if i == j else 0", claim)
+    assert found["verdict"] == outcome
+    assert outcome != "refuted" or found["reason"].startswith("It first fails at n = 1000000.")

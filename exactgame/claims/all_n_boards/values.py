@@ -10,13 +10,14 @@ from exactgame.checking.boards.outcomes import Outcome
 from exactgame.checking.boards.rounds import domain_of
 from exactgame.claims.all_n_boards import strategies
 from exactgame.claims.all_n_boards.knowledge import bounds_of, first_member, theorem_of, within
+from exactgame.claims.all_n_boards.powers import first_wrong
 from exactgame.claims.all_n_boards.proofs import proof
 from exactgame.claims.model import Finding, proved, refuted, undecided
 from exactgame.errors import UndefinedError
 from exactgame.exact.points import value_at
 from exactgame.exact.printing import term_text
 from exactgame.exact.spans import Span, joined_spans
-from exactgame.exact.terms import Term, all_of, make
+from exactgame.exact.terms import Expr, Term, all_of, make
 from exactgame.games.base import PLAYERS
 from exactgame.games.board.fading import FadingFlow, Strategy
 from exactgame.games.board.game import BoardGame, Mixture
@@ -35,13 +36,15 @@ DENIALS = {
 MAX_PROOFS = 4
 """With more strategies than this, the proofs are left to the stored answer of `solve`."""
 
+_LONGEST_BITS = 1_000
+
 
 def judge_value(game: BoardGame, assertion: str, stated: Term) -> Finding:
     theorem, name, domain = theorem_of(game), min(game.integers), domain_of(game)
     failures: list[tuple[Any, Term]] = []
     for part in theorem.parts:
         claim = make(RELATIONS[assertion], part.value, stated)
-        if point := first_failure(all_of(domain, part.region), claim, name, part.span):
+        if point := first_wrong(all_of(domain, part.region), claim, name, part.span):
             failures.append((point, part.value))
     if failures:
         point, value = min(failures, key=lambda failure: failure[0][name])
@@ -96,12 +99,19 @@ def _wrong(
     point = strategies.whole_point(game, point, stated)
     value = value_at(known[1], point)
     try:
-        ending: Line = (denial, value_at(stated, point), ".")
+        ending: Line = (denial, _readable(value_at(stated, point), stated), ".")
     except UndefinedError:
         ending = "and the formula that is claimed has none."
     witness: dict[str, Any] = {"at": strategies.witness(point)}
     witness |= {"value": term_text(value)} if exact else {}
-    return refuted(strategies.place(game, point, least), known[0], value, ", ", ending, **witness)
+    shown = known[0], _readable(value, known[1]), ", "
+    return refuted(strategies.place(game, point, least), shown, ending, **witness)
+
+
+def _readable(number: Term, formula: Term) -> Term:
+    """The number, or the formula that gives it if the number is too long to read."""
+    long = not isinstance(number, Expr) and number.denominator.bit_length() > _LONGEST_BITS
+    return formula if long else number
 
 
 def _left_open(game: BoardGame, theorem: Theorem) -> Finding:

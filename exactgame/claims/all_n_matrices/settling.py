@@ -9,8 +9,9 @@ from exactgame.checking.formulas.feasible import possible
 from exactgame.checking.formulas.templates import Outcome, Step, examine, outcome, side, whole_names
 from exactgame.claims.model import Finding, refuted, undecided
 from exactgame.errors import InputError, UndecidedError
+from exactgame.exact.points import holds_at
 from exactgame.exact.printing import term_text
-from exactgame.exact.terms import Term, all_of, any_of, free_names, substitute, symbol
+from exactgame.exact.terms import Term, all_of, any_of, free_names, make, substitute, symbol
 from exactgame.formats.fields import Json
 from exactgame.games.base import point_text
 from exactgame.games.formula import FormulaGame
@@ -23,6 +24,8 @@ from exactgame.solvers.formulas.samples import MAX_CHOICES, choices_at
 MAX_POINTS = 300
 MAX_WRITTEN = 100_000
 """How many entries, in all, the matrices may have on which a claim is tried one by one."""
+
+_OPPOSITES = {"==": ("<", ">"), ">=": ("<",), "<=": (">",)}
 
 Wording = Callable[[Step, Outcome, Point], Finding]
 
@@ -76,7 +79,7 @@ class Settling:
         choices = choices_at(self.game, point)
         self._written += choices**2
         if choices > MAX_CHOICES or self._written > MAX_WRITTEN:
-            return None
+            return self._contradiction(point)
         return self.check_at(point)
 
     def _refutation(self, point: Point) -> Finding | None:
@@ -99,6 +102,23 @@ class Settling:
                 result = outcome(Case(integers), step, witness)
                 if result and not result.conditions and result.verdict in ("fails", "undefined"):
                     return self.wording(step, result, witness)
+        return None
+
+    def _contradiction(self, point: Point) -> Finding | None:
+        """A comparison whose opposite is proved at a size where its sums cannot be written out."""
+        integers = whole_names(self.game)
+        for step in self.steps:
+            names = free_names(step.given, step.left, step.right)
+            if step.topic != "identity" or names - point.keys() or not holds_at(step.given, point):
+                continue
+            # Bounds in place of an equation keep the sums as formulas.
+            bounds = (make(op, symbol(x), k) for x, k in point.items() for op in ("<=", ">="))
+            there = replace(step, given=all_of(*bounds))
+            for op in _OPPOSITES.get(step.op, ()):
+                found = examine(replace(there, op=op), integers)
+                if found and all(each.verdict == "holds" for each in found):
+                    sides = Outcome((), (), "fails", step.left, step.right)
+                    return self.wording(step, found[0] if len(found) == 1 else sides, point)
         return None
 
     def _located(self, finding: Finding, point: Point, smallest: bool) -> Finding:
