@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
+from exactgame.answers.boundaries import Boundaries
+from exactgame.answers.by_size import value_by_size
 from exactgame.answers.pieces import Piece, PiecewiseAnswer
 from exactgame.errors import InputError
 from exactgame.exact.printing import term_text
@@ -17,6 +19,10 @@ from exactgame.solvers.guessing import Guess
 
 MAX_SPELLED_OUT = 6
 """More small cases than this are shown as a table of values. The JSON has their strategies."""
+MAX_LISTED = 6
+"""With real parameters and more pieces than this, the value is listed for each size apart."""
+MAX_DESCRIBED = 12
+"""With real parameters and more pieces than this, the strategies are left to the JSON."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,6 +112,26 @@ class AllNAnswer(PiecewiseAnswer):
         general = tuple(piece for piece in self._pieces if piece not in small)
         proved = PiecewiseAnswer._body(replace(self, _pieces=general, _uncovered=False))
         return [*self._open_blocks(), *(proved if general else ()), *_small_table(small)]
+
+    @property
+    def _mixed_pieces(self) -> int:
+        """The number of pieces, if there are both whole and real parameters; else 0."""
+        mixed = self.game.integers and self.game.parameters - self.game.integers
+        return len(self._pieces) if mixed else 0
+
+    def _value_blocks(self, ends: Boundaries) -> Iterator[Block]:
+        if self._mixed_pieces > MAX_LISTED and len(self._values) > 1:
+            return value_by_size(self.game, self._pieces)
+        return super()._value_blocks(ends)
+
+    def _strategy_blocks(self, ends: Boundaries) -> Iterator[Block]:
+        if self._mixed_pieces <= MAX_DESCRIBED:
+            yield from super()._strategy_blocks(ends)
+        else:
+            yield Paragraph(
+                f"The JSON and CSV forms give optimal strategies in each of {len(self._pieces)} "
+                "cases. To read them here, narrow the domain with a condition, or set a parameter."
+            )
 
     def _open_blocks(self) -> Iterator[Block]:
         if self._uncovered is False:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from exactgame import running
-from exactgame.answers.all_n import AllNAnswer
+from exactgame.answers.all_n import MAX_DESCRIBED, AllNAnswer
 from exactgame.answers.base import Answer, Options
 from exactgame.answers.pieces import Piece
 from exactgame.checking.boards.cells import first_failure
@@ -61,7 +61,8 @@ class BoardTheorem(AllNAnswer):
             "Proved: each strategy secures the value against every reply, by induction on the "
             "rounds. To read the proof, save this answer as JSON and verify it."
         )
-        return [*notation(self.game), Paragraph(proved)]
+        has_paths = self._mixed_pieces <= MAX_DESCRIBED
+        return [*(notation(self.game) if has_paths else ()), Paragraph(proved)]
 
 
 def _at(board: BoardGame, player: int, strategy: Strategy, point: Mapping[str, Term]) -> Mixture:

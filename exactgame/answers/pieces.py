@@ -249,7 +249,7 @@ class PiecewiseAnswer(Answer):
         if len(self._values) > 1:
             cases = ((value, ends.readable(where)) for value, where in self._values)
             yield Cases(
-                "Value", [(value, part) for value, where in cases for part in _lines(where)]
+                "Value", [(value, part) for value, where in cases for part in alternatives(where)]
             )
         elif self._values:
             value, where = self._values[0]
@@ -295,7 +295,7 @@ def _is_long(region: Line) -> bool:
     return isinstance(region, Expr) and region.size > REPEATED_SIZE
 
 
-def _lines(region: Term) -> Sequence[Term]:
+def alternatives(region: Term) -> Sequence[Term]:
     """The region, or its alternatives if it is too long for one line."""
     long = isinstance(region, Expr) and region.op == "or" and len(repr(region)) > LONGEST_REGION
     return region.args if long and isinstance(region, Expr) else [region]

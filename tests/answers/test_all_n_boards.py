@@ -1,5 +1,6 @@
 import json
 import random
+import re
 from dataclasses import replace
 from fractions import Fraction
 
@@ -9,7 +10,9 @@ import exactgame as eg
 from exactgame.answers import all_n_boards
 from exactgame.answers.base import Options
 from exactgame.errors import CheckFailedError
-from exactgame.exact.terms import symbol
+from exactgame.exact.parser import parse_condition, parse_term
+from exactgame.exact.points import holds_at, value_at
+from exactgame.exact.terms import substitute, symbol
 from exactgame.games.board.game import BoardGame
 from exactgame.solvers.boards import discovery
 from tests.random_boards import N, brute_force, random_board
@@ -115,6 +118,16 @@ def test_omega_on_the_whole_triangle():
         point = {"a": Fraction(a, 9), "b": Fraction(b, 9)}
         for rounds in (1, 2, rng.randint(3, 5)):
             check_by_brute_force(game, answer, rounds, **point)
+    text = answer.render()
+    assert len(text.splitlines()) < 45
+    q = parse_term(re.search(r"Write q = (.*)\.", text)[1])
+    for rounds, listed in enumerate(text.split(", value =\n")[1:], 1):
+        cases = [line.split(" if ") for line in listed.split("\n\n")[0].splitlines()]
+        for a, b in points:
+            point = {"a": Fraction(a, 9), "b": Fraction(b, 9)}
+            held = [value for value, where in cases if holds_at(parse_condition(where), point)]
+            values = {value_at(substitute(parse_term(v), {"q": q}), point) for v in held}
+            assert values == {answer.at(n=rounds, **point).value}
 
 
 @pytest.mark.parametrize("rounds", (1000, 10**12))
