@@ -14,6 +14,8 @@ _LONGEST_UNBROKEN = 40
 
 
 class _MathML(Typesetter):
+    breaks_lines = False
+
     def digits(self, text: str) -> str:
         return f"<mn>{text}</mn>"
 

@@ -45,6 +45,9 @@ GREEK = dict(
 class Typesetter(ABC):
     """Chooses fractions, brackets and signs. A subclass spells them."""
 
+    breaks_lines = True
+    """Whether a long formula can run over lines. If not, a stacked fraction is always narrower."""
+
     @abstractmethod
     def digits(self, text: str) -> str: ...
 
@@ -188,7 +191,7 @@ class Typesetter(ABC):
         return self.row(*parts)
 
     def _quotient(self, top: Term, bottom: Term) -> str:
-        if max(map(printed_width, (top, bottom))) <= WIDEST_FRACTION:
+        if not self.breaks_lines or max(map(printed_width, (top, bottom))) <= WIDEST_FRACTION:
             return self.fraction(self.term(top), self.term(bottom))
         return self.row(self._operand(top, PRODUCT), self.sign("/"), self._operand(bottom, ATOM))
 

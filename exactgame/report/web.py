@@ -14,12 +14,16 @@ from exactgame.report.document import (
     Paragraph,
     Table,
     Verbatim,
+    as_table,
     inlines,
     numeric_columns,
 )
 from exactgame.report.mathml import cases_mathml, math_mathml, term_mathml
 from exactgame.report.text import printable
+from exactgame.report.typesetting import printed_width
 
+_WIDEST_BRACE = 120
+"""Wider cases are set as a table, in which their conditions can break."""
 _PAGE_STYLE = "overflow-wrap: anywhere; overflow-x: auto"
 _HEADING_SIZES = {1: "1.25em", 2: "1.1em"}
 """Low ranks leave a notebook's outline alone, but a browser would set them smaller than text."""
@@ -59,6 +63,9 @@ def _block(block: Block) -> str:
         case Table():
             return _table(block)
         case Cases(name, cases):
+            widths = (max(map(printed_width, column)) for column in zip(*cases, strict=True))
+            if sum(widths) > _WIDEST_BRACE:
+                return _table(as_table(block))
             return f"<p>{_line(name)} = {cases_mathml(cases)}</p>"
         case Verbatim(lines):
             return "<pre>" + "\n".join(_text(printable(line)) for line in lines) + "</pre>"

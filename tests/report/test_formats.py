@@ -89,6 +89,11 @@ def test_a_long_condition_can_break_in_html():
     assert [math.tail for math in root.iter("math")] == [" and (", ") and ", None]
 
 
+def test_wide_cases_are_a_table_in_html():
+    condition = parse_condition(" and ".join(f"a{k} < 1000" for k in range(20)))
+    assert "<table>" in render([Cases("v", [(1, condition)])], "html")
+
+
 @pytest.mark.parametrize("game", ["lee", "matching"])
 def test_the_conditions_of_pieces_are_typeset_in_a_report(game):
     report = eg.verify(json.loads(eg.solve(game).render("json")))
