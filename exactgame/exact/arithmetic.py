@@ -4,10 +4,15 @@ import math
 from fractions import Fraction
 from typing import Any
 
+from gmpy2 import mpz
+
 from exactgame.errors import InputError, UndefinedError
 from exactgame.exact.numbers import Rational, to_rational
 
 MAX_BITS = 4_000_000
+
+_LONG_EXPONENT = 10_000
+"""From here on GMP takes a power far faster than Python does."""
 
 
 def divide(top: Any, bottom: Any) -> Rational:
@@ -38,7 +43,8 @@ def product(*factors: Rational) -> Rational:
 def whole_power(base: Rational, exponent: int) -> Rational:
     if base not in (-1, 0, 1):
         _check_bits((_bits(base) - 1) * abs(exponent))
-    result: Rational = base ** abs(exponent)
+    long = isinstance(base, int) and abs(exponent) > _LONG_EXPONENT
+    result: Rational = int(mpz(base) ** abs(exponent)) if long else base ** abs(exponent)
     return result if exponent >= 0 else divide(1, result)
 
 
