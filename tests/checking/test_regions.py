@@ -90,3 +90,9 @@ def test_one_missing_point_is_a_gap(b):
     domain = parse_condition(f"a > 0 and {b} == 1")
     assert str(gap(domain, regions)["a"]) == "sqrt(2)"
     assert gap(domain, [*regions, parse_condition("a^2 == 2")]) is None
+
+
+def test_a_negated_union_is_not_split_into_its_parts():
+    domain = parse_condition("not (a < 0 or a > 1)")
+    assert gap(domain, [parse_condition("0 <= a <= 1")]) is None
+    assert gap(domain, [parse_condition("a != 1/2")]) == {"a": Fraction(1, 2)}
