@@ -1,10 +1,15 @@
 """Mutate the checker one comparison at a time, and list the mutants that no test catches.
 
-    python tests/mutation.py [PART OF A MODULE'S NAME]
+    python tests/mutation.py [PART OF FILE:LINE:COLUMN ...] [-- ARGUMENTS FOR PYTEST]
+    python tests/mutation.py boards/cells.py tree.py:119: -- tests/checking -k limit
 
 Each comparison is negated, and each inequality is also made strict or loose. One run of the tests
 records which of them meet a case where a mutant decides otherwise. Each mutant is then run against
-those tests alone, the quickest first. No file is changed.
+those tests alone, the quickest first: all that are in `tests/checking`, and some seconds' worth of
+the others. No file is changed.
+
+The exit code is 1 if a mutant survives that is not in `EQUIVALENT`, if an entry there is caught or
+matches no mutant, or if a test fails without any mutant.
 """
 
 import ast
@@ -14,13 +19,15 @@ import operator
 import os
 import signal
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
+CHECKER = ROOT / "exactgame" / "checking"
 NAMES = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge", ast.Eq: "eq", ast.NotEq: "ne"}
 MUTANTS = {
     "lt": ("ge", "le"),
@@ -30,10 +37,35 @@ MUTANTS = {
     "eq": ("ne",),
     "ne": ("eq",),
 }
+VERDICTS = {
+    (True, False): "caught",
+    (False, True): "equivalent",
+    (False, False): "survives",
+    (True, True): "caught, but listed as equivalent",
+}
 SECONDS_FOR_A_MUTANT = 12
+SECONDS_FOR_A_HANG = 30
 OPTIONS = ["-q", "-p", "no:cacheprovider", "-p", "no:xdist", "--assert=plain", "--rootdir", ROOT]
 
-mutants, differing, active = [], set(), {}
+EQUIVALENT = {
+    ("formulas/algebra.py", "numbers[0] > 0", "ge"): "a polynomial lists no coefficient that is 0",
+    ("signed_vertices.py", "shared <= ray.tight", "lt"): (
+        "no extreme ray's tight set lies within another's, so none is just what two rays share"
+    ),
+}
+"""The mutants that give the same results on all inputs, by file, comparison and new operator."""
+
+mutants, caches, differing, active = [], set(), set(), {}
+
+
+class Mutant(NamedTuple):
+    place: str
+    name: str
+    key: tuple[str, str, str]
+    """What `EQUIVALENT` would call it."""
+
+    def __str__(self):
+        return f"{self.place} as {self.name}, in {self.key[1]}"
 
 
 def compare(place, name, left, right):
@@ -49,28 +81,30 @@ class Instrument(ast.NodeTransformer):
     """Turns `a < b <= c` into `compare(.., a, b) and compare(.., b, c)`."""
 
     def __init__(self, path):
-        self.path = Path(path).relative_to(ROOT)
+        self.file = Path(path).relative_to(CHECKER).as_posix()
 
     def visit_Compare(self, node):
+        links = zip([node.left, *node.comparators], node.ops, node.comparators, strict=False)
+        texts = [ast.unparse(ast.Compare(left, [op], [right])) for left, op, right in links]
         self.generic_visit(node)
         if not all(type(op) in NAMES for op in node.ops):
             return node
         calls, sides = [], [node.left, *node.comparators]
-        for op, left, right in zip(node.ops, sides, sides[1:], strict=False):
-            place, name = f"{self.path}:{right.lineno}:{right.col_offset}", NAMES[type(op)]
-            mutants.extend((place, mutant) for mutant in MUTANTS[name])
+        for op, left, right, text in zip(node.ops, sides, sides[1:], texts, strict=False):
+            place, name = f"{self.file}:{right.lineno}:{right.col_offset}", NAMES[type(op)]
+            mutants.extend(Mutant(place, m, (self.file, text, m)) for m in MUTANTS[name])
             arguments = [ast.Constant(place), ast.Constant(name), left, right]
             calls.append(ast.Call(ast.Name("_compare", ast.Load()), arguments, []))
         joined = calls[0] if len(calls) == 1 else ast.BoolOp(ast.And(), calls)
         return ast.copy_location(joined, node)
 
 
-def instrument_checker(part):
+def instrument_checker():
     loader = importlib.machinery.SourceFileLoader
     original = loader.get_code
 
     def get_code(self, name):
-        if not (name.startswith("exactgame.checking") and part in name):
+        if not name.startswith("exactgame.checking"):
             return original(self, name)
         sys.modules[name]._compare = compare
         tree = Instrument(self.path).visit(ast.parse(Path(self.path).read_bytes()))
@@ -78,10 +112,19 @@ def instrument_checker(part):
 
     loader.get_code = get_code
     for path in sorted((ROOT / "exactgame").rglob("[!_]*.py")):
-        importlib.import_module(".".join(path.relative_to(ROOT).with_suffix("").parts))
+        module = importlib.import_module(".".join(path.relative_to(ROOT).with_suffix("").parts))
+        if path.is_relative_to(CHECKER):
+            caches.update(each for each in vars(module).values() if hasattr(each, "cache_clear"))
 
 
-class Recorder:
+class Plugin:
+    def pytest_runtest_setup(self, item):
+        """A result that an earlier test left in a cache would hide the comparisons behind it."""
+        for cache in caches if is_checker_test(item.nodeid) else ():
+            cache.cache_clear()
+
+
+class Recorder(Plugin):
     def __init__(self):
         self.tests = defaultdict(list)
 
@@ -92,53 +135,72 @@ class Recorder:
             differing.clear()
 
 
-class Selector:
-    def __init__(self, tests):
-        self.order = {test: k for k, test in enumerate(tests)}
+class Selector(Plugin):
+    def __init__(self, durations):
+        self.durations = durations
 
     def pytest_collection_modifyitems(self, items):
-        chosen = (item for item in items if item.nodeid in self.order)
-        items[:] = sorted(chosen, key=lambda item: self.order[item.nodeid])
+        chosen = (item for item in items if item.nodeid in self.durations)
+        items[:] = sorted(chosen, key=lambda item: self.durations[item.nodeid])
+
+    def pytest_runtest_logstart(self, nodeid):
+        signal.alarm(int(3 * self.durations[nodeid]) + SECONDS_FOR_A_HANG)
 
 
-def record():
+def is_checker_test(test):
+    return test.startswith("tests/checking/")
+
+
+def record(arguments):
+    """Whether the tests pass, and for each mutant those in which it would decide otherwise."""
     recorder = Recorder()
-    pytest.main([*map(str, OPTIONS), str(ROOT / "tests"), "-k", "not dask"], [recorder])
-    return recorder.tests
+    return pytest.main([*map(str, OPTIONS), *arguments], [recorder]) == 0, recorder.tests
 
 
 def is_caught(mutant, timed_tests):
     """Whether a test fails, or hangs, in a fresh fork in which the mutant is switched on."""
-    tests, total = [], 0
+    tests, total = {}, 0
     for duration, test in sorted(timed_tests):
-        if total < SECONDS_FOR_A_MUTANT:
-            tests, total = [*tests, test], total + duration
+        if total < SECONDS_FOR_A_MUTANT or is_checker_test(test):
+            tests[test], total = duration, total + duration
     if not tests:
         return False
     if (child := os.fork()) == 0:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-        signal.alarm(int(3 * total) + 20)
-        active.update([mutant])
+        signal.alarm(3 * SECONDS_FOR_A_HANG)
+        active[mutant.place] = mutant.name
         files = sorted({str(ROOT / test.partition("::")[0]) for test in tests})
         os._exit(pytest.main([*map(str, OPTIONS), "-x", "--tb=no", *files], [Selector(tests)]))
     return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) in (1, -signal.SIGALRM)
 
 
-def main(part=""):
-    instrument_checker(part)
+def main(words):
+    cut = words.index("--") if "--" in words else len(words)
+    parts, arguments = words[:cut] or [""], words[cut + 1 :]
+    instrument_checker()
+    chosen = [mutant for mutant in mutants if any(part in mutant.place for part in parts)]
+    if not chosen:
+        sys.exit(f"no comparison is at {' or '.join(parts)}")
+    stale = sorted(EQUIVALENT.keys() - {mutant.key for mutant in mutants})
+    for key in stale:
+        print(f"listed as equivalent, but matches no mutant: {key}", flush=True)
+
     context = multiprocessing.get_context("fork")
     with ProcessPoolExecutor(1, context) as pool:
-        tests = pool.submit(record).result()
-    survivors = 0
+        everything = [str(ROOT / "tests"), "-k", "not dask"]
+        passed, tests = pool.submit(record, arguments or everything).result()
+    counts = Counter()
     with ProcessPoolExecutor(mp_context=context) as pool:
-        outcomes = pool.map(is_caught, mutants, [tests.get(mutant, []) for mutant in mutants])
-        for (place, name), caught in zip(mutants, outcomes, strict=True):
-            if not caught:
-                survivors += 1
-                print(f"survives: {place} as {name}", flush=True)
-    print(f"{len(mutants) - survivors} of {len(mutants)} mutants are caught")
-    return int(survivors > 0)
+        outcomes = pool.map(is_caught, chosen, [tests[each.place, each.name] for each in chosen])
+        for mutant, caught in zip(chosen, outcomes, strict=True):
+            counts[verdict := VERDICTS[caught, mutant.key in EQUIVALENT]] += 1
+            if verdict != "caught":
+                print(f"{verdict}: {mutant}", flush=True)
+    print(f"{len(chosen)} mutants; " + "; ".join(f"{v}: {counts[v]}" for v in VERDICTS.values()))
+    if not passed:
+        print("the tests do not pass even without a mutant")
+    return int(not passed or bool(stale) or counts["caught"] + counts["equivalent"] < len(chosen))
 
 
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))
+    sys.exit(main(sys.argv[1:]))
