@@ -253,7 +253,7 @@ def verify(
         if isinstance(claims, Result):
             root = read_json(claims.render("json"), "the answer")
         elif isinstance(claims, Mapping):
-            root = read_mapping(claims, "the claims")
+            root = read_mapping(claims, "the dictionary")
         elif isinstance(claims, str | os.PathLike):
             root = runner.read_source(os.fspath(claims))
         else:

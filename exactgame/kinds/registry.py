@@ -27,7 +27,7 @@ def finite_kind_of(game: FiniteGame[Any]) -> FiniteKind[Any, Any]:
 def kind_for_table(table: Field) -> Kind[Any]:
     """The kind that reads a `[game]` table."""
     name = table["kind"].text()
-    if name not in _FILE_KINDS:
+    if name not in (*_FILE_KINDS, "lazy"):
         raise table["kind"].error(f"unknown kind; {suggestion(name, _FILE_KINDS)}")
     by_formula = (
         name == "matrix" and "payoffs" not in table and ("payoff" in table or "rows" in table)

@@ -9,7 +9,7 @@ import pytest
 import sympy
 
 import exactgame as eg
-from exactgame.games import rules
+from exactgame.games.rules import listing
 from exactgame.games.tree.plans import count_plans
 from exactgame.games.tree.recall import met_twice
 from tests.random_trees import (
@@ -241,6 +241,6 @@ def test_a_set_may_list_its_actions_in_any_order():
     ],
 )
 def test_faulty_rules_are_refused_naming_the_node(methods, message, monkeypatch):
-    monkeypatch.setattr(rules, "MAX_DEPTH", 5_000)
+    monkeypatch.setattr(listing, "MAX_DEPTH", 5_000)
     with pytest.raises(eg.InputError, match=message):
         eg.from_rules(variant(**methods)(3))

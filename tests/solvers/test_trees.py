@@ -53,9 +53,7 @@ def test_guessed_supports_give_the_same_values(guessing):
 
 @pytest.mark.parametrize("guess", [np.zeros, np.ones])
 def test_a_useless_guess_changes_nothing(guessing, monkeypatch, guess):
-    monkeypatch.setattr(
-        supports, "_guess", lambda game, _: [guess(t.size, bool) for t in game.trees]
-    )
+    monkeypatch.setattr(supports, "_guess", lambda play: [guess(len(t), bool) for t in play.totals])
     assert eg.solve(eg.load("kuhn-poker", cards=13)).value == Fraction(-5, 78)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from exactgame.catalog.rules.sizes import check_nodes, whole
 from exactgame.exact.terms import Term
-from exactgame.games.rules import from_rules
+from exactgame.games.rules.listing import list_tree
 from exactgame.games.tree import TreeGame
 
 
@@ -48,4 +48,4 @@ class GameThree(NamedTuple):
 def game_three(n: Term) -> TreeGame:
     most = whole("n", n, 1)
     check_nodes(7 * most**2)
-    return from_rules(GameThree(most))
+    return list_tree(GameThree(most))

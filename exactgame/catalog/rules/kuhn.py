@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from exactgame.catalog.rules.sizes import check_nodes, whole
 from exactgame.exact.terms import Term
-from exactgame.games.rules import from_rules
+from exactgame.games.rules.listing import list_tree
 from exactgame.games.tree import TreeGame
 
 
@@ -53,7 +53,7 @@ def poker(cards: Term, ante: Term, bet: Term) -> TreeGame:
     count = whole("cards", cards, 2)
     check_nodes(9 * count * (count - 1))
     deck = ("J", "Q", "K") if count == 3 else tuple(str(k + 1) for k in range(count))
-    return from_rules(Poker(deck, ante, bet), order=lambda seen: deck.index(seen[0]))
+    return list_tree(Poker(deck, ante, bet), order=lambda seen: deck.index(seen[0]))
 
 
 @dataclass(frozen=True)
@@ -89,4 +89,4 @@ class DropOrBet:
 def drop_or_bet(ranks: Term, fee: Term) -> TreeGame:
     count = whole("ranks", ranks, 1)
     check_nodes(3 * count**2)
-    return from_rules(DropOrBet(count, fee))
+    return list_tree(DropOrBet(count, fee))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from exactgame.catalog.rules.sizes import check_nodes, whole
 from exactgame.exact.terms import Term
-from exactgame.games.rules import from_rules
+from exactgame.games.rules.listing import list_tree
 from exactgame.games.tree import TreeGame
 
 RAISES = (2, 4)
@@ -65,4 +65,4 @@ class Leduc(NamedTuple):
 def leduc(ranks: Term) -> TreeGame:
     count = whole("ranks", ranks, 2)
     check_nodes(75 * count * (count**2 - 1))
-    return from_rules(Leduc(count))
+    return list_tree(Leduc(count))

@@ -11,10 +11,14 @@ from typing import NamedTuple
 from exactgame.catalog.rules.sizes import check_nodes, whole
 from exactgame.errors import InputError
 from exactgame.exact.terms import Term
-from exactgame.games.rules import from_rules
+from exactgame.games.rules.lazy import LazyGame
+from exactgame.games.rules.listing import list_tree
 from exactgame.games.tree import TreeGame
 
 CHALLENGE = "liar"
+MAX_BIDS = 1_000
+LARGEST_BUILT = 2_000_000
+"""A tree of more nodes is lazy. Stored answers depend on this, as they spell strategies its way."""
 
 
 class Table:
@@ -77,12 +81,15 @@ def _chance(roll: tuple[int, ...], sides: int) -> Fraction:
     return Fraction(orders, sides ** len(roll))
 
 
-def liars_dice(sides: Term, dice1: Term, dice2: Term, wild: Term) -> TreeGame:
+def liars_dice(sides: Term, dice1: Term, dice2: Term, wild: Term) -> TreeGame | LazyGame:
     faces, face = whole("sides", sides, 1), whole("wild", wild, 0)
     dice = whole("dice1", dice1, 1), whole("dice2", dice2, 1)
     if face > faces:
         raise InputError(f"wild must be a face from 1 to {faces}, or 0 for none")
-    bidding = 2 ** min(faces * sum(dice) + 1, 64) - 1
-    check_nodes(bidding)
-    check_nodes(bidding * math.prod(math.comb(faces + count - 1, count) for count in dice))
-    return from_rules(LiarsDice(Table(faces, dice, face)))
+    if (bids := faces * sum(dice)) > MAX_BIDS:
+        raise InputError(f"the sides times the dice make too many bids; the limit is {MAX_BIDS:,}")
+    first, second = (math.comb(faces + count - 1, count) for count in dice)
+    check_nodes(first * second * bids)
+    nodes = 1 + first + first * second * (2 ** (bids + 1) - 1)
+    start = LiarsDice(Table(faces, dice, face))
+    return LazyGame(start, node_count=nodes) if nodes > LARGEST_BUILT else list_tree(start)

@@ -77,7 +77,7 @@ class TreeKind(FiniteKind[TreeGame, Strategy]):
         return strategies.describe_strategy(game, player, strategy)
 
     def weights(self, game: TreeGame, player: int, strategy: Strategy) -> list[tuple[str, Line]]:
-        return strategies.labelled_weights(game, player, strategy)
+        return strategies.labelled_weights(strategy)
 
     def remarks(self, game: TreeGame) -> Details:
         blocks: list[Block] = []

@@ -182,7 +182,7 @@ def describe_strategy(game: TreeGame, player: int, strategy: Strategy) -> Docume
     return [table, Paragraph(f"Its own moves rule out {left_out}; the JSON answer has them all.")]
 
 
-def labelled_weights(game: TreeGame, player: int, strategy: Strategy) -> list[tuple[str, Line]]:
+def labelled_weights(strategy: Strategy) -> list[tuple[str, Line]]:
     if not isinstance(strategy, Mapping):
         return [(_plan_text(plan), weight) for weight, plan in strategy if weight]
     return [(f"{name}: {a}", p) for name, row in strategy.items() for a, p in row.items() if p]

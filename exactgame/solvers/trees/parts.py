@@ -2,34 +2,43 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TypeAlias
 
 import numpy as np
+from gmpy2 import mpq
 
 from exactgame.exact.numbers import Mpq, to_rational
 from exactgame.exact.terms import Term
 from exactgame.games.tree import CHANCE
-from exactgame.games.tree.sequences import InformationTree, SequenceForm
 from exactgame.polyhedra.highs import basic_variables
 from exactgame.polyhedra.program import Basis, Solution
 from exactgame.polyhedra.solving import solve_program
 from exactgame.solvers.trees.program import sequence_program
-from exactgame.solvers.trees.regret import Array, FloatForm, Levels
+from exactgame.solvers.trees.regret import Array, ExactForm, FloatForm, ranks
 
 Marks: TypeAlias = tuple[Array, Array]
 """The basic columns and the tight rows, among all those of the unrestricted program."""
 
 
 class Part:
-    """The rows and columns of a player's `sequence_program` that belong to the marked sequences."""
+    """The rows and columns of a player's `sequence_program` that belong to the marked sequences.
 
-    def __init__(self, game: FloatForm, player: int, own: Array, other: Array) -> None:
+    `floors` gives the least weight of each own sequence. The value is still one that the player can
+    make sure of against the other marked ones, but need not be the most.
+    """
+
+    def __init__(
+        self, game: FloatForm, player: int, own: Array, other: Array, floors: Array | None = None
+    ) -> None:
         self._game, self._player = game, player
+        self._floors = np.zeros(len(own)) if floors is None else floors
         self.own, self.other = own, other
         self._trees = mine, theirs = game.trees[player], game.trees[1 - player]
         self._columns = np.concatenate([own, [True], theirs.decisions_of(other)])
         self._rows = np.concatenate([other, [True], mine.decisions_of(own)])
         self._cells = np.flatnonzero(own[game.places[player]] & other[game.places[1 - player]])
+        self._values = np.zeros(own.sum())
 
     def _matrix(self) -> tuple[Array, Array, Array]:
         """The start of each row, and the column and the value of each entry."""
@@ -47,7 +56,7 @@ class Part:
         rows, columns = rows.astype(int), columns.astype(int)
         inside = self._rows[rows] & self._columns[columns]
         width = self._columns.sum()
-        flat = _ranks(self._rows)[rows[inside]] * width + _ranks(self._columns)[columns[inside]]
+        flat = ranks(self._rows)[rows[inside]] * width + ranks(self._columns)[columns[inside]]
         flat, repeats = np.unique(flat, return_inverse=True)
         starts = np.searchsorted(flat, width * np.arange(self._rows.sum() + 1))
         return starts, flat % width, np.bincount(repeats, entries[inside])
@@ -56,12 +65,13 @@ class Part:
         """The basis at which HiGHS stops."""
         columns, rows = np.arange(self._columns.sum()), np.arange(self._rows.sum())
         q, e = self.own.sum(), self.other.sum()
-        limits = np.where(columns < q, 0, -np.inf), np.full(len(columns), np.inf)
+        limits = np.full(len(columns), -np.inf), np.full(len(columns), np.inf)
+        limits[0][:q] = self._floors[self.own]
         totals = 1.0 * (rows == e)
         program = 1.0 * (columns == q), limits, self._matrix()
         sides = np.where(rows < e, -np.inf, totals), totals
         marked = start and np.append(start[0][self._columns], ~start[1][self._rows])
-        basic = basic_variables(*program, sides, marked)
+        basic = basic_variables(*program, sides, marked, self._values)
         if basic is None:
             return None
         marks = np.zeros_like(self._columns), np.zeros_like(self._rows)
@@ -78,7 +88,8 @@ class Part:
 
         That starts from this part's basis, with the given reply at each decision that is new.
         """
-        part, (mine, theirs) = Part(self._game, self._player, self.own, other), self._trees
+        part = Part(self._game, self._player, self.own, other, self._floors)
+        mine, theirs = self._trees
         if basis is not None:
             new = theirs.decisions_of(other) & ~theirs.decisions_of(self.other)
             basis = basis[0].copy(), basis[1].copy()
@@ -86,33 +97,41 @@ class Part:
             basis[1][replies[new]] = True
         return part, part.float_basis(basis)
 
-    def solve(self, form: SequenceForm, basis: Marks | None) -> Solution:
+    def solve(self, form: ExactForm, basis: Marks | None, floats: bool = True) -> Solution:
         """The exact solution."""
         player, places = self._player, self._game.places
-        own = _ranks(self.own)[places[player][self._cells]].tolist()
-        other = _ranks(self.other)[places[1 - player][self._cells]].tolist()
+        own = ranks(self.own)[places[player][self._cells]].tolist()
+        other = ranks(self.other)[places[1 - player][self._cells]].tolist()
         gains = self._exact_gains(form, self._cells)
-        trees = _subtree(self._trees[0], self.own), _subtree(self._trees[1], self.other)
+        trees = self._trees[0].subtree(self.own), self._trees[1].subtree(self.other)
         program = sequence_program(*trees, zip(own, other, gains, strict=True))
-        if basis is None:
-            return solve_program(program)
-        columns, rows = (
-            np.flatnonzero(basis[0][self._columns]),
-            np.flatnonzero(basis[1][self._rows]),
+        start = None
+        if basis is not None:
+            tight, basic = basis[1][self._rows], basis[0][self._columns]
+            start = Basis(*(tuple(np.flatnonzero(marks).tolist()) for marks in (tight, basic)))
+        floors = {j: mpq(w) for j, w in enumerate(self._floors[self.own].tolist()) if w}
+        if not floors:
+            return solve_program(program, start=start, floats=floats)
+        bounds = [
+            bound - sum(entry * floors[j] for j, entry in row.items() if j in floors)
+            for row, bound in zip(program.rows, program.bounds, strict=True)
+        ]
+        above = solve_program(replace(program, bounds=bounds), start=start, floats=floats)
+        return replace(
+            above, primal=tuple(x + floors.get(j, 0) for j, x in enumerate(above.primal))
         )
-        return solve_program(program, start=Basis(tuple(rows.tolist()), tuple(columns.tolist())))
 
-    def _exact_gains(self, form: SequenceForm, cells: Array) -> list[Mpq]:
+    def _exact_gains(self, form: ExactForm, cells: Array) -> list[Mpq]:
         """What each of these payoffs gains the player, times its chance."""
         chances = form.chances if self._player == 0 else [-chance for chance in form.chances]
         paid = zip(self._game.places[CHANCE][cells].tolist(), cells.tolist(), strict=True)
         return [chances[sequence] * form.amounts[cell] for sequence, cell in paid]
 
-    def secures(self, form: SequenceForm, solution: Solution) -> bool:
+    def secures(self, form: ExactForm, solution: Solution) -> bool:
         """Whether the solution's weights earn its value against all of the opponent's sequences."""
         own, other = self._game.places[self._player], self._game.places[1 - self._player]
         cells = np.flatnonzero(self.used(solution)[own])
-        weights = map(solution.primal.__getitem__, _ranks(self.own)[own[cells]].tolist())
+        weights = map(solution.primal.__getitem__, ranks(self.own)[own[cells]].tolist())
         losses = [0] * len(self.other)
         for j, gain, weight in zip(
             other[cells].tolist(), self._exact_gains(form, cells), weights, strict=True
@@ -120,9 +139,10 @@ class Part:
             losses[j] -= gain * weight
         return bool(form.trees[1 - self._player].best_totals(losses)[0] == -solution.value)
 
-    def float_weights(self, solution: Solution) -> Array:
-        weights = np.zeros(len(self.own))
-        weights[self.own] = [float(weight) for weight in solution.primal[: self.own.sum()]]
+    def float_weights(self, solution: Solution | None) -> Array:
+        """Those of the solution, or else those at which HiGHS stopped."""
+        weights, count = np.zeros(len(self.own)), len(self._values)
+        weights[self.own] = [*map(float, solution.primal[:count])] if solution else self._values
         return weights
 
     def used(self, solution: Solution) -> Array:
@@ -142,18 +162,3 @@ class Part:
         """The sequences with which the opponent holds the player to their bound."""
         rows = np.flatnonzero(self.other)
         return rows[[bool(weight) for weight in solution.dual[: len(rows)]]]
-
-
-def _ranks(marked: Array) -> Array:
-    """For each marked place, how many marked places come before it."""
-    return marked.cumsum() - 1
-
-
-def _subtree(tree: Levels, marked: Array) -> InformationTree:
-    counts = np.bincount(tree.owners[marked][1:], minlength=len(tree.counts))
-    kept = np.flatnonzero(counts)
-    parents = _ranks(marked)[tree.parents[kept]]
-    part = InformationTree()
-    for decision in zip(kept.tolist(), parents.tolist(), counts[kept].tolist(), strict=True):
-        part.add(*decision)
-    return part
