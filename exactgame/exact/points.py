@@ -108,6 +108,23 @@ def defined(term: Term) -> Term:
     return all_of(*map(defined, args), own)
 
 
+def guarded(condition: Term, last: bool = True) -> Term:
+    """The condition, so written that reading it from the left, as Python does, gives `holds_at`.
+
+    Without this, an alternative that has no value would hide a later one that is true.
+    """
+    if not isinstance(condition, Expr) or is_total(condition):
+        return condition
+    if condition.op == "not":
+        return guarded(negation(condition.args[0]), last)
+    if condition.op == "and":
+        return all_of(*(guarded(part, last) for part in condition.args))
+    if condition.op == "or":
+        *earlier, final = condition.args
+        return any_of(*(guarded(part, False) for part in earlier), guarded(final, last))
+    return condition if last else all_of(defined(condition), condition)
+
+
 def complement(condition: Term) -> Term:
     """The condition that is true at just the points where this one is not."""
     if isinstance(condition, Expr) and condition.op == "not":

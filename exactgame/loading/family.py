@@ -70,6 +70,10 @@ class Family:
             if condition is False:
                 at = f" at {point_text(values)}" if values else ""
                 raise InputError(f"the condition {where} does not hold{at}")
+            if game.integers:
+                from exactgame.exact.points import guarded
+
+                return replace(game, where=guarded(all_of(game.where, condition)))
             return game.restrict(condition)
 
 
@@ -90,8 +94,10 @@ class Request:
         """Whether the user's condition leaves this point of a sweep in."""
         if self.where is True:
             return True
+        from exactgame.exact.points import guarded
+
         try:
-            return substitute(self.where, {**self.settings, **point}) is not False
+            return substitute(guarded(self.where), {**self.settings, **point}) is not False
         except UndefinedError:
             return False
 

@@ -93,3 +93,21 @@ def test_a_sum_in_an_answer_is_python(write):
     answer = json.loads(eg.solve(write("game.toml", f"[game]\n{text}")).render("json"))
     assert eval(answer["pieces"][-1]["value"], {"n": 3}) == pytest.approx(6 / 11)
     assert eg.verify(answer).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    "where",
+    [
+        "1/(n - 1) > 0 or n == 1",
+        "n == 1 or 1/(n - 1) > 0",
+        "n >= 1 and not (1/(n - 1) <= 0 and n != 1)",
+        "n >= 1 and ((n > 5 or 1/(n - 1) > 0) or n == 1)",
+    ],
+)
+@pytest.mark.parametrize(
+    ("game", "claim"), [("matching", {"value_at_most": "1/2"}), ("lee", {"value": "-2/9"})]
+)
+def test_an_alternative_with_no_value_hides_no_other(game, claim, where):
+    (verdict,) = eg.verify({"claim": [{**claim, "where": where}]}, game).claims
+    assert verdict.verdict == "refuted"
+    assert "n = 1" in verdict.reason

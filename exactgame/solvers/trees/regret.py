@@ -224,8 +224,8 @@ class SelfPlay:
     def has_paid(self, used: list[Array]) -> bool:
         """Whether play has cost about as much as programs will, on the sequences in use.
 
-        A program takes time in proportion to the square of their number.
+        A program takes time in proportion to the product of the two players' numbers of them.
         """
         levels = sum(tree.size + _LEVEL_COST * len(tree.levels) for tree in self._game.trees)
         cost = len(self._game.places[0]) + levels
-        return bool(self.rounds * cost >= int(used[0].sum() + used[1].sum()) ** 2)
+        return bool(self.rounds * cost >= 4 * int(used[0].sum()) * int(used[1].sum()))
