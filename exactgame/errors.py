@@ -16,6 +16,10 @@ class UndefinedError(InputError):
     """A formula has no value at the given point, as when it divides by zero."""
 
 
+class TooLargeError(InputError):
+    """A number, or a tree, is too large to be written out."""
+
+
 class UndecidedError(ExactGameError):
     """The question is sound, but no method here settles it. The message says why."""
 

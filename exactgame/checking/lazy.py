@@ -8,7 +8,7 @@ from exactgame.checking.replies import NotAStrategyError
 from exactgame.errors import InputError, excerpt
 from exactgame.games.rules.lazy import LazyGame, action_names, set_name
 from exactgame.games.rules.listing import list_tree
-from exactgame.games.rules.states import after, mover_of
+from exactgame.games.rules.states import after, mover_of, reward_of
 from exactgame.games.tree import Behaviour, TreeGame
 
 
@@ -56,7 +56,7 @@ class _Following(NamedTuple):
         return self.state.payoff()
 
     def reward(self) -> object:
-        return self.state.reward() if hasattr(self.state, "reward") else 0
+        return reward_of(self.state)
 
 
 class _Stuck(NamedTuple):

@@ -158,6 +158,8 @@ def recheck(game: FiniteGame[Any], answer: Field) -> Iterator[tuple[str, Finding
     for key, fact in facts.items():
         if key in answer and answer[key].data != fact:
             yield key, refuted(f"It should be {fact}.")
+    if "recall" in answer and "recall" not in remarks:
+        yield "recall", undecided("This has no place in such an answer, and was not checked.")
     if answer.entries().keys() - {
         "format",
         "game",

@@ -9,7 +9,7 @@ from exactgame.errors import located
 from exactgame.exact.terms import Term, free_names, substitute
 from exactgame.formats.fields import Field
 from exactgame.formats.game_files import Reading
-from exactgame.games.base import Game
+from exactgame.games.base import Game, restricted
 from exactgame.games.matrix import MatrixGame
 from exactgame.loading.family import Family, Settings, scope
 from exactgame.loading.games import mentioned_names, read_let, read_settings, table_family
@@ -126,7 +126,7 @@ class _Reader:
             where = table.get("where", True).condition()
             with located(table.place):
                 game = family.game(given | settings, where, own)
-                extra = substitute(self.context.where, scope(game))
+                extra = restricted(self.context.where, scope(game))
                 self.games[key] = Family.of(game, family.place).game({}, extra, own)
         return self.games[key]
 

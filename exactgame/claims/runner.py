@@ -11,7 +11,7 @@ from exactgame.claims.model import ASSERTIONS, Claim, Finding, undecided
 from exactgame.claims.reading import Context, further_assertions, read_claims
 from exactgame.claims.report import Verdict, Verification
 from exactgame.claims.statements import statement
-from exactgame.errors import InputError, UndecidedError
+from exactgame.errors import InputError, TooLargeError, UndecidedError
 from exactgame.formats.fields import Field
 from exactgame.formats.files import decode, display_name, read_bytes
 from exactgame.formats.json_text import read_json
@@ -88,6 +88,10 @@ def _judge(claim: Claim) -> Finding:
 def _guarded(claim: Claim) -> Finding:
     try:
         return _judge(claim)
+    except TooLargeError as error:
+        if not claim.game.integers and claim.game.kind != "lazy":
+            raise
+        return _given_up(error)  # The search, and not the user, has asked for too much.
     except (UndecidedError, KeyboardInterrupt) as error:
         return _given_up(error)
 

@@ -75,8 +75,8 @@ def _compared(game: Game, row: Field, key: str) -> Finding:
     strategies = [kind.read_strategy(game, p, source.items(2)[p]) for p in PLAYERS]
     if not game.is_numeric:
         strategies = map_leaves(value_at, strategies)
-    supports = [[label for label, _ in kind.weights(game, p, strategies[p])] for p in PLAYERS]
-    if row[key].data == supports:
+    supports = [sorted(label for label, _ in kind.weights(game, p, strategies[p])) for p in PLAYERS]
+    if [sorted(label.text() for label in own.items()) for own in row[key].items()] == supports:
         return proved("They are those of ", "the row's" if stored else "optimal", " strategies.")
     if stored:
         return refuted("They are not those of the row's strategies.")

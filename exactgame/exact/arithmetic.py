@@ -6,7 +6,7 @@ from typing import Any
 
 from gmpy2 import mpz
 
-from exactgame.errors import InputError, UndefinedError
+from exactgame.errors import TooLargeError, UndefinedError
 from exactgame.exact.numbers import Rational, to_rational
 
 MAX_BITS = 4_000_000
@@ -32,7 +32,7 @@ def _bits(number: Rational) -> int:
 
 def _check_bits(bits: int) -> None:
     if bits > MAX_BITS:
-        raise InputError("a number would have more than a million digits, which is the limit")
+        raise TooLargeError("a number would have more than a million digits, which is the limit")
 
 
 def product(*factors: Rational) -> Rational:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, ClassVar, Generic, Self, TypeVar
 
 from exactgame.errors import InputError
 from exactgame.exact.printing import term_text
-from exactgame.exact.terms import Expr, Term, all_of, free_names, substitute
+from exactgame.exact.terms import Expr, Term, all_of, free_names, is_total, substitute
 
 if TYPE_CHECKING:
     from exactgame.games.constrained import ConstrainedGame
@@ -103,7 +103,7 @@ class Game(ABC):
                 raise InputError(f"{name} cannot be set to {value}: the game uses {min(clash)}")
             if name in self.integers and not isinstance(value, Expr) and value.denominator != 1:
                 raise InputError(f"{name} must be a whole number, not {term_text(value)}")
-        where = substitute(self.where, used)
+        where = restricted(self.where, used)
         if where is False:
             raise InputError(f"{point_text(used)} is outside the game's domain, {self.where}")
         changed = self.map_terms(lambda term: substitute(term, used))
@@ -144,6 +144,15 @@ class FiniteGame(Game, Generic[S]):
     @abstractmethod
     def vector_of(self, player: int, strategy: S) -> tuple[Term, ...]:
         """The point of the player's polytope that a strategy stands for."""
+
+
+def restricted(where: Term, values: Mapping[str, Term]) -> Term:
+    """The condition with values put in. An alternative that has no value hides no other."""
+    if not is_total(where):
+        from exactgame.exact.points import guarded
+
+        where = guarded(where)
+    return substitute(where, values)
 
 
 def point_text(values: Mapping[str, Term]) -> str:

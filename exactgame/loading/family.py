@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from exactgame.errors import InputError, UndefinedError, located
 from exactgame.exact.terms import Expr, Term, all_of, free_names, substitute
-from exactgame.games.base import Game, Origin, point_text
+from exactgame.games.base import Game, Origin, point_text, restricted
 
 Settings: TypeAlias = Mapping[str, Term]
 
@@ -57,7 +57,7 @@ class Family:
         self.check_names(settings, where, own)
         with located(self.place):
             values = _resolved({**self.defaults, **settings})
-            if (domain := substitute(self.where, values)) is False:
+            if (domain := restricted(self.where, values)) is False:
                 raise InputError(f"{point_text(values)} is outside the game's domain, {self.where}")
             game = self.build({name: values[name] for name in values if name in self.parameters})
             origin = replace(
@@ -66,14 +66,12 @@ class Family:
                 indices=game.origin.indices,
             )
             game = replace(game, title=self.title or game.title, origin=origin)
-            condition = all_of(domain, substitute(where, scope(game)))
+            condition = all_of(domain, restricted(where, scope(game)))
             if condition is False:
                 at = f" at {point_text(values)}" if values else ""
                 raise InputError(f"the condition {where} does not hold{at}")
             if game.integers:
-                from exactgame.exact.points import guarded
-
-                return replace(game, where=guarded(all_of(game.where, condition)))
+                return replace(game, where=restricted(all_of(game.where, condition), {}))
             return game.restrict(condition)
 
 
@@ -94,10 +92,8 @@ class Request:
         """Whether the user's condition leaves this point of a sweep in."""
         if self.where is True:
             return True
-        from exactgame.exact.points import guarded
-
         try:
-            return substitute(guarded(self.where), {**self.settings, **point}) is not False
+            return restricted(self.where, {**self.settings, **point}) is not False
         except UndefinedError:
             return False
 

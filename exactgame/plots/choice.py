@@ -8,6 +8,7 @@ from exactgame.answers.solving import solve_game
 from exactgame.errors import InputError, UndecidedError
 from exactgame.games.base import FiniteGame, Game
 from exactgame.games.matrix import MatrixGame
+from exactgame.games.rules.lazy import LazyGame
 from exactgame.games.square import SquareGame
 from exactgame.games.tree import TreeGame
 from exactgame.loading.saving import as_matrix
@@ -25,6 +26,8 @@ def draw(game: Game, kind: str | None = None) -> Figure:
 
 
 def _picture(game: Game, kind: str) -> Figure:
+    if isinstance(game, LazyGame) and kind != "strategies":
+        raise game.not_built()
     if kind == "tree" and isinstance(game, TreeGame):
         return trees.tree_picture(game)
     if kind == "value" and len(game.parameters) == 1:

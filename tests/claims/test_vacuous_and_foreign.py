@@ -111,3 +111,18 @@ def test_an_alternative_with_no_value_hides_no_other(game, claim, where):
     (verdict,) = eg.verify({"claim": [{**claim, "where": where}]}, game).claims
     assert verdict.verdict == "refuted"
     assert "n = 1" in verdict.reason
+
+
+def test_an_alternative_with_no_value_hides_no_other_once_the_name_is_set():
+    where = "1/(n - 1) > 0 or n == 1"
+    assert eg.solve("matching", where=where, n=1).value == 1
+    assert len(eg.table("matching", {"n": range(3)}, where=where).rows) == 2
+    game = {"kind": "matrix", "payoffs": [["a + 2"]], "where": "1/a > 0 or a == 0"}
+    assert eg.verify({"game": game, "claim": [{"set": {"a": 0}, "value": 2}]})
+
+
+def test_a_claim_is_refuted_where_the_value_is_too_long_to_write():
+    game = {"kind": "board", "labels": [2, -2, 1, 1], "rounds": "n"}
+    report = eg.verify({"game": game, "claim": [{"value_at_least": "n + n/10**9"}]})
+    assert report.verdict == "refuted"
+    assert "n = 1500000000, the least" in report.claims[0].reason

@@ -156,6 +156,53 @@ def test_without_information_a_set_is_named_by_the_moves():
     assert list(first) == ["start", "1 1", "1 2", "1 3"]
 
 
+class Guess(NamedTuple):
+    """Chance picks one of two outcomes, and player 1 wins 1 by saying which."""
+
+    outcomes: tuple
+    moves: tuple = ()
+
+    def player(self):
+        return ["chance", 1, None][len(self.moves)]
+
+    def actions(self):
+        return [0, 1] if self.moves else self.outcomes
+
+    def play(self, action):
+        return type(self)(self.outcomes, (*self.moves, action))
+
+    def payoff(self):
+        return int(self.outcomes[self.moves[1]] == self.moves[0])
+
+
+@pytest.mark.parametrize("outcomes", [(1, "1"), (((1,), (2, 3)), ((1, 2), (3,))), ("", ())])
+def test_outcomes_that_print_alike_are_still_seen(outcomes):
+    assert eg.solve(eg.from_rules(Guess(outcomes), lazy=True)).value == 1
+
+
+@pytest.mark.parametrize("lazy", [True, False])
+def test_later_states_may_have_methods_that_the_first_lacks(lazy):
+    later = type("Later", (Guess,), {"information": lambda _: "blind", "reward": lambda _: 5})
+    first = type("First", (Guess,), {"play": lambda s, action: later(s.outcomes, (action,))})
+    assert eg.solve(eg.from_rules(first("ab"), lazy=lazy)).value == Fraction(11, 2)
+
+
+def test_equal_sets_have_one_name():
+    hands = {"information": lambda s: frozenset(s.moves[0])}
+    game = eg.from_rules(type("Hands", (Guess,), hands)(((1, 9), (9, 1))), lazy=True)
+    assert list(eg.solve(game).strategies[0]) == ["{1, 9}"]
+
+
+def test_a_text_that_holds_an_address_is_refused():
+    with pytest.raises(eg.InputError, match="give its class a __str__"):
+        eg.solve(eg.from_rules(Guess((object(), object())), lazy=True))
+
+
+def test_a_win_at_once_is_found_among_countless_ties(monkeypatch):
+    monkeypatch.setattr(exploring, "MAX_NODES", 4_000)
+    assert eg.solve("liars-dice", sides=1, dice1=30, timeout=60).value == 1
+
+
 @pytest.mark.parametrize("fault", ["nan", "no basis"])
 def test_wrong_floats_change_nothing(lazy_dice, monkeypatch, fault):
     monkeypatch.setattr(supports, "MOST_NEW_ROWS", 0)
@@ -240,3 +287,9 @@ def test_too_many_plays_that_matter_leave_it_undecided(lazy_dice, monkeypatch):
     monkeypatch.setattr(exploring, "MAX_NODES", 4_000)
     with pytest.raises(eg.UndecidedError, match="over 4,000 nodes"):
         eg.solve("liars-dice", sides=6)
+
+
+def test_a_claim_that_needs_the_whole_tree_leaves_the_others_standing():
+    claims = [{"value": "1/5"}, {"value_at_most": "sqrt(2)"}, {"player": 1, "extreme": []}]
+    report = eg.verify({"claim": claims}, lazily(PENNIES))
+    assert [claim.verdict for claim in report.claims] == ["proved", "undecided", "undecided"]

@@ -185,3 +185,11 @@ def test_dask_gives_the_same_output_although_a_worker_dies(cli, tmp_path):
         run = cli(*SWEEP, "--scheduler", cluster.scheduler_address)
     assert (tmp_path / "died").exists()
     assert (run.code, run.out) == (0, cli(*SWEEP).out)
+
+
+def test_a_trees_supports_verify_in_any_order_and_not_when_changed():
+    table = eg.table("kuhn-poker", {"cards": [3, 4]}, columns="supports,strategies")
+    stored = json.loads(table.render("json"))
+    assert eg.verify(stored).verdict == "proved"
+    stored["rows"][0]["supports"][1].pop()
+    assert eg.verify(stored).verdict == "refuted"

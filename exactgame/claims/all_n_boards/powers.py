@@ -4,6 +4,7 @@ from itertools import islice
 
 from exactgame.checking.boards.cells import Point, cells, first_failure
 from exactgame.errors import UndecidedError
+from exactgame.exact.points import complement
 from exactgame.exact.polynomials import Ring, is_rational_function
 from exactgame.exact.spans import Span
 from exactgame.exact.terms import Expr, Term, all_of, free_names, make, substitute, subterms, symbol
@@ -33,7 +34,8 @@ def _by_bounds(
 ) -> Point | None:
     """Past the first members, let each power be a real unknown within bounds that hold of it.
 
-    Where the claim holds for all such numbers it is proved. The least other n is tried exactly.
+    Where the claim holds for all such numbers it is proved. At the least other n it is refuted if
+    it fails for all of them, and else tried exactly.
     """
     far = span.between(span.first + NEAR * span.step)
     near = span if far is None else Span(span.first, far.first, span.step)
@@ -48,6 +50,8 @@ def _by_bounds(
             return None
         n = suspect[name]
         assert isinstance(n, int)
+        if first_failure(loose[0], complement(loose[1]), name, Span(n, n)) is None:
+            return {key: at for key, at in suspect.items() if symbol(key) not in unknowns.values()}
         if point := first_failure(hypothesis, claim, name, Span(n, n)):
             return point
         far = far.between(n + 1)

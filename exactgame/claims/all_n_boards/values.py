@@ -13,11 +13,11 @@ from exactgame.claims.all_n_boards.knowledge import bounds_of, first_member, the
 from exactgame.claims.all_n_boards.powers import first_wrong
 from exactgame.claims.all_n_boards.proofs import proof
 from exactgame.claims.model import Finding, proved, refuted, undecided
-from exactgame.errors import UndefinedError
+from exactgame.errors import TooLargeError, UndefinedError
 from exactgame.exact.points import value_at
 from exactgame.exact.printing import term_text
 from exactgame.exact.spans import Span, joined_spans
-from exactgame.exact.terms import Expr, Term, all_of, make
+from exactgame.exact.terms import Expr, Term, all_of, free_names, make
 from exactgame.games.base import PLAYERS
 from exactgame.games.board.fading import FadingFlow, Strategy
 from exactgame.games.board.game import BoardGame, Mixture
@@ -97,15 +97,22 @@ def _wrong(
     exact: bool = True,
 ) -> Finding:
     point = strategies.whole_point(game, point, stated)
-    value = value_at(known[1], point)
+    value = _value_or_formula(known[1], point)
     try:
-        ending: Line = (denial, _readable(value_at(stated, point), stated), ".")
+        ending: Line = (denial, _readable(_value_or_formula(stated, point), stated), ".")
     except UndefinedError:
         ending = "and the formula that is claimed has none."
     witness: dict[str, Any] = {"at": strategies.witness(point)}
-    witness |= {"value": term_text(value)} if exact else {}
+    witness |= {"value": term_text(value)} if exact and not free_names(value) else {}
     shown = known[0], _readable(value, known[1]), ", "
     return refuted(strategies.place(game, point, least), shown, ending, **witness)
+
+
+def _value_or_formula(formula: Term, point: Any) -> Term:
+    try:
+        return value_at(formula, point)
+    except TooLargeError:
+        return formula
 
 
 def _readable(number: Term, formula: Term) -> Term:

@@ -16,21 +16,19 @@ from exactgame.running import progress, tick
 MAX_DEPTH = 1_000_000
 
 
-class TooManyNodesError(InputError):
-    """A tree has more than `MAX_NODES` nodes."""
-
-
 def list_tree(
     start: object, title: str = "", order: Callable[[Any], Any] | None = None
 ) -> TreeGame:
     builder = _Builder(start)
     try:
         builder.walk()
-    except TooManyNodesError:
-        raise
     except InputError as error:
         raise type(error)(f"{builder.place()}: {error}") from None
     return builder.game(title, order)
+
+
+class _Alone:
+    """Stands for the information at a node that is a set of its own."""
 
 
 class _Builder:
@@ -38,7 +36,6 @@ class _Builder:
 
     def __init__(self, start: Any) -> None:
         self._start = start
-        self._informed = hasattr(start, "information")
         self._infosets: list[Infoset] = []
         self._actions: list[tuple[Any, ...]] = []
         self._known: tuple[dict[Hashable, int], ...] = ({}, {}, {})
@@ -52,7 +49,7 @@ class _Builder:
 
     def walk(self) -> None:
         state, path, nodes, payoffs = self._start, self._path, self._nodes, self._payoffs
-        rewarded, term = hasattr(state, "reward"), self._amounts.term
+        term = self._amounts.term
         while True:
             if (player := state.player()) is None:
                 nodes.append(LEAF)
@@ -63,7 +60,7 @@ class _Builder:
                     return
             else:
                 actions = self._move(state, states.mover_of(player))
-                payoffs.append(term(state.reward()) if rewarded else 0)
+                payoffs.append(term(states.reward_of(state)))
                 path.append([state, actions, 0])
             if len(nodes) % 4096 == 0:
                 self._check_size()
@@ -77,7 +74,7 @@ class _Builder:
         if len(self._path) > MAX_DEPTH:
             raise InputError(f"a play has more than {MAX_DEPTH:,} moves; do the rules end it?")
         if len(self._nodes) > MAX_NODES:
-            raise TooManyNodesError(
+            raise InputError(
                 f"the tree has more than {MAX_NODES:,} nodes, which is the limit; "
                 "from_rules(..., lazy=True) solves a game without building all of it"
             )
@@ -86,8 +83,8 @@ class _Builder:
         """Add the state's node to its information set, and give its actions in that set's order."""
         offered = state.actions()
         actions = states.listed(offered)
-        labelled = mover != CHANCE and self._informed
-        seen = state.information() if labelled else len(self._nodes)
+        labelled = mover != CHANCE and hasattr(state, "information")
+        seen = state.information() if labelled else _Alone()
         known = self._known[mover]
         index = states.numbered(known, seen, len(self._infosets))
         if index == len(self._infosets):
@@ -105,9 +102,12 @@ class _Builder:
 
     def game(self, title: str, order: Callable[[Any], Any] | None) -> TreeGame:
         infosets, nodes = self._infosets, self._nodes
-        if order is not None and self._informed:
-            listed = [known[seen] for known in self._known[:2] for seen in sorted(known, key=order)]
-            listed += self._known[CHANCE].values()
+        if order is not None:
+            listed = []
+            for known in self._known:
+                labelled = [seen for seen in known if not isinstance(seen, _Alone)]
+                listed += [known[seen] for seen in sorted(labelled, key=order)]
+                listed += [index for seen, index in known.items() if isinstance(seen, _Alone)]
             moved = {old: new for new, old in enumerate(listed)} | {LEAF: LEAF}
             infosets, nodes = [infosets[old] for old in listed], [moved[old] for old in nodes]
         chances = (p for infoset in infosets for p in infoset.probabilities)

@@ -40,7 +40,13 @@ def label_of(value: object) -> str:
     """The text of an action or of a player's information. A tuple gives its parts, spaced."""
     if isinstance(value, tuple):
         return " ".join(filter(None, map(label_of, value)))
+    if isinstance(value, frozenset):
+        return "{" + ", ".join(sorted(map(label_of, value))) + "}"
     return str(value)
+
+
+def reward_of(state: Any) -> object:
+    return state.reward() if hasattr(state, "reward") else 0
 
 
 def mover_of(player: object) -> int:

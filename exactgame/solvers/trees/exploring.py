@@ -54,6 +54,8 @@ class _Side:
         """By the decision at which they lie."""
         self.strays: dict[int, list[_Fork]] = defaultdict(list)
         """The opponent's forks, by the sequence with which this player has strayed."""
+        self.openings = [0]
+        """For each sequence, how many actions of the opponent wait there to be explored."""
 
     def decide(self, state: Any, parent: int) -> tuple[int, tuple[Any, ...]]:
         """The state's decision, and its actions in that decision's order."""
@@ -62,6 +64,7 @@ class _Side:
         if decision == count:
             self.first.append((state, actions))
             self.owners += [decision] * len(self.tree.add(decision, parent, len(actions)))
+            self.openings += [0] * len(actions)
             self.following[parent].append(decision)
             if parent in self.kept:
                 self.kept.add(self.default(decision))
@@ -117,7 +120,6 @@ class Explored:
         self.chances: list[Mpq] = [mpq(1)]
         self.nodes = 0
         self._reader = states.Amounts()
-        self._rewarded = hasattr(game.root, "reward")
         self._waiting: list[_Node] = [(game.root, 0, 0, 0, 0)]
         self._explore()
 
@@ -164,7 +166,7 @@ class Explored:
         state, first, second, chance, depth = node
         check_length(depth)
         mover = states.mover_of(state.player())
-        paid = state.payoff() if mover == LEAF else state.reward() if self._rewarded else 0
+        paid = state.payoff() if mover == LEAF else states.reward_of(state)
         if amount := _rational(self._reader.term(paid)):
             self.amounts.append(amount)
             self.places[0].append(first)
@@ -183,6 +185,7 @@ class Explored:
                 self._play(mover, fork, side.kept.intersection(fork.span))
                 side.forks[decision].append(fork)
                 other.strays[opposing].append(fork)
+                other.openings[opposing] += len(actions)
 
     def _deal(self, node: _Node) -> None:
         state, first, second, chance, depth = node

@@ -86,7 +86,7 @@ class _Search:
             play, used = self._play()
             (inner, outer), better = self._gaps_and_better_actions()
             progress(f"{self.explored.nodes:,} nodes explored")
-            if not (self.keep(better) and outer > 1.5 * inner):
+            if not (self.keep(better) and outer > 1.5 * inner + supports.TOLERANCE):
                 self._rounds += self._rounds // 3
                 if play.has_paid(used):
                     return used
@@ -113,7 +113,10 @@ class _Search:
             gains = self.form.gains(player, opposing)
             gaps += [tree.best_totals(g)[0] for g in (np.where(kept, gains, -np.inf), gains)]
             best = np.zeros_like(kept)
-            best[tree.best_sequences(gains + supports.TOLERANCE * kept)] = True
+            # Of equally good actions, take a kept one, or else the one that opens the fewest.
+            openings = np.array(self.explored.sides[player].openings)
+            bonus = np.where(kept, 1, -openings / (openings.max() + 1))
+            best[tree.best_sequences(gains + supports.TOLERANCE * bonus)] = True
             places = self.form.places
             best &= tree.leading_to(places[player][opposing[places[1 - player]] > 0])
             reached = self.weights[player] > _IN_EARNEST
