@@ -100,6 +100,13 @@ def _trees() -> Iterator[Workload]:
     yield dice(7, "SoPlex tuned", "QSopt_ex -d 9")
 
 
+def _lazy_trees() -> Iterator[Workload]:
+    for sides, wild in ((5, 0), (5, 5), (6, 0), (7, 0)):
+        settings = "--set=dice1=2", f"--set=sides={sides}", f"--set=wild={wild}"
+        name = f"two-dice-{sides}" + "-wild" * bool(wild)
+        yield Workload(name, options=("liars-dice", *settings))
+
+
 def _enumerations() -> Iterator[Workload]:
     games = [
         Workload("kuhn-27x64", convert=("kuhn-poker", "--as", "reduced-form"), peers=("lrs",)),
@@ -140,6 +147,7 @@ SECTIONS = (
     Section("matrices", "Matrices", tuple(_matrices()), PROGRAM_PEERS),
     Section("hard", "Matrices that are hard for floats", tuple(_hard_games()), (*QSOPT, *SOPLEX)),
     Section("trees", "Trees", tuple(_trees()), (*QSOPT, *SOPLEX, "Gambit", *HIGHS)),
+    Section("lazy", "Lazy trees", tuple(_lazy_trees())),
     Section("all", "All extreme strategies", tuple(_enumerations()), VERTEX_PEERS),
     Section(
         "reduced",
