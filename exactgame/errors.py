@@ -17,7 +17,7 @@ class UndefinedError(InputError):
 
 
 class TooLargeError(InputError):
-    """A number, or a tree, is too large to be written out."""
+    """A number that was worked out, or a lazy tree, is too large to be written out."""
 
 
 class UndecidedError(ExactGameError):

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
-from exactgame.errors import InputError, UndefinedError, excerpt
+from exactgame.errors import InputError, TooLargeError, UndefinedError, excerpt
 from exactgame.exact.numbers import parse_number
 from exactgame.exact.ranges import IndexSet, Range
 from exactgame.exact.terms import (
@@ -92,7 +92,8 @@ def _parse(text: str, rule: Callable[["_Parser"], _T]) -> _T:
             if isinstance(part, Expr):
                 substitute(part, {})
     except InputError as error:
-        raise type(error)(f"cannot read {excerpt(text)}: {error}") from None
+        kind = InputError if isinstance(error, TooLargeError) else type(error)
+        raise kind(f"cannot read {excerpt(text)}: {error}") from None
     return result
 
 

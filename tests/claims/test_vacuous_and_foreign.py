@@ -126,3 +126,5 @@ def test_a_claim_is_refuted_where_the_value_is_too_long_to_write():
     report = eg.verify({"game": game, "claim": [{"value_at_least": "n + n/10**9"}]})
     assert report.verdict == "refuted"
     assert "n = 1500000000, the least" in report.claims[0].reason
+    with pytest.raises(eg.InputError, match="million digits"):
+        eg.verify({"game": game, "claim": [{"value": "9^9^9^9"}]})
