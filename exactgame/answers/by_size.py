@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from exactgame.answers.pieces import Piece, alternatives
-from exactgame.exact.inequalities import MIRRORED
+from exactgame.exact.inequalities import MIRRORED, turned
 from exactgame.exact.intervals import is_univariate, solution_set
 from exactgame.exact.polynomials import is_rational_function, simplified
 from exactgame.exact.terms import Expr, Term, all_of, free_names, make, subterms, symbol
@@ -43,7 +43,7 @@ def value_by_size(game: Game, pieces: Sequence[Piece]) -> Iterator[Block]:
 
 def _turns(condition: Term) -> list[Term]:
     if isinstance(condition, Expr) and condition.op in MIRRORED:
-        return [condition, Expr(MIRRORED[condition.op], condition.args[::-1])]
+        return [condition, turned(condition)]
     return [condition]
 
 

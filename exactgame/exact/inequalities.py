@@ -57,10 +57,15 @@ def chained(conditions: Iterable[Term]) -> Term:
     return all_of(*ordered)
 
 
+def turned(comparison: Expr) -> Expr:
+    """The same comparison, with its sides exchanged."""
+    return Expr(MIRRORED[comparison.op], comparison.args[::-1])
+
+
 def _rising(condition: Term) -> Expr | None:
     if not isinstance(condition, Expr) or condition.op not in ("<", "<=", ">=", ">"):
         return None
-    return condition if "<" in condition.op else Expr(MIRRORED[condition.op], condition.args[::-1])
+    return condition if "<" in condition.op else turned(condition)
 
 
 def interval_condition(intervals: Intervals, name: str, spell: Callable[[Real], Term]) -> Term:

@@ -120,7 +120,8 @@ def _reduced(condition: Term, context: Term) -> Term:
         else:
             # Alternatives within an alternative need only serve where the outer ones do not.
             nested = any(len(parts_of(each, "or")) > 1 for each in parts_of(parts[k], "and"))
-            parts[k] = _reduced(parts[k], all_of(context, *map(complement, others * nested)))
+            elsewhere = map(complement, others) if nested else ()
+            parts[k] = _reduced(parts[k], all_of(context, *elsewhere))
     if not conjunction and implies(context, any_of(*parts)):
         return True
     return make(condition.op, *parts)
