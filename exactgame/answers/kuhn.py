@@ -9,7 +9,6 @@ from exactgame.errors import CheckFailedError, InputError
 from exactgame.exact.numbers import from_python, parse_number
 from exactgame.exact.terms import Term
 from exactgame.games.base import Game
-from exactgame.games.rules.lazy import LazyGame
 from exactgame.games.tree import Behaviour, Mixture, Strategy, TreeGame, WeightedPlan
 from exactgame.games.tree.kuhn import to_behaviour, to_mixture
 from exactgame.games.tree.recall import forgetting
@@ -53,8 +52,7 @@ def _number(value: object) -> Term:
 
 
 def _checked(game: Game, player: int, strategy: Strategy) -> TreeGame:
-    if isinstance(game, LazyGame):
-        raise game.not_built()
+    game.check_built()
     if not isinstance(game, TreeGame) or player not in (1, 2):
         raise InputError("Kuhn's theorem needs a game tree, and the player 1 or 2")
     if lapse := forgetting(game, player - 1):

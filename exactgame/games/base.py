@@ -79,6 +79,10 @@ class Game(ABC):
         """What the parameters must satisfy for this to be a game, such as chances being >= 0."""
         return True
 
+    def check_built(self) -> None:
+        """Refuse work that needs the whole game, if only its rules are held."""
+        return
+
     @cached_property
     def _formulas(self) -> tuple[Expr, ...]:
         return tuple(term for term in self.terms() if isinstance(term, Expr))

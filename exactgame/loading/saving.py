@@ -8,7 +8,6 @@ from exactgame.formats.json_text import json_text
 from exactgame.formats.toml_text import game_toml
 from exactgame.games.base import Game
 from exactgame.games.matrix import MatrixGame
-from exactgame.games.rules.lazy import LazyGame
 from exactgame.kinds.display import game_heading
 from exactgame.kinds.registry import kind_of
 from exactgame.loading.tables import FORMAT, whole_table
@@ -44,8 +43,7 @@ def as_matrix(game: Game) -> MatrixGame:
 
 def game_file(game: Game, format: str) -> str | bytes:
     """The contents of a file that holds the game, in one of `GAME_FORMATS`."""
-    if isinstance(game, LazyGame):
-        raise game.not_built()
+    game.check_built()
     if format == "toml":
         return game_toml(whole_table(game), FORMAT)
     if format == "json":

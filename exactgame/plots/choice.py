@@ -8,7 +8,6 @@ from exactgame.answers.solving import solve_game
 from exactgame.errors import InputError, UndecidedError
 from exactgame.games.base import FiniteGame, Game
 from exactgame.games.matrix import MatrixGame
-from exactgame.games.rules.lazy import LazyGame
 from exactgame.games.square import SquareGame
 from exactgame.games.tree import TreeGame
 from exactgame.loading.saving import as_matrix
@@ -26,8 +25,8 @@ def draw(game: Game, kind: str | None = None) -> Figure:
 
 
 def _picture(game: Game, kind: str) -> Figure:
-    if isinstance(game, LazyGame) and kind != "strategies":
-        raise game.not_built()
+    if kind != "strategies":
+        game.check_built()
     if kind == "tree" and isinstance(game, TreeGame):
         return trees.tree_picture(game)
     if kind == "value" and len(game.parameters) == 1:

@@ -15,7 +15,6 @@ from exactgame.errors import CheckFailedError, OutOfTimeError, UndecidedError
 from exactgame.formats.fields import Json
 from exactgame.games.base import PLAYERS, FiniteGame
 from exactgame.games.matrix import MatrixGame
-from exactgame.games.rules.lazy import LazyGame
 from exactgame.kinds.base import Details
 from exactgame.kinds.registry import finite_kind_of
 from exactgame.report.document import Block, Document, Heading, Line, Paragraph, Table
@@ -123,8 +122,7 @@ def paired_data(details: Sequence[Details]) -> dict[str, Json]:
 
 def solve(game: FiniteGame[Any], options: Options) -> ExtremeSolution:
     """List the extreme strategies. Once the value is known, a run cut short still answers."""
-    if isinstance(game, LazyGame):
-        raise game.not_built()
+    game.check_built()
     solution = numeric.solve(game, options)
     pair: Sequence[Listing] = ()
     kernels: Sequence[Sequence[Kernel]] = ((), ())

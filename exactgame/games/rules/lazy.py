@@ -52,6 +52,9 @@ class LazyGame(FiniteGame[Behaviour]):
     def vector_of(self, player: int, strategy: Behaviour) -> tuple[Term, ...]:
         raise self.not_built()
 
+    def check_built(self) -> None:
+        raise self.not_built()
+
     def not_built(self) -> TooLargeError:
         count = f", with {self.node_count:,} nodes," if self.node_count else ""
         return TooLargeError(
