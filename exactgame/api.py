@@ -216,9 +216,9 @@ def plot(
     **parameters: Any,
 ) -> Figure:
     """The picture that suits the game, as a matplotlib figure; also saved, if `path` is given."""
+    from exactgame.drawing.figures import figure_bytes
     from exactgame.formats.files import format_of, write_file
     from exactgame.plots.choice import draw
-    from exactgame.plots.figures import figure_bytes
 
     if not isinstance(path, str | os.PathLike | None):
         raise InputError("the path must be a file's name; for a stream, call the figure's savefig")

@@ -56,7 +56,7 @@ class AllNAnswer(PiecewiseAnswer):
     @cached_property
     def _values(self) -> list[tuple[Term, Term]]:
         """Each formula for the value, with its whole region. A small case joins one that fits."""
-        from exactgame.solvers.formulas.domains import union
+        from exactgame.kinds.formula.search.domains import union
 
         regions: dict[Term, list[Term]] = {}
         for piece in sorted(self._pieces, key=lambda piece: bool(_point_of(piece))):

@@ -10,9 +10,9 @@ from exactgame import running
 from exactgame.answers.all_n import MAX_DESCRIBED, AllNAnswer
 from exactgame.answers.base import Answer, Options
 from exactgame.answers.pieces import Piece
-from exactgame.checking.boards.cells import first_failure
-from exactgame.checking.boards.guarantees import check_guarantee
-from exactgame.checking.boards.rounds import Rounds, domain_of
+from exactgame.checking.board.guarantees import check_guarantee
+from exactgame.checking.board.rounds import Rounds, domain_of
+from exactgame.checking.cells import first_failure
 from exactgame.errors import CheckFailedError, InputError, OutOfTimeError, UndecidedError
 from exactgame.exact.leaves import map_leaves
 from exactgame.exact.points import complement, value_at
@@ -23,11 +23,11 @@ from exactgame.formats.fields import Json
 from exactgame.games.base import PLAYERS, point_text
 from exactgame.games.board.fading import FadingFlow, Strategy
 from exactgame.games.board.game import BoardGame, Mixture
-from exactgame.kinds.board import KIND
+from exactgame.kinds.board.kind import KIND
+from exactgame.kinds.board.search.fixed import MAX_WRITTEN_OUT
+from exactgame.kinds.board.search.theorems import Part, Theorem, find_theorem
 from exactgame.kinds.board.strategies import notation
 from exactgame.report.document import Document, Line, Paragraph
-from exactgame.solvers.boards.fixed import MAX_WRITTEN_OUT
-from exactgame.solvers.boards.theorems import Part, Theorem, find_theorem
 
 MAX_SPELLED_ROUNDS = 100
 """With parameters, longer paths stay patterns, which the checker takes by induction."""

@@ -11,8 +11,8 @@ from exactgame.answers.all_n import AllNAnswer
 from exactgame.answers.base import Options
 from exactgame.answers.numeric import Solution
 from exactgame.answers.pieces import Piece
-from exactgame.checking.formulas.templates import Mixture, side
-from exactgame.checking.formulas.written import weights_at
+from exactgame.checking.cases.templates import Mixture, side
+from exactgame.checking.cases.written import weights_at
 from exactgame.errors import CheckFailedError, InputError
 from exactgame.exact.leaves import map_leaves
 from exactgame.exact.points import holds_at, value_at
@@ -22,13 +22,13 @@ from exactgame.formats.fields import Json
 from exactgame.games.base import PLAYERS
 from exactgame.games.formula import FormulaGame
 from exactgame.games.matrix import MatrixGame
-from exactgame.kinds import mixtures
+from exactgame.kinds.formula import mixtures
+from exactgame.kinds.formula.search.discovery import Discovery, Theorem
+from exactgame.kinds.formula.search.domains import pinned
+from exactgame.kinds.formula.search.samples import MAX_CHOICES, choices_at
+from exactgame.kinds.formula.search.small_cases import small_cases
 from exactgame.report.document import Document, Line, Paragraph
 from exactgame.running import unlimited
-from exactgame.solvers.formulas.discovery import Discovery, Theorem
-from exactgame.solvers.formulas.domains import pinned
-from exactgame.solvers.formulas.samples import MAX_CHOICES, choices_at
-from exactgame.solvers.formulas.small_cases import small_cases
 
 
 @dataclass(frozen=True, repr=False)

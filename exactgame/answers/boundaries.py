@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from exactgame.exact.algebraic import Real, Root, enclosure, real_term
-from exactgame.exact.inequalities import interval_condition
 from exactgame.exact.intervals import is_univariate, solution_set
 from exactgame.exact.numbers import decimal_text
 from exactgame.exact.points import real_at
 from exactgame.exact.terms import Expr, Term, free_names, symbol
 from exactgame.report.document import Bullets, Document, Paragraph
+from exactgame.solvers.inequalities import interval_condition
 
 LONGEST_END = 24
 """An irrational end that takes more characters is given a name."""

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from exactgame.answers.pieces import Piece, alternatives
-from exactgame.exact.inequalities import MIRRORED, turned
 from exactgame.exact.intervals import is_univariate, solution_set
 from exactgame.exact.polynomials import is_rational_function, simplified
 from exactgame.exact.terms import Expr, Term, all_of, free_names, make, subterms, symbol
 from exactgame.games.base import Game
 from exactgame.report.document import Block, Cases, Line, Paragraph, joined
 from exactgame.solvers.conditions import parts_of
+from exactgame.solvers.inequalities import MIRRORED, turned
 
 _SHORTEST_NAMED = 30
 """A polynomial of this many characters is given a name, if it stands in several cases."""

@@ -18,12 +18,12 @@ from exactgame.exact.algebraic import real_term
 from exactgame.exact.intervals import bounded_set, difference, is_univariate, member, solution_set
 from exactgame.exact.leaves import leaves
 from exactgame.exact.points import Point, complement, defined
-from exactgame.exact.polynomials import Quotient, Ring, atoms_of, dot
+from exactgame.exact.polynomials import RationalFunction, Ring, atoms_of, dot
 from exactgame.exact.terms import Expr, Term, all_of, free_names, make, symbol
 from exactgame.games.base import PLAYERS, FiniteGame
 from exactgame.games.constrained import Polytope, Vector
 
-Bound: TypeAlias = tuple[Quotient, str]
+Bound: TypeAlias = tuple[RationalFunction, str]
 """A function, and how it must compare with zero."""
 
 
@@ -124,12 +124,17 @@ class RegionChecker:
         return broken_bound(region, ring, alternatives, guards)
 
     def _bounds(
-        self, ring: Ring, player: int, vector: Sequence[Quotient], amount: Term, dual: Vector
+        self,
+        ring: Ring,
+        player: int,
+        vector: Sequence[RationalFunction],
+        amount: Term,
+        dual: Vector,
     ) -> Iterator[Bound]:
         """A'x - F'q >= 0 and f'q - v >= 0, or for the second player Ay - E'p <= 0, e'p - v <= 0."""
         opponent, op = self.constrained.polytopes[1 - player], (">=", "<=")[player]
         multipliers = list(map(ring.quotient, dual))
-        sums: dict[int, list[tuple[Quotient, Quotient]]] = defaultdict(list)
+        sums: dict[int, list[tuple[RationalFunction, RationalFunction]]] = defaultdict(list)
         for i, row in enumerate(self.constrained.payoffs):
             for j, payoff in row.items():
                 own, other = (i, j) if player == 0 else (j, i)
@@ -179,8 +184,8 @@ def _failures(region: Term, ring: Ring, bounds: Sequence[Bound], guard: Term) ->
     """Conditions that together hold where, in the region, the guard or a bound fails."""
     yield all_of(region, complement(guard))
     for function, op in dict.fromkeys(bounds):
-        bottom = ring.expanded(function.bottom)
-        for side, top in ((">", function.top), ("<", -function.top), ("==", None)):
+        bottom = ring.expanded(function.denominator)
+        for side, top in ((">", function.numerator), ("<", -function.numerator), ("==", None)):
             if _is_possible(there := all_of(region, make(side, bottom, 0))):
                 holds = top is not None and make(op, ring.expanded(top), 0)
                 yield all_of(there, complement(holds))
@@ -193,5 +198,7 @@ def _is_plain(*conditions: Term) -> bool:
     return all(isinstance(each, bool) or is_univariate(each) for each in conditions)
 
 
-def _stated(ring: Ring, function: Quotient, op: str) -> Term:
-    return make(op, make("/", ring.expanded(function.top), ring.expanded(function.bottom)), 0)
+def _stated(ring: Ring, function: RationalFunction, op: str) -> Term:
+    return make(
+        op, make("/", ring.expanded(function.numerator), ring.expanded(function.denominator)), 0
+    )

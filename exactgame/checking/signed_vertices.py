@@ -12,7 +12,7 @@ from typing import NamedTuple
 from exactgame.checking.regions import Bound
 from exactgame.errors import UndecidedError
 from exactgame.exact.algebraic import Real, sign_at
-from exactgame.exact.polynomials import Poly, Quotient, Ring, dot
+from exactgame.exact.polynomials import Poly, RationalFunction, Ring, dot
 from exactgame.games.constrained import ConstrainedGame, Polytope
 from exactgame.running import tick
 
@@ -35,21 +35,26 @@ class SignedEnumerator:
         self.signs: dict[Bound, None] = {}
 
     def vertices(
-        self, player: int, value: Quotient, opposing: Sequence[Quotient]
-    ) -> list[list[Quotient]]:
+        self, player: int, value: RationalFunction, opposing: Sequence[RationalFunction]
+    ) -> list[list[RationalFunction]]:
         """The vertices of the player's optimal set, given an optimal strategy of the opponent."""
         ring, polytopes = self._ring, self._game.polytopes
         rays = self._polytope(polytopes[player], self._gain(player, opposing, value))
         for number, reply in enumerate(self._polytope(polytopes[1 - player])):
-            *weights, scale = (Quotient(entry, ring.one) for entry in reply.coordinates)
+            *weights, scale = (RationalFunction(entry, ring.one) for entry in reply.coordinates)
             rays = self._cut(rays, self._gain(player, weights, value * scale), -1 - number)
         if any(polytopes[player].size in ray.tight for ray in rays):
             raise UndecidedError(f"player {player + 1}'s optimal strategies are unbounded")
-        return [[Quotient.of(x, ray.coordinates[-1]) for x in ray.coordinates[:-1]] for ray in rays]
+        return [
+            [RationalFunction.of(x, ray.coordinates[-1]) for x in ray.coordinates[:-1]]
+            for ray in rays
+        ]
 
-    def _gain(self, player: int, reply: Sequence[Quotient], amount: Quotient) -> list[Quotient]:
+    def _gain(
+        self, player: int, reply: Sequence[RationalFunction], amount: RationalFunction
+    ) -> list[RationalFunction]:
         """The linear form of what the player gains over the amount, against this reply."""
-        sums: list[list[tuple[Quotient, Quotient]]]
+        sums: list[list[tuple[RationalFunction, RationalFunction]]]
         sums = [[] for _ in range(self._game.polytopes[player].size)]
         for i, row in enumerate(self._game.payoffs):
             for j, payoff in row.items():
@@ -59,7 +64,7 @@ class SignedEnumerator:
         form = [*(dot(pairs, self._ring.quotient(0)) for pairs in sums), -amount]
         return form if player == 0 else [-entry for entry in form]
 
-    def _polytope(self, polytope: Polytope, *level: list[Quotient]) -> list[_Ray]:
+    def _polytope(self, polytope: Polytope, *level: list[RationalFunction]) -> list[_Ray]:
         """The rays of the polytope's cone on which the forms in `level` are zero."""
         ring, size = self._ring, polytope.size
         every = range(size + 1)
@@ -71,11 +76,15 @@ class SignedEnumerator:
             rays = self._cut(rays, list(map(ring.quotient, form)), None)
         return reduce(lambda kept, form: self._cut(kept, form, None), level, rays)
 
-    def _cut(self, rays: list[_Ray], form: Sequence[Quotient], number: int | None) -> list[_Ray]:
+    def _cut(
+        self, rays: list[_Ray], form: Sequence[RationalFunction], number: int | None
+    ) -> list[_Ray]:
         """The rays of the part of a cone where the form is >= 0, or is 0 if it has no number."""
-        common = reduce(lambda c, e: c * (e.bottom / e.bottom.gcd(c)), form, self._ring.one)
+        common = reduce(
+            lambda c, e: c * (e.denominator / e.denominator.gcd(c)), form, self._ring.one
+        )
         common *= self._sign(common)
-        whole = [entry.top * (common / entry.bottom) for entry in form]
+        whole = [entry.numerator * (common / entry.denominator) for entry in form]
         sides: dict[int, list[tuple[_Ray, Poly]]] = {-1: [], 0: [], 1: []}
         for ray in rays:
             level = sum(a * x for a, x in zip(whole, ray.coordinates, strict=True))
@@ -103,5 +112,5 @@ class SignedEnumerator:
         sign = sign_at(polynomial, self._point)
         if not polynomial.is_constant():
             scaled = polynomial / abs(polynomial.leading_coefficient()) * (sign or 1)
-            self.signs[Quotient(scaled, self._ring.one), ">" if sign else "=="] = None
+            self.signs[RationalFunction(scaled, self._ring.one), ">" if sign else "=="] = None
         return sign

@@ -91,7 +91,7 @@ def table(arguments: Namespace) -> Result:
 
 
 def plot(arguments: Namespace) -> Any:
-    from exactgame.plots.figures import check_format, figure_bytes
+    from exactgame.drawing.figures import check_format, figure_bytes
 
     check_format(arguments.format)
     return _about_game(

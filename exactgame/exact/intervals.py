@@ -19,7 +19,7 @@ from exactgame.exact.algebraic import (
     univariate,
 )
 from exactgame.exact.points import divisors, negation
-from exactgame.exact.polynomials import Quotient, Ring, is_rational_function
+from exactgame.exact.polynomials import RationalFunction, Ring, is_rational_function
 from exactgame.exact.terms import COMPARISONS, Expr, Term
 from exactgame.running import tick
 
@@ -118,7 +118,9 @@ def _comparison_set(comparison: Expr, within: Intervals) -> Intervals:
     ring = Ring(comparison.names)
     try:
         left, right = map(ring.quotient, comparison.args)
-        poles = [ring.quotient(each).top for side in comparison.args for each in divisors(side)]
+        poles = [
+            ring.quotient(each).numerator for side in comparison.args for each in divisors(side)
+        ]
     except UndefinedError:
         return ()
     for pole in poles:
@@ -126,12 +128,12 @@ def _comparison_set(comparison: Expr, within: Intervals) -> Intervals:
     return bounded_set([(left - right, comparison.op)], within)
 
 
-def bounded_set(bounds: Iterable[tuple[Quotient, str]], within: Intervals) -> Intervals:
+def bounded_set(bounds: Iterable[tuple[RationalFunction, str]], within: Intervals) -> Intervals:
     """The part of `within` where each function of one name has a value that compares so with 0."""
-    for bottom, group in groupby(bounds, lambda bound: bound[0].bottom):
+    for bottom, group in groupby(bounds, lambda bound: bound[0].denominator):
         positive, negative = (_sign_set(univariate(bottom), op, within) for op in "><")
         for function, op in group:
-            top = univariate(function.top)
+            top = univariate(function.numerator)
             positive, negative = _sign_set(top, op, positive), _sign_set(-top, op, negative)
         within = union(positive + negative)
     return within

@@ -89,16 +89,16 @@ class Sweep:
             if (wide := next((each for each in self._left if not is_point(*each)), None)) is None:
                 break
             x: Real = rational_between(wide[0].end, wide[1].end)
-            y, meetings = _climb(formula, x)
+            y, projection = _lift(formula, x)
             if y is not None:
                 return dict(zip(names, (x, y), strict=True))
-            self._left = difference(self._left, (_settled_with(x, meetings),))
+            self._left = difference(self._left, (_settled_with(x, projection),))
         else:
             raise UndecidedError("a system of inequalities was not settled within the budget")
         closed = {c for sign in _signs(formula) if COMPARISONS[sign.op](0, 0) for c in sign.curves}
         while self._left:
             x = self._left[0][0].number
-            if _may_hold_alone(x, closed) and (y := _climb(formula, x)[0]) is not None:
+            if _may_hold_alone(x, closed) and (y := _lift(formula, x)[0]) is not None:
                 return dict(zip(names, (x, y), strict=True))
             self._left = self._left[1:]
         return None
@@ -131,11 +131,13 @@ def _comparison(comparison: Expr, names: tuple[str, ...]) -> _Formula:
     ring = Ring(names)
     try:
         left, right = map(ring.quotient, comparison.args)
-        poles = [ring.quotient(each).top for side in comparison.args for each in divisors(side)]
+        poles = [
+            ring.quotient(each).numerator for side in comparison.args for each in divisors(side)
+        ]
     except UndefinedError:
         return _Join("or", [])
     function = left - right
-    own = _sign(comparison.op, function.top * function.bottom)
+    own = _sign(comparison.op, function.numerator * function.denominator)
     return _Join("and", [*(_sign("!=", pole) for pole in poles), own]) if poles else own
 
 
@@ -169,14 +171,14 @@ def _why_false(formula: _Formula, sign_of: Callable[[_Curve], int]) -> set[_Curv
     return reasons if formula.op == "or" else None
 
 
-def _climb(formula: _Formula, x: Real) -> tuple[Real | None, set[frozenset[_Curve]]]:
+def _lift(formula: _Formula, x: Real) -> tuple[Real | None, set[frozenset[_Curve]]]:
     """A y that satisfies the formula over x. If none does, the curves on whose order that rests.
 
-    `place` is a root of the curve `fence`, or the stretch just above it.
+    `place` is a root of the curve `section`, or the stretch just above it.
     """
     place = Cut(-1)
-    fence: list[_Curve] = []
-    meetings: set[frozenset[_Curve]] = set()
+    section: list[_Curve] = []
+    projection: set[frozenset[_Curve]] = set()
 
     def sign_of(curve: _Curve) -> int:
         roots, signs = _fibre(curve, x)
@@ -198,12 +200,12 @@ def _climb(formula: _Formula, x: Real) -> tuple[Real | None, set[frozenset[_Curv
                 return place.number, set()
             every = {curve for sign in _signs(formula) for curve in sign.curves}
             return rational_between(place.end, next_root(every)[0]), set()
-        root, ceiling = (place.number, fence) if on_root else next_root(reason)
+        root, above = (place.number, section) if on_root else next_root(reason)
         for curve in reason:
-            meetings |= {frozenset([curve, other]) for other in (curve, *fence, *ceiling)}
+            projection |= {frozenset([curve, other]) for other in (curve, *section, *above)}
         if root is None:
-            return None, meetings
-        place, fence = Cut(0, root, on_root), ceiling
+            return None, projection
+        place, section = Cut(0, root, on_root), above
 
 
 @lru_cache(maxsize=1 << 16)
@@ -240,10 +242,10 @@ def _critical(curves: frozenset[_Curve]) -> list[Real]:
     return real_roots(_resultant(curves))
 
 
-def _settled_with(x: Real, meetings: set[frozenset[_Curve]]) -> Interval:
+def _settled_with(x: Real, projection: set[frozenset[_Curve]]) -> Interval:
     """The interval round x in which none of the resultants vanishes; x alone if one does there."""
     low, high = LINE[0]
-    for roots in map(_critical, meetings):
+    for roots in map(_critical, projection):
         if x in roots:
             return Cut(0, x), Cut(0, x, True)
         k = bisect_left(roots, x)

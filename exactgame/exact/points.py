@@ -168,7 +168,7 @@ def _in_ring(term: Term) -> tuple[Ring, list[Real]]:
     """The ring of the term's atoms, and their values. No divisor may be zero there."""
     ring = Ring.of(term)
     values = list(map(_real, ring.atoms))
-    if any(sign_at(ring.quotient(divisor).top, values) == 0 for divisor in divisors(term)):
+    if any(sign_at(ring.quotient(divisor).numerator, values) == 0 for divisor in divisors(term)):
         raise UndefinedError("division by zero")
     return ring, values
 
@@ -176,7 +176,7 @@ def _in_ring(term: Term) -> tuple[Ring, list[Real]]:
 def _sign(term: Term) -> int:
     ring, values = _in_ring(term)
     function = ring.quotient(term)
-    return sign_at(function.top, values) * sign_at(function.bottom, values)
+    return sign_at(function.numerator, values) * sign_at(function.denominator, values)
 
 
 def _real(term: Term) -> Real:
@@ -186,7 +186,7 @@ def _real(term: Term) -> Real:
     if is_arithmetic(term):
         ring, values = _in_ring(term)
         function = ring.quotient(term)
-        return quotient_at(function.top, function.bottom, values)
+        return quotient_at(function.numerator, function.denominator, values)
     match op:
         case "root":
             return _root(*args)

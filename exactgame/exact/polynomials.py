@@ -26,66 +26,77 @@ _Factor: TypeAlias = tuple[Poly, int, Term]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Quotient:
-    """A rational function in lowest terms, with a monic `bottom`. Cancelled poles are forgotten."""
+class RationalFunction:
+    """A rational function in lowest terms, with a monic denominator. It forgets cancelled poles."""
 
-    top: Poly
-    bottom: Poly
+    numerator: Poly
+    denominator: Poly
 
     @staticmethod
-    def of(top: Poly, bottom: Poly) -> Quotient:
+    def of(top: Poly, bottom: Poly) -> RationalFunction:
         if bottom.is_zero():
             raise UndefinedError("division by zero")
         if bottom.is_one():
-            return Quotient(top, bottom)
+            return RationalFunction(top, bottom)
         common = top.gcd(bottom) * bottom.leading_coefficient()
-        return Quotient(top / common, bottom / common)
+        return RationalFunction(top / common, bottom / common)
 
-    def __add__(self, other: Quotient) -> Quotient:
-        if self.bottom == other.bottom:
-            return Quotient.of(self.top + other.top, self.bottom)
-        top = _times(self.top, other.bottom) + _times(other.top, self.bottom)
-        return Quotient.of(top, _times(self.bottom, other.bottom))
+    def __add__(self, other: RationalFunction) -> RationalFunction:
+        if self.denominator == other.denominator:
+            return RationalFunction.of(self.numerator + other.numerator, self.denominator)
+        top = _times(self.numerator, other.denominator) + _times(other.numerator, self.denominator)
+        return RationalFunction.of(top, _times(self.denominator, other.denominator))
 
-    def __neg__(self) -> Quotient:
-        return Quotient(-self.top, self.bottom)
+    def __neg__(self) -> RationalFunction:
+        return RationalFunction(-self.numerator, self.denominator)
 
-    def __sub__(self, other: Quotient) -> Quotient:
+    def __sub__(self, other: RationalFunction) -> RationalFunction:
         return self + -other
 
-    def __mul__(self, other: Quotient) -> Quotient:
-        return Quotient.of(_times(self.top, other.top), _times(self.bottom, other.bottom))
+    def __mul__(self, other: RationalFunction) -> RationalFunction:
+        return RationalFunction.of(
+            _times(self.numerator, other.numerator), _times(self.denominator, other.denominator)
+        )
 
-    def __truediv__(self, other: Quotient) -> Quotient:
-        return Quotient.of(_times(self.top, other.bottom), _times(self.bottom, other.top))
+    def __truediv__(self, other: RationalFunction) -> RationalFunction:
+        return RationalFunction.of(
+            _times(self.numerator, other.denominator), _times(self.denominator, other.numerator)
+        )
 
-    def __pow__(self, exponent: int) -> Quotient:
-        top, bottom = _power(self.top, abs(exponent)), _power(self.bottom, abs(exponent))
-        return Quotient(top, bottom) if exponent >= 0 else Quotient.of(bottom, top)
+    def __pow__(self, exponent: int) -> RationalFunction:
+        top, bottom = _power(self.numerator, abs(exponent)), _power(self.denominator, abs(exponent))
+        return RationalFunction(top, bottom) if exponent >= 0 else RationalFunction.of(bottom, top)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Quotient) and (self.top, self.bottom) == (other.top, other.bottom)
+        return isinstance(other, RationalFunction) and (self.numerator, self.denominator) == (
+            other.numerator,
+            other.denominator,
+        )
 
     def __hash__(self) -> int:
-        return hash((key_of(self.top), key_of(self.bottom)))
+        return hash((key_of(self.numerator), key_of(self.denominator)))
 
     def __bool__(self) -> bool:
-        return not self.top.is_zero()
+        return not self.numerator.is_zero()
 
 
-def dot(pairs: Iterable[tuple[Quotient, Quotient]], zero: Quotient) -> Quotient:
+def dot(
+    pairs: Iterable[tuple[RationalFunction, RationalFunction]], zero: RationalFunction
+) -> RationalFunction:
     """The sum of the pairs' products. Those over one denominator are added before cancelling."""
     sums: list[list[Poly]] = []
     for left, right in pairs:
-        top = _times(left.top, right.top)
-        bottom = left.bottom if right.bottom.is_one() else left.bottom * right.bottom
+        top = _times(left.numerator, right.numerator)
+        bottom = (
+            left.denominator if right.denominator.is_one() else left.denominator * right.denominator
+        )
         for like in sums:
             if like[1] == bottom:
                 like[0] += top
                 break
         else:
             sums.append([top, bottom])
-    return sum((Quotient.of(*each) for each in sums), zero)
+    return sum((RationalFunction.of(*each) for each in sums), zero)
 
 
 def _times(left: Poly, right: Poly) -> Poly:
@@ -149,7 +160,7 @@ class Ring:
         self._generator = dict(zip(self.atoms, self.generators, strict=True))
         self._position = {atom.name: k for k, atom in enumerate(self.atoms) if atom.op == "name"}
         self._monomials: dict[tuple[int, ...], tuple[Term, ...]] = {}
-        self._read: dict[int, tuple[Expr, Quotient]] = {}
+        self._read: dict[int, tuple[Expr, RationalFunction]] = {}
         """Terms already converted, by identity, which is far cheaper than by their hash."""
         self._last: tuple[Poly, Rational, list[_Factor]] = (self.one, 1, [])
         """The last denominator and its factors, as a strategy's weights mostly share theirs."""
@@ -163,23 +174,23 @@ class Ring:
     def constant(self, number: Rational) -> Poly:
         return self.context.constant(number if type(number) is int else to_fmpq(number))
 
-    def quotient(self, term: Term) -> Quotient:
+    def quotient(self, term: Term) -> RationalFunction:
         """The term as a rational function of the atoms."""
         if not isinstance(term, Expr):
-            return Quotient(self.constant(term), self.one)
+            return RationalFunction(self.constant(term), self.one)
         if id(term) not in self._read:
             if len(self._read) > _REMEMBERED:
                 self._read.clear()
             self._read[id(term)] = term, self._converted(term)
         return self._read[id(term)][1]
 
-    def _converted(self, term: Expr) -> Quotient:
+    def _converted(self, term: Expr) -> RationalFunction:
         if not is_arithmetic(term):
             if term not in self._generator:
                 raise UndecidedError(f"{term} is not a polynomial or a quotient of polynomials")
-            return Quotient(self._generator[term], self.one)
+            return RationalFunction(self._generator[term], self.one)
         if term.op == "+" and (polynomial := self._sum_of_monomials(term.args)) is not None:
-            return Quotient(polynomial, self.one)
+            return RationalFunction(polynomial, self.one)
         result = self.quotient(term.args[0])
         for arg in term.args[1:]:
             if term.op == "**":
@@ -216,9 +227,9 @@ class Ring:
     def polynomial(self, term: Term) -> Poly:
         """The term as a polynomial in the atoms."""
         quotient = self.quotient(term)
-        if not quotient.bottom.is_one():
+        if not quotient.denominator.is_one():
             raise UndecidedError(f"{term} is not a polynomial")
-        return quotient.top
+        return quotient.numerator
 
     def expanded(self, polynomial: Poly) -> Term:
         """The polynomial as a sum by falling degree, but led by a positive term if it has one."""
@@ -237,13 +248,17 @@ class Ring:
             parts = (coefficient, *parts)
         return parts[0] if len(parts) == 1 else Expr("*", parts)
 
-    def term(self, function: Quotient | Poly) -> Term:
+    def term(self, function: RationalFunction | Poly) -> Term:
         """The rational function or polynomial, factored. Equal functions give equal terms."""
-        if not isinstance(function, Quotient):
-            function = Quotient(function, self.one)
-        if function.bottom != self._last[0]:
-            self._last = (function.bottom, *self._factors(function.bottom))
-        (up, above), down, below = self._factors(function.top), self._last[1], list(self._last[2])
+        if not isinstance(function, RationalFunction):
+            function = RationalFunction(function, self.one)
+        if function.denominator != self._last[0]:
+            self._last = (function.denominator, *self._factors(function.denominator))
+        (up, above), down, below = (
+            self._factors(function.numerator),
+            self._last[1],
+            list(self._last[2]),
+        )
         scale = divide(up, down)
         if scale < 0 and (self._turn_a_difference(above) or self._turn_a_difference(below)):
             scale = -scale
@@ -289,11 +304,15 @@ def simplified(term: Term) -> Term:
         return term
     ring = Ring.of(term)
     function = ring.quotient(term)
-    top, bottom = (_without_squared_roots(part, ring) for part in (function.top, function.bottom))
+    top, bottom = (
+        _without_squared_roots(part, ring) for part in (function.numerator, function.denominator)
+    )
     if top is None and bottom is None:
         return ring.term(function)
-    top = ring.expanded(function.top) if top is None else top
-    return simplified(make("/", top, ring.expanded(function.bottom) if bottom is None else bottom))
+    top = ring.expanded(function.numerator) if top is None else top
+    return simplified(
+        make("/", top, ring.expanded(function.denominator) if bottom is None else bottom)
+    )
 
 
 def _without_squared_roots(polynomial: Poly, ring: Ring) -> Term | None:

@@ -93,7 +93,7 @@ class _Translator:
             function = ring.quotient(term)
         except UndefinedError:
             return z3.BoolVal(False)
-        (up, above), (down, below) = factors(function.top), factors(function.bottom)
+        (up, above), (down, below) = factors(function.numerator), factors(function.denominator)
         bases = [(self.product(1, [(base, 1)], ring), power) for base, power in above + below]
         zero = z3.Or(
             up == 0, *(z3.Not(z3.Or(base < 0, base > 0)) for base, _ in bases[: len(above)])
@@ -115,7 +115,7 @@ class _Translator:
     def rational(self, term: Term) -> Ratio:
         ring = Ring.of(term)
         function = ring.quotient(term)
-        (up, above), (down, below) = factors(function.top), factors(function.bottom)
+        (up, above), (down, below) = factors(function.numerator), factors(function.denominator)
         scale = to_fmpq(up) / to_fmpq(down)
         top = self.product(int(scale.p), above, ring)
         return top, self.product(int(scale.q), below, ring) if below or scale.q != 1 else None

@@ -130,4 +130,6 @@ def _by_factors(condition: Term, variables: frozenset[str]) -> list[Term]:
 
     divisor = condition.args[0] - condition.args[1]
     ring = Ring.of(divisor)
-    return [make("!=", ring.term(base), 0) for base, _ in factors(ring.quotient(divisor).top)[1]]
+    return [
+        make("!=", ring.term(base), 0) for base, _ in factors(ring.quotient(divisor).numerator)[1]
+    ]

@@ -11,7 +11,7 @@ _FILE_KINDS = ("matrix", "constrained", "tree", "board", "square")
 
 
 def _kind(name: str) -> Any:
-    return import_module(f"exactgame.kinds.{name}").KIND
+    return import_module(f"exactgame.kinds.{name}.kind").KIND
 
 
 def kind_of(game: Game) -> Kind[Any]:

@@ -5,15 +5,18 @@ from matplotlib.figure import Figure
 from exactgame.answers.base import Options
 from exactgame.answers.pieces import PiecewiseAnswer
 from exactgame.answers.solving import solve_game
+from exactgame.drawing.figures import print_style
+from exactgame.drawing.fonts import choose_fonts
 from exactgame.errors import InputError, UndecidedError
 from exactgame.games.base import FiniteGame, Game
 from exactgame.games.matrix import MatrixGame
 from exactgame.games.square import SquareGame
 from exactgame.games.tree import TreeGame
+from exactgame.kinds.square.pictures import payoff_map
+from exactgame.kinds.tree.pictures import tree_picture
 from exactgame.loading.saving import as_matrix
-from exactgame.plots import curves, matrices, regions, square, trees
-from exactgame.plots.figures import print_style
-from exactgame.plots.fonts import choose_fonts
+from exactgame.plots import curves, matrices
+from exactgame.plots.maps import region_map
 from exactgame.running import note
 
 
@@ -28,13 +31,13 @@ def _picture(game: Game, kind: str) -> Figure:
     if kind != "strategies":
         game.check_built()
     if kind == "tree" and isinstance(game, TreeGame):
-        return trees.tree_picture(game)
+        return tree_picture(game)
     if kind == "value" and len(game.parameters) == 1:
         return curves.value_curve(_by_cases(game))
     if kind == "regions" and len(game.parameters) == 2 and not game.integers:
-        return regions.region_map(_by_cases(game))
+        return region_map(_by_cases(game))
     if kind == "payoff" and isinstance(game, SquareGame) and not game.parameters:
-        return square.payoff_map(game)
+        return payoff_map(game)
     if isinstance(game, FiniteGame) and game.is_numeric:
         if kind == "strategies":
             return matrices.strategies(game)

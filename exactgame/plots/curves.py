@@ -10,13 +10,13 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from exactgame.answers.pieces import PiecewiseAnswer
+from exactgame.drawing.figures import COLOURS, GREY, formula, position
+from exactgame.drawing.floats import evaluate_floats
 from exactgame.errors import InputError, UndecidedError
 from exactgame.exact.algebraic import Real, real_term
 from exactgame.exact.intervals import LINE, Cut, Intervals, is_point, is_univariate, solution_set
 from exactgame.exact.points import holds_at, real_at
 from exactgame.exact.terms import Expr, Term, symbol
-from exactgame.plots.figures import COLOURS, GREY, formula, position
-from exactgame.plots.floats import evaluate_floats
 from exactgame.report.typesetting import printed_width
 
 _MOST_KEYED = 8

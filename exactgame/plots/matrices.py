@@ -10,12 +10,12 @@ from matplotlib.figure import Figure
 
 from exactgame.answers import extreme, numeric
 from exactgame.answers.base import Options
+from exactgame.drawing.figures import COLOURS, GREY, formula, plain, position
 from exactgame.errors import InputError
 from exactgame.exact.parser import parse_term
 from exactgame.games.base import PLAYERS, FiniteGame
 from exactgame.games.matrix import MatrixGame
 from exactgame.kinds.registry import finite_kind_of
-from exactgame.plots.figures import COLOURS, GREY, formula, plain, position
 from exactgame.report.text import line_text
 
 _MOST_NAMED_LINES = 12

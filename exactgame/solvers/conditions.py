@@ -10,12 +10,12 @@ from itertools import combinations
 
 from exactgame.checking.reals import BUDGET, is_satisfiable
 from exactgame.errors import OutOfTimeError, UndecidedError, UndefinedError
-from exactgame.exact.inequalities import MIRRORED, chained, inequality, polynomial_condition
 from exactgame.exact.intervals import comparisons, is_univariate, solution_set
 from exactgame.exact.points import complement, divisors, holds_at, negation
 from exactgame.exact.polynomials import Ring, factors, is_rational_function
 from exactgame.exact.terms import COMPARISONS, Expr, Term, all_of, any_of, make, substitute
 from exactgame.running import share_of_time
+from exactgame.solvers.inequalities import MIRRORED, chained, inequality, polynomial_condition
 from exactgame.solvers.radicals import has_few_roots, without_roots
 
 EFFORT = BUDGET // 100
@@ -78,11 +78,17 @@ def _normal(condition: Term) -> Term:
     ring = Ring.of(*condition.args)
     try:
         function = ring.quotient(condition.args[0]) - ring.quotient(condition.args[1])
-        poles = [ring.quotient(each).top for side in condition.args for each in divisors(side)]
+        poles = [
+            ring.quotient(each).numerator for side in condition.args for each in divisors(side)
+        ]
     except UndefinedError:
         return False
     nonzero = [inequality(base, "!=", ring) for pole in poles for base, _ in factors(pole)[1]]
-    product = function.top if condition.op in ("==", "!=") else function.top * function.bottom
+    product = (
+        function.numerator
+        if condition.op in ("==", "!=")
+        else function.numerator * function.denominator
+    )
     scale, powers = factors(product)
     if powers and condition.op in ("==", "!="):
         each = (inequality(base, condition.op, ring) for base, _ in powers)

@@ -42,7 +42,7 @@ def _squared(condition: Term) -> Term:
     function = ring.quotient(condition.args[0] - condition.args[1])
     square = root.args[0]
     halves: tuple[list[Term], list[Term]] = ([], [])
-    for (power, *others), number in (function.top * function.bottom).terms():
+    for (power, *others), number in (function.numerator * function.denominator).terms():
         rest = ring.expanded(ring.context.from_dict({(0, *others): number}))
         halves[power % 2].append(rest * make("**", square, int(power) // 2))
     # The difference has the sign of u + v*root, and so of whichever of the two is larger in size.

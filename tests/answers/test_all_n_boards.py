@@ -14,7 +14,7 @@ from exactgame.exact.parser import parse_condition, parse_term
 from exactgame.exact.points import holds_at, value_at
 from exactgame.exact.terms import substitute, symbol
 from exactgame.games.board.game import BoardGame
-from exactgame.solvers.boards import discovery
+from exactgame.kinds.board.search import discovery
 from tests.random_boards import N, brute_force, random_board
 
 
@@ -102,7 +102,7 @@ def test_a_wrong_discovery_does_not_leave(monkeypatch):
 
     def wrong(self):
         real(self)
-        self.law = replace(self.law, intercepts=(0,))
+        self.form = replace(self.form, intercepts=(0,))
 
     monkeypatch.setattr(discovery.Discovery, "search", wrong)
     with pytest.raises(CheckFailedError):

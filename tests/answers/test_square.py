@@ -10,7 +10,7 @@ import sympy
 import exactgame as eg
 from exactgame.errors import OutOfTimeError
 from exactgame.exact.symbolic import to_sympy
-from exactgame.solvers.square import cover, grids
+from exactgame.kinds.square.search import cover, grids
 
 HALF = Fraction(1, 2)
 a, b, B, s, t, x, y = sympy.symbols("a b B s t x y")
@@ -227,7 +227,7 @@ def test_a_stopped_run_keeps_what_it_proved(monkeypatch, square):
 
 def test_a_wrong_solution_never_leaves(monkeypatch):
     from exactgame.answers.square import solving
-    from exactgame.solvers.square.exact import Solved, distribution_of
+    from exactgame.kinds.square.search.exact import Solved, distribution_of
 
     middle = distribution_of({(HALF,): 1})
     monkeypatch.setattr(solving, "solve_numeric", lambda *_: Solved(0, (middle, middle)))

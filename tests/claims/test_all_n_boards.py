@@ -132,8 +132,8 @@ def test_true_claims(verdict, claim):
 
 
 def test_without_a_theorem_only_bounds_are_proved(verdict, monkeypatch):
-    monkeypatch.setattr("exactgame.solvers.boards.discovery.FADING_LOOPS", ())
-    monkeypatch.setattr("exactgame.solvers.boards.discovery.CASES", (8,))
+    monkeypatch.setattr("exactgame.kinds.board.search.discovery.FADING_LOOPS", ())
+    monkeypatch.setattr("exactgame.kinds.board.search.discovery.CASES", (8,))
     game = FOUR.replace("2, -2, 1, 1", "4, -4, 2, 2")
     assert verdict(game + 'value = "2*n + 3 - 3/3^n"')["verdict"] == "undecided"
     assert verdict(game + 'where = "n <= 14"\nvalue = "2*n + 3 - 3/3^n"')["verdict"] == "proved"

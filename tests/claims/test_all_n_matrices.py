@@ -87,7 +87,7 @@ def test_small_cases_are_no_proof(verdict, monkeypatch):
 
 
 def test_stated_strategies_prove_the_value_without_a_search(cli, claims, monkeypatch):
-    monkeypatch.setattr("exactgame.solvers.formulas.discovery.Sample", None)
+    monkeypatch.setattr("exactgame.kinds.formula.search.discovery.Sample", None)
     strategies = [f'player = {k + 1}\noptimal = "2*{x}/(n*(n + 1))"' for k, x in enumerate("ij")]
     assert (
         cli("verify", claims("1/i if i == j else 0", 'value = "2/(n*(n + 1))"', *strategies)).code
@@ -149,7 +149,7 @@ def piece(where="n >= 1", value="(n - 1)/2", first=None, second="1/n"):
     ],
 )
 def test_a_stored_answer_is_checked_without_a_solver(cli, write, monkeypatch, pieces, more, code):
-    monkeypatch.setattr("exactgame.solvers.formulas.samples.solve_matrix", None)
+    monkeypatch.setattr("exactgame.kinds.formula.search.samples.solve_matrix", None)
     game = {"kind": "matrix", "rows": "i in 1..n", "columns": "j in 1..n", "payoff": "abs(i - j)"}
     answer = {"format": 1, "game": game, "pieces": pieces, "uncovered": "False", **more}
     assert cli("verify", write("answer.json", json.dumps(answer))).code == code

@@ -126,6 +126,6 @@ def test_an_altered_answer_is_proved_only_if_it_is_still_true(seed):
     "found", [Found(Fraction(0), ((1, 0), (1, 0))), Found(Fraction(2), ((1, 1), (1, 0)))]
 )
 def test_a_wrong_solver_gives_no_answer(monkeypatch, found):
-    monkeypatch.setattr("exactgame.kinds.matrix.MatrixKind.solve", lambda *_: found)
+    monkeypatch.setattr("exactgame.kinds.matrix.kind.MatrixKind.solve", lambda *_: found)
     with pytest.raises(eg.UndecidedError, match="checker rejected"):
         eg.solve([[2, -1], [-1, 1]])

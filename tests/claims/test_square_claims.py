@@ -183,7 +183,7 @@ def altered(answer, path, value):
 )
 def test_a_stored_answer_is_rechecked_without_a_solver(cli, write, monkeypatch, payoff, changes):
     answer = cli("solve", write("game.toml", f"[game]\n{square(payoff)}"), "--format", "json").json
-    monkeypatch.delattr("exactgame.solvers.square.grids.Search.__init__")
+    monkeypatch.delattr("exactgame.kinds.square.search.grids.Search.__init__")
     assert cli("verify", write("answer.json", json.dumps(answer))).code == 0
     for path, value in changes:
         run = cli("verify", write("answer.json", json.dumps(altered(answer, path, value))))

@@ -7,14 +7,14 @@ from flint import fmpz_poly
 
 from exactgame.errors import InputError, UndecidedError, UndefinedError
 from exactgame.exact.algebraic import enclosure, rational_between, real_roots, real_term
-from exactgame.exact.elimination import TOTAL, solve_system
-from exactgame.exact.inequalities import polynomial_condition
 from exactgame.exact.intervals import solution_set
 from exactgame.exact.parser import parse_condition, parse_term
 from exactgame.exact.points import complement, defined, holds_at, real_at, value_at
 from exactgame.exact.polynomials import Ring, dot, simplified
 from exactgame.exact.symbolic import to_sympy
 from exactgame.exact.terms import evaluate
+from exactgame.solvers.elimination import TOTAL, solve_system
+from exactgame.solvers.inequalities import polynomial_condition
 
 
 @pytest.mark.parametrize(

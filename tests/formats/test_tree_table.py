@@ -7,7 +7,7 @@ import pytest
 
 import exactgame as eg
 from exactgame.formats.fields import Field
-from exactgame.formats.tree_table import read_tree, write_tree
+from exactgame.kinds.tree.nodes import read_tree, write_tree
 from tests.random_trees import game_of, random_tree
 
 BLUFF = """

@@ -9,7 +9,8 @@ import pytest
 import exactgame as eg
 from exactgame.catalog.rules import liars_dice
 from exactgame.games.rules import lazy
-from exactgame.solvers.trees import exploring, parts, regret, supports
+from exactgame.kinds.lazy import exploring
+from exactgame.kinds.tree.search import parts, regret, supports
 from tests.random_trees import Node, game_of, random_behaviour, random_tree, secured
 
 

@@ -9,8 +9,8 @@ import pytest
 
 import exactgame as eg
 from exactgame.games.tree import LEAF
-from exactgame.solvers.trees import optimum, parts, regret, supports
-from exactgame.solvers.trees.subgames import subgame_roots
+from exactgame.kinds.tree.search import optimum, parts, regret, supports
+from exactgame.kinds.tree.search.subgames import subgame_roots
 from tests.random_trees import (
     Node,
     expected,

@@ -23,7 +23,7 @@ MATRIX_METHODS = {
 """Each module has `teach(game: MatrixGame) -> Lesson`."""
 
 TREE_METHODS = {
-    "backward": "exactgame.answers.backward",
+    "backward": "exactgame.answers.explain.backward",
     "subgames": "exactgame.answers.explain.subgames",
 }
 """Each module has `explain(game: Game) -> Answer`."""

@@ -10,7 +10,7 @@ from exactgame.exact.numbers import number_text
 from exactgame.formats.fields import Json
 from exactgame.games.base import PLAYERS
 from exactgame.games.matrix import MatrixGame
-from exactgame.kinds.matrix import KIND
+from exactgame.kinds.matrix.kind import KIND
 from exactgame.report.document import Block, Heading, Line, Paragraph, Table, counted, prose
 from exactgame.running import progress
 from exactgame.solvers.fictitious import Play, fictitious_play

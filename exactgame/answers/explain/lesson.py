@@ -14,7 +14,7 @@ from exactgame.exact.numbers import Rational
 from exactgame.formats.fields import Json
 from exactgame.games.base import PLAYERS
 from exactgame.games.matrix import MatrixGame
-from exactgame.kinds.matrix import KIND
+from exactgame.kinds.matrix.kind import KIND
 from exactgame.report.document import Block, Document, Heading, Paragraph, Table
 from exactgame.solvers.kernels import Mixture
 

@@ -12,8 +12,8 @@ from exactgame.exact.numbers import common_denominator, number_text
 from exactgame.games.base import PLAYERS
 from exactgame.games.matrix import MatrixGame
 from exactgame.report.document import Block, Document, Heading, Line, Paragraph, Table, prose
-from exactgame.solvers.appendix import nash_gains, nash_map
 from exactgame.solvers.kernels import Mixture
+from exactgame.solvers.minimax_proofs import nash_gains, nash_map
 
 MAX_ENTRIES = 900
 MAX_STEPS = 4

@@ -5,7 +5,7 @@ from exactgame.exact.numbers import number_text
 from exactgame.formats.fields import Json
 from exactgame.games.matrix import MatrixGame
 from exactgame.report.document import Block, Document, Heading, Paragraph, Table, prose, vector
-from exactgame.solvers.appendix import Approach, approaches, normalised
+from exactgame.solvers.minimax_proofs import Approach, approaches, normalised
 
 MAX_ENTRIES = 225
 

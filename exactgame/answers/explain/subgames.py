@@ -11,8 +11,8 @@ from exactgame.formats.fields import Json
 from exactgame.games.base import PLAYERS, Game
 from exactgame.games.tree import TreeGame
 from exactgame.kinds.registry import finite_kind_of, kind_of
+from exactgame.kinds.tree.search.subgames import subgame, subgame_roots
 from exactgame.report.document import Block, Document, Heading, Line, Paragraph, Table
-from exactgame.solvers.trees.subgames import subgame, subgame_roots
 
 MAX_SUBGAMES = 200
 

@@ -6,7 +6,7 @@ from exactgame.answers.explain.lesson import Lesson, fits_page, require_size
 from exactgame.exact.numbers import number_text
 from exactgame.games.matrix import MatrixGame
 from exactgame.report.document import Block, Heading, Math, Paragraph, Table, prose, vector
-from exactgame.solvers.appendix import normalised, symmetrized
+from exactgame.solvers.minimax_proofs import normalised, symmetrized
 
 MAX_ENTRIES = 900
 

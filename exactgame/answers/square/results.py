@@ -9,8 +9,13 @@ from typing import Any
 
 from exactgame.answers.base import Answer
 from exactgame.answers.pieces import Piece, PiecewiseAnswer
-from exactgame.answers.square.convexity import why_pure
-from exactgame.answers.square.strategies import (
+from exactgame.exact.numbers import decimal_text, number_text, to_fraction
+from exactgame.formats.fields import Json
+from exactgame.games.base import PLAYERS
+from exactgame.games.square import Distribution, SquareGame
+from exactgame.kinds.square.convexity import why_pure
+from exactgame.kinds.square.kind import write_strategy
+from exactgame.kinds.square.strategies import (
     MAX_SHOWN,
     as_mapping,
     brief,
@@ -18,11 +23,6 @@ from exactgame.answers.square.strategies import (
     has_roots,
     labelled_weights,
 )
-from exactgame.exact.numbers import decimal_text, number_text, to_fraction
-from exactgame.formats.fields import Json
-from exactgame.games.base import PLAYERS
-from exactgame.games.square import Distribution, SquareGame
-from exactgame.kinds.square import write_strategy
 from exactgame.report.document import Block, Document, Heading, Line, Paragraph, Table
 
 _ROOTS = "Here root(p, k) is the k-th real root of the polynomial p, from the least."

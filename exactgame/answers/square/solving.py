@@ -15,11 +15,11 @@ from exactgame.exact.points import complement
 from exactgame.exact.terms import Term, all_of, any_of
 from exactgame.games.base import PLAYERS
 from exactgame.games.square import Distribution, SquareGame
+from exactgame.kinds.square.search.cover import Cover
+from exactgame.kinds.square.search.exact import Solved
+from exactgame.kinds.square.search.numeric import GRACE, solve_numeric
 from exactgame.running import STOPPED, time_limit, unlimited
 from exactgame.solvers.conditions import implies, simplified_condition
-from exactgame.solvers.square.cover import Cover
-from exactgame.solvers.square.exact import Solved
-from exactgame.solvers.square.numeric import GRACE, solve_numeric
 
 
 def solve(game: SquareGame, options: Options) -> Answer:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import reduce
 from operator import add, mul, truediv
 
-from exactgame.exact.polynomials import Quotient, Ring, is_arithmetic
+from exactgame.exact.polynomials import RationalFunction, Ring, is_arithmetic
 from exactgame.exact.terms import COMPARISONS, Expr, Term
 
 _PIECEWISE = {"abs", "sign", "min", "max", "if", "and", "or", "not", *COMPARISONS}
@@ -30,11 +30,11 @@ class Place:
     """A point or region, known by the sign that each rational function has there."""
 
     ring: Ring
-    sign: Callable[[Quotient], int]
-    values: Mapping[Expr, Quotient]
+    sign: Callable[[RationalFunction], int]
+    values: Mapping[Expr, RationalFunction]
     """The leaves that are not generators of the ring."""
 
-    def formula(self, term: Term) -> Quotient:
+    def formula(self, term: Term) -> RationalFunction:
         """What the term equals here. As in Python, a branch not taken is not looked at."""
         if not isinstance(term, Expr):
             return self.ring.quotient(term)

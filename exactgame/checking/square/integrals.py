@@ -14,7 +14,7 @@ from exactgame.checking.square.primitives import coefficients, primitive
 from exactgame.errors import UndecidedError
 from exactgame.exact.algebraic import real_roots, real_term
 from exactgame.exact.points import negation
-from exactgame.exact.polynomials import Poly, Quotient, Ring, factors
+from exactgame.exact.polynomials import Poly, RationalFunction, Ring, factors
 from exactgame.exact.terms import Expr, Term, all_of, make, substitute, symbol
 
 MAX_CUTS = 40
@@ -53,9 +53,9 @@ class _Stretch:
             return False
         raise _Branch(condition)
 
-    def sign(self, function: Quotient) -> int:
+    def sign(self, function: RationalFunction) -> int:
         """The function's sign on the interval, apart from finitely many points."""
-        constant, powers = factors(function.top * function.bottom)
+        constant, powers = factors(function.numerator * function.denominator)
         sign = (constant > 0) - (constant < 0)
         for base, power in powers:
             sign *= self._factor_sign(base) ** power
@@ -78,7 +78,7 @@ class _Stretch:
 
     def _roots(self, parts: list[Poly]) -> list[Term]:
         if len(parts) <= 2:
-            return [self.ring.term(Quotient.of(-parts[0], lead)) for lead in parts[1:]]
+            return [self.ring.term(RationalFunction.of(-parts[0], lead)) for lead in parts[1:]]
         if all(part.is_constant() for part in parts):
             whole = sum(part * self.ring.generators[0] ** k for k, part in enumerate(parts))
             odd = [base for base, power in factors(whole)[1] if power % 2]
@@ -112,14 +112,14 @@ class _Stretch:
             return make("+", *(each.integral(term, cuts + 1) for each in both))
         return self._smooth_integral(formula)
 
-    def _smooth_integral(self, formula: Quotient) -> Term:
+    def _smooth_integral(self, formula: RationalFunction) -> Term:
         """The integral is continuous in the other names, so common factors may be cancelled."""
         x = self.ring.atoms[0]
         within = all_of(self.region, make("<=", self.low, x), make("<=", x, self.high))
-        if not _implies(within, make("!=", self.ring.term(formula.bottom), 0)):
+        if not _implies(within, make("!=", self.ring.term(formula.denominator), 0)):
             raise UndecidedError("an integrand may be unbounded, and no method here integrates it")
 
-        def between(op: str, function: Quotient) -> Term:
+        def between(op: str, function: RationalFunction) -> Term:
             ends = [
                 substitute(self.ring.term(function), {x.name: e}) for e in (self.high, self.low)
             ]

@@ -22,7 +22,7 @@ from exactgame.exact.algebraic import (
 )
 from exactgame.exact.numbers import Rational, to_fmpq
 from exactgame.exact.points import real_at
-from exactgame.exact.polynomials import Poly, Quotient, Ring
+from exactgame.exact.polynomials import Poly, RationalFunction, Ring
 from exactgame.exact.relations import coordinates
 from exactgame.exact.terms import Expr, Term, make, symbol
 from exactgame.running import tick
@@ -37,7 +37,7 @@ class Cell:
 
     low: Real
     high: Real
-    formula: Quotient
+    formula: RationalFunction
 
     @property
     def sample(self) -> Real:
@@ -47,15 +47,15 @@ class Cell:
 class Line:
     """The functions whose leaves are the given polynomials in t and θ."""
 
-    def __init__(self, values: Mapping[Expr, Quotient], theta: Real = 0) -> None:
+    def __init__(self, values: Mapping[Expr, RationalFunction], theta: Real = 0) -> None:
         self.values, self.theta = values, theta
         self._cells: dict[Term, list[Cell]] = {}
 
-    def sign(self, function: Quotient, at: Real) -> int:
-        below = sign_at(function.bottom, (at, self.theta))
+    def sign(self, function: RationalFunction, at: Real) -> int:
+        below = sign_at(function.denominator, (at, self.theta))
         if below == 0:
             raise UndefinedError("division by zero")
-        return below * sign_at(function.top, (at, self.theta))
+        return below * sign_at(function.numerator, (at, self.theta))
 
     def roots(self, polynomial: Poly, low: Real, high: Real) -> list[Real]:
         """Points between the ends, among which are the polynomial's roots: those of its norm."""
@@ -88,21 +88,21 @@ class Line:
         for ends in _cut([low, *cuts, high])[1:-1] if cuts else ():
             yield from self._split(term, *ends)
 
-    def _formula_at(self, term: Term, at: Real, compared: list[Poly]) -> Quotient:
+    def _formula_at(self, term: Term, at: Real, compared: list[Poly]) -> RationalFunction:
         """The term's formula at a point. The polynomials on whose signs it rests are listed."""
 
-        def sign(function: Quotient) -> int:
-            compared.extend((function.top, function.bottom))
+        def sign(function: RationalFunction) -> int:
+            compared.extend((function.numerator, function.denominator))
             return self.sign(function, at)
 
         formula = Place(RING, sign, self.values).formula(term)
-        if not formula.bottom.is_one():
-            sign(Quotient(RING.one, formula.bottom))
+        if not formula.denominator.is_one():
+            sign(RationalFunction(RING.one, formula.denominator))
         return formula
 
     def total(self, parts: Iterable[tuple[Term, Term]], allowed: Term) -> Iterator[Cell]:
         """The cells on which `allowed` holds, of a sum of constant weights times functions."""
-        changes: dict[Real, list[Quotient]] = {}
+        changes: dict[Real, list[RationalFunction]] = {}
         for weight, term in [(0, 1), *parts]:
             factor, before = self._formula_at(weight, 0, []), ZERO
             for cell in self.cells(make("if", allowed, term, 0)):
@@ -123,16 +123,20 @@ class Line:
         for cell in self.total(parts, allowed):
             samples = [cell.low]
             if cell.low != cell.high:
-                ends = [cell.low, *self.roots(cell.formula.top, cell.low, cell.high), cell.high]
+                ends = [
+                    cell.low,
+                    *self.roots(cell.formula.numerator, cell.low, cell.high),
+                    cell.high,
+                ]
                 samples = [rational_between(low, high) for low, high in pairwise(ends)]
             found += [(cell, at) for at in samples if self.sign(cell.formula, at) < 0]
         return min((self._lowest(*each) for each in found), default=(0, None))[1]
 
     def _lowest(self, cell: Cell, sample: Real) -> tuple[Real, Real]:
         """The least value, and where it is, at the sample and at the rational stationary points."""
-        flat = self.roots(derivative(cell.formula).top, cell.low, cell.high)
+        flat = self.roots(derivative(cell.formula).numerator, cell.low, cell.high)
         points = [sample, *(at for at in flat if not isinstance(at, Root))]
-        top, bottom = cell.formula.top, cell.formula.bottom
+        top, bottom = cell.formula.numerator, cell.formula.denominator
         return min((quotient_at(top, bottom, (at, self.theta)), at) for at in points)
 
 
@@ -143,7 +147,7 @@ def _cut(points: Sequence[Real]) -> list[tuple[Real, Real]]:
 
 def line_for(name: str, terms: Iterable[Term]) -> Line | None:
     """A line on which the terms are functions of the name; None if none is found."""
-    values = {symbol(name): Quotient(RING.generators[0], RING.one)}
+    values = {symbol(name): RationalFunction(RING.generators[0], RING.one)}
     constants = [leaf for leaf in leaves(*terms) if leaf not in values]
     if any(leaf.names for leaf in constants):
         return None
@@ -166,7 +170,7 @@ def _merit(root: Root) -> tuple[int, int]:
 
 
 @lru_cache(maxsize=1 << 8)
-def _in_field(number: Real, theta: Real) -> Quotient | None:
+def _in_field(number: Real, theta: Real) -> RationalFunction | None:
     """The number as a polynomial in θ, if one is guessed and then proved to equal it."""
     if not isinstance(number, Root):
         return RING.quotient(number)
@@ -174,4 +178,4 @@ def _in_field(number: Real, theta: Real) -> Quotient | None:
     guess: Sequence[Rational] = [0, 1] if number == theta else coordinates(number, theta) or []
     polynomial = RING.context.from_dict({(0, k): to_fmpq(c) for k, c in enumerate(guess)})
     proved = quotient_at(polynomial, RING.one, (0, theta)) == number
-    return Quotient(polynomial, RING.one) if proved else None
+    return RationalFunction(polynomial, RING.one) if proved else None

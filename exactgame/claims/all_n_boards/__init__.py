@@ -8,7 +8,7 @@ from exactgame.claims.model import Claim, Finding, undecided
 from exactgame.errors import located
 from exactgame.formats.fields import Field
 from exactgame.games.board.game import BoardGame
-from exactgame.kinds.board import KIND
+from exactgame.kinds.board.kind import KIND
 from exactgame.report.document import Line
 
 

@@ -5,15 +5,15 @@ from functools import lru_cache
 from typing import Any
 
 from exactgame.answers.all_n_boards import confirm, proved_theorem
-from exactgame.checking.boards.cells import first_failure
-from exactgame.checking.boards.rounds import Rounds, domain_of
+from exactgame.checking.board.rounds import Rounds, domain_of
+from exactgame.checking.cells import first_failure
 from exactgame.exact.spans import Span
 from exactgame.exact.terms import Term, all_of, free_names
 from exactgame.games.base import PLAYERS
 from exactgame.games.board.game import BoardGame, Mixture
+from exactgame.kinds.board.search.discovery import Discovery
+from exactgame.kinds.board.search.theorems import Part, Theorem, solved_case, value_term
 from exactgame.running import tick
-from exactgame.solvers.boards.discovery import Discovery
-from exactgame.solvers.boards.theorems import Part, Theorem, solved_case, value_term
 
 MAX_SOLVED = 400
 """The most rounds for which a game is solved, to test a claim that no theorem settles."""

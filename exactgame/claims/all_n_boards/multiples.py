@@ -3,9 +3,9 @@
 import math
 from typing import Any
 
-from exactgame.checking.boards.cells import Point, first_failure
-from exactgame.checking.boards.multiples import differences, rounds_agree
-from exactgame.checking.boards.rounds import Rounds, domain_of
+from exactgame.checking.board.multiples import differences, rounds_agree
+from exactgame.checking.board.rounds import Rounds, domain_of
+from exactgame.checking.cells import Point, first_failure
 from exactgame.claims.all_n_boards.strategies import board_at, place, whole_point, witness
 from exactgame.claims.model import Finding, proved, refuted, undecided
 from exactgame.exact.points import holds_at, value_at

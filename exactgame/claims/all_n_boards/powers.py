@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from exactgame.checking.boards.cells import Point, cells, first_failure
+from exactgame.checking.cells import Point, cells, first_failure
 from exactgame.errors import UndecidedError
 from exactgame.exact.points import complement
 from exactgame.exact.polynomials import Ring, is_rational_function
@@ -66,9 +66,9 @@ def _direction(term: Expr, name: str) -> int:
     if isinstance(base, Expr) or base <= 0 or base == 1 or not is_rational_function(exponent):
         return 0
     line = Ring([name]).quotient(exponent)
-    if not line.bottom.is_one() or line.top.total_degree() != 1:
+    if not line.denominator.is_one() or line.numerator.total_degree() != 1:
         return 0
-    return 1 if (line.top.leading_coefficient() > 0) == (base > 1) else -1
+    return 1 if (line.numerator.leading_coefficient() > 0) == (base > 1) else -1
 
 
 def _bounds(unknown: Expr, power: Expr, name: str, first: int) -> Term:

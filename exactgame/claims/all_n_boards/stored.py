@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from exactgame.checking.boards.cells import first_failure
-from exactgame.checking.boards.rounds import Rounds, domain_of
+from exactgame.checking.board.rounds import Rounds, domain_of
+from exactgame.checking.cells import first_failure
 from exactgame.claims.all_n_boards.strategies import (
     judge_flow,
     judge_guarantee,
@@ -17,8 +17,8 @@ from exactgame.exact.terms import Term, all_of, any_of
 from exactgame.formats.fields import Field
 from exactgame.games.base import PLAYERS
 from exactgame.games.board.game import BoardGame
-from exactgame.kinds.board import KIND
 from exactgame.kinds.board.fading import is_flow, read_flow
+from exactgame.kinds.board.kind import KIND
 from exactgame.report.document import Line, point_line
 
 

@@ -3,13 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
-from exactgame.checking.boards.cells import Point, first_failure
-from exactgame.checking.boards.fading import flow_fault
-from exactgame.checking.boards.guarantees import check_guarantee
-from exactgame.checking.boards.outcomes import Outcome
-from exactgame.checking.boards.rounds import Rounds, domain_of
+from exactgame.checking.board.fading import flow_fault
+from exactgame.checking.board.guarantees import check_guarantee
+from exactgame.checking.board.outcomes import Outcome
+from exactgame.checking.board.rounds import Rounds, domain_of
+from exactgame.checking.cells import Point, first_failure
 from exactgame.checking.replies import NotAStrategyError
-from exactgame.claims.all_n_boards.proofs import proof
 from exactgame.claims.model import Finding, proved, refuted, undecided
 from exactgame.errors import UndefinedError
 from exactgame.exact.points import value_at
@@ -20,7 +19,8 @@ from exactgame.formats.fields import Json
 from exactgame.games.base import point_text
 from exactgame.games.board.fading import FadingFlow
 from exactgame.games.board.game import BoardGame, Mixture
-from exactgame.kinds.board import KIND
+from exactgame.kinds.board.kind import KIND
+from exactgame.kinds.board.proofs import proof
 from exactgame.report.document import Line
 
 MAX_PLAYED = 200

@@ -4,14 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from exactgame.checking.boards.cells import first_failure
-from exactgame.checking.boards.guarantees import check_guarantee
-from exactgame.checking.boards.outcomes import Outcome
-from exactgame.checking.boards.rounds import domain_of
+from exactgame.checking.board.guarantees import check_guarantee
+from exactgame.checking.board.outcomes import Outcome
+from exactgame.checking.board.rounds import domain_of
+from exactgame.checking.cells import first_failure
 from exactgame.claims.all_n_boards import strategies
 from exactgame.claims.all_n_boards.knowledge import bounds_of, first_member, theorem_of, within
 from exactgame.claims.all_n_boards.powers import first_wrong
-from exactgame.claims.all_n_boards.proofs import proof
 from exactgame.claims.model import Finding, proved, refuted, undecided
 from exactgame.errors import TooLargeError, UndefinedError
 from exactgame.exact.points import value_at
@@ -21,9 +20,10 @@ from exactgame.exact.terms import Expr, Term, all_of, free_names, make
 from exactgame.games.base import PLAYERS
 from exactgame.games.board.fading import FadingFlow, Strategy
 from exactgame.games.board.game import BoardGame, Mixture
-from exactgame.kinds.board import KIND
+from exactgame.kinds.board.kind import KIND
+from exactgame.kinds.board.proofs import proof
+from exactgame.kinds.board.search.theorems import Part, Theorem
 from exactgame.report.document import Block, Document, Line, Paragraph, joined
-from exactgame.solvers.boards.theorems import Part, Theorem
 
 RELATIONS = {"value": "==", "value_at_least": ">=", "value_at_most": "<="}
 WITNESSES = {"value": PLAYERS, "value_at_least": (0,), "value_at_most": (1,)}

@@ -6,7 +6,7 @@ from dataclasses import replace
 from importlib import import_module
 
 from exactgame.answers.regimes import regime_of
-from exactgame.checking.formulas.templates import (
+from exactgame.checking.cases.templates import (
     Mixture,
     Outcome,
     Step,
@@ -21,7 +21,6 @@ from exactgame.checking.formulas.templates import (
     side,
     whole_names,
 )
-from exactgame.claims.all_n_matrices.proofs import guarantee_proof, scope, setting
 from exactgame.claims.all_n_matrices.settling import Settling, Wording, reals_at, strategy_wording
 from exactgame.claims.all_n_matrices.values import Hints, known_values
 from exactgame.claims.model import Claim, Finding, proved, refuted
@@ -30,9 +29,10 @@ from exactgame.exact.printing import term_text
 from exactgame.exact.terms import Term, free_names, make, substitute
 from exactgame.games.base import PLAYERS, point_text
 from exactgame.games.formula import FormulaGame
-from exactgame.kinds.mixtures import read_mixture
+from exactgame.kinds.formula.mixtures import read_mixture
+from exactgame.kinds.formula.proofs import guarantee_proof, scope, setting
+from exactgame.kinds.formula.search.domains import Point, domain_of, gaps
 from exactgame.report.document import Block, Document, Heading, Line, Paragraph
-from exactgame.solvers.formulas.domains import Point, domain_of, gaps
 
 _RELATIONS = {
     "value": ("==", "", "not ", PLAYERS),

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from exactgame.checking.formulas.cases import Case
-from exactgame.checking.formulas.feasible import possible
-from exactgame.checking.formulas.templates import Outcome, Step, examine, outcome, side, whole_names
+from exactgame.checking.cases.cases import Case
+from exactgame.checking.cases.feasible import possible
+from exactgame.checking.cases.templates import Outcome, Step, examine, outcome, side, whole_names
 from exactgame.claims.model import Finding, refuted, undecided
 from exactgame.errors import InputError, UndecidedError
 from exactgame.exact.points import holds_at
@@ -15,11 +15,17 @@ from exactgame.exact.terms import Term, all_of, any_of, free_names, make, substi
 from exactgame.formats.fields import Json
 from exactgame.games.base import point_text
 from exactgame.games.formula import FormulaGame
-from exactgame.kinds.mixtures import SIDES, index_label, label_line, label_text
+from exactgame.kinds.formula.mixtures import SIDES, index_label, label_line, label_text
+from exactgame.kinds.formula.search.domains import (
+    Point,
+    least_values,
+    pinned,
+    points_of,
+    some_point,
+)
+from exactgame.kinds.formula.search.samples import MAX_CHOICES, choices_at
 from exactgame.report.document import Line, joined
 from exactgame.running import progress, tick
-from exactgame.solvers.formulas.domains import Point, least_values, pinned, points_of, some_point
-from exactgame.solvers.formulas.samples import MAX_CHOICES, choices_at
 
 MAX_POINTS = 300
 MAX_WRITTEN = 100_000

@@ -3,16 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from exactgame.checking.formulas.templates import (
+from exactgame.checking.cases.templates import (
     Outcome,
     Step,
     condition_step,
     guarantee_steps,
     whole_names,
 )
-from exactgame.checking.formulas.written import best_reply_at
+from exactgame.checking.cases.written import best_reply_at
 from exactgame.checking.replies import NotAStrategyError, holds
-from exactgame.claims.all_n_matrices.proofs import scope, setting, theorem_proofs
 from exactgame.claims.all_n_matrices.settling import Settling, reals_at, strategy_wording
 from exactgame.claims.model import Finding, proved, refuted, undecided
 from exactgame.exact.printing import term_text
@@ -20,12 +19,13 @@ from exactgame.exact.terms import Expr, Term, all_of, any_of, evaluate
 from exactgame.formats.fields import Field
 from exactgame.games.base import PLAYERS
 from exactgame.games.formula import FormulaGame
-from exactgame.kinds.mixtures import read_mixture
+from exactgame.kinds.formula.mixtures import read_mixture
+from exactgame.kinds.formula.proofs import scope, setting, theorem_proofs
+from exactgame.kinds.formula.search.discovery import Theorem
+from exactgame.kinds.formula.search.domains import Point, domain_of, has_point, pinned
+from exactgame.kinds.formula.search.samples import MAX_CHOICES, choices_at
 from exactgame.report.document import Line
 from exactgame.solvers.conditions import parts_of
-from exactgame.solvers.formulas.discovery import Theorem
-from exactgame.solvers.formulas.domains import Point, domain_of, has_point, pinned
-from exactgame.solvers.formulas.samples import MAX_CHOICES, choices_at
 
 
 def recheck(game: FormulaGame, answer: Field) -> Iterator[tuple[Line, Finding]]:

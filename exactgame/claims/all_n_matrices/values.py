@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from exactgame.checking.formulas.templates import Mixture, is_proved, multiple_steps, whole_names
-from exactgame.claims.all_n_matrices.proofs import scope, theorem_proofs
+from exactgame.checking.cases.templates import Mixture, is_proved, multiple_steps, whole_names
 from exactgame.errors import CheckFailedError, OutOfTimeError
 from exactgame.exact.terms import Term
 from exactgame.games.formula import FormulaGame
-from exactgame.kinds.mixtures import brief_mixture
+from exactgame.kinds.formula.mixtures import brief_mixture
+from exactgame.kinds.formula.proofs import scope, theorem_proofs
+from exactgame.kinds.formula.search.discovery import Discovery, Theorem
 from exactgame.report.document import Block, Bullets, Document, Paragraph
-from exactgame.solvers.formulas.discovery import Discovery, Theorem
 
 Hints = tuple[tuple[Mixture, ...], tuple[Mixture, ...]]
 

@@ -17,12 +17,12 @@ from exactgame.exact.polynomials import simplified
 from exactgame.exact.terms import Term, all_of, free_names, make, substitute, subterms, symbol
 from exactgame.games.base import PLAYERS
 from exactgame.games.square import Distribution, SquareGame
-from exactgame.kinds.square import read_strategy
+from exactgame.kinds.square.kind import read_strategy
+from exactgame.kinds.square.search.attempts import unless_undecided
+from exactgame.kinds.square.search.exact import Solved, is_solution
+from exactgame.kinds.square.search.numeric import Bounded, solve_numeric
 from exactgame.running import tick
 from exactgame.solvers.conditions import implies, parts_of
-from exactgame.solvers.square.attempts import unless_undecided
-from exactgame.solvers.square.exact import Solved, is_solution
-from exactgame.solvers.square.numeric import Bounded, solve_numeric
 
 MAX_STATED = 8
 """How many of a file's strategies are tried for each player."""

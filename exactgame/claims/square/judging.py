@@ -13,7 +13,7 @@ from exactgame.claims.square.securing import judge_guarantee
 from exactgame.claims.square.values import judge_value
 from exactgame.errors import located
 from exactgame.games.square import SquareGame
-from exactgame.kinds.square import read_strategy
+from exactgame.kinds.square.kind import read_strategy
 from exactgame.solvers.conditions import simplified_condition
 
 

@@ -21,7 +21,7 @@ from exactgame.exact.points import Point, value_at
 from exactgame.exact.printing import term_text
 from exactgame.exact.terms import Term, all_of, any_of, free_names, make, symbol
 from exactgame.games.square import Atom, Choice, Distribution, SquareGame
-from exactgame.solvers.square.exact import Solved
+from exactgame.kinds.square.search.exact import Solved
 
 
 def judge_optimal(evidence: Evidence, player: int, strategy: Distribution) -> Finding:

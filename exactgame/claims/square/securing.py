@@ -11,7 +11,7 @@ from exactgame.exact.printing import term_text
 from exactgame.exact.terms import Term, free_names, make, symbol
 from exactgame.formats.fields import Json
 from exactgame.games.square import Distribution, SquareGame
-from exactgame.kinds.square import choice_line
+from exactgame.kinds.square.kind import choice_line
 from exactgame.report.document import Line, joined, point_line
 
 

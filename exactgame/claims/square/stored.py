@@ -11,7 +11,7 @@ from exactgame.exact.terms import Term, all_of, any_of
 from exactgame.formats.fields import Field
 from exactgame.games.base import PLAYERS
 from exactgame.games.square import SquareGame
-from exactgame.kinds.square import read_strategy
+from exactgame.kinds.square.kind import read_strategy
 
 Parts = Iterator[tuple[str, Finding]]
 

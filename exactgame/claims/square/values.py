@@ -6,7 +6,6 @@ that player 1 can guarantee the amount, and `value_at_most` that player 2 can.
 
 from fractions import Fraction
 
-from exactgame.answers.square.strategies import MAX_SHOWN, describe
 from exactgame.checking.reals import counterexample
 from exactgame.claims.model import Finding, proved, refuted, undecided
 from exactgame.claims.square.evidence import Evidence
@@ -21,6 +20,7 @@ from exactgame.exact.points import Point, holds_at, value_at
 from exactgame.exact.printing import term_text
 from exactgame.exact.terms import Expr, Term, all_of, free_names, make
 from exactgame.games.square import Distribution, SquareGame
+from exactgame.kinds.square.strategies import MAX_SHOWN, describe
 from exactgame.report.document import Document, Line, Paragraph
 
 _RELATIONS = {

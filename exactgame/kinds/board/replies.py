@@ -4,8 +4,8 @@ import math
 from dataclasses import replace
 from typing import Any
 
-from exactgame.checking.boards.induction import induct
-from exactgame.checking.boards.replies import Replies, best_path, best_reply
+from exactgame.checking.board.induction import induct
+from exactgame.checking.board.replies import Replies, best_path, best_reply
 from exactgame.checking.replies import BestReply
 from exactgame.exact.numbers import to_fraction
 from exactgame.games.board.game import BoardGame, Mixture

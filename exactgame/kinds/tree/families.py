@@ -9,8 +9,8 @@ from exactgame.exact.terms import Term, make, symbol
 from exactgame.formats.fields import Json
 from exactgame.games.tree import Infoset, TreeGame
 from exactgame.kinds.base import Details
+from exactgame.kinds.tree.search.families import Vertices, family, probability_ranges
 from exactgame.report.document import Block, Bullets, Line, Paragraph, Table
-from exactgame.solvers.trees.families import Vertices, family, probability_ranges
 
 _LETTERS = ("αβγδεζ", "ξηθλμν")
 """The names of each player's parameters, while they last."""

@@ -10,21 +10,21 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from exactgame.exact.algebraic import Real, Root, enclosure, sign_at
-from exactgame.exact.elimination import TOTAL, solve_system
 from exactgame.exact.numbers import to_fmpq, to_mpq
-from exactgame.exact.polynomials import Quotient, Ring, dot
+from exactgame.exact.polynomials import RationalFunction, Ring, dot
 from exactgame.exact.terms import Term, symbol
 from exactgame.games.constrained import ConstrainedGame
 from exactgame.polyhedra.program import Basis, Status
 from exactgame.polyhedra.solving import solve_program
+from exactgame.solvers.elimination import TOTAL, solve_system
 from exactgame.solvers.optimum import game_program
 
-Functions: TypeAlias = dict[int, Quotient]
+Functions: TypeAlias = dict[int, RationalFunction]
 """Rational functions by index; those left out are zero."""
 
 
-def sign_of(function: Quotient, point: Sequence[Real]) -> int:
-    return sign_at(function.top, point) * sign_at(function.bottom, point)
+def sign_of(function: RationalFunction, point: Sequence[Real]) -> int:
+    return sign_at(function.numerator, point) * sign_at(function.denominator, point)
 
 
 class SymbolicProgram:
@@ -111,7 +111,9 @@ class SymbolicProgram:
         values = list(map(to_fmpq, point))
 
         def numbers(row: Functions) -> dict[int, object]:
-            found = ((j, each.top(*values) / each.bottom(*values)) for j, each in row.items())
+            found = (
+                (j, each.numerator(*values) / each.denominator(*values)) for j, each in row.items()
+            )
             return {j: to_mpq(number) for j, number in found if number}
 
         bounds = defaultdict(int, numbers(self.bounds))

@@ -10,14 +10,14 @@ from exactgame.errors import InputError, UndecidedError, UndefinedError
 from exactgame.exact.algebraic import Real, quotient_at, real_term
 from exactgame.exact.leaves import leaves, map_leaves
 from exactgame.exact.points import Point, real_at
-from exactgame.exact.polynomials import Quotient, Ring, dot, simplified
+from exactgame.exact.polynomials import RationalFunction, Ring, dot, simplified
 from exactgame.exact.terms import Expr, Term, free_names, substitute
 from exactgame.games.base import PLAYERS, FiniteGame, point_text
 from exactgame.games.constrained import Vector
 from exactgame.solvers.conditions import parts_of
 from exactgame.solvers.parametric.bases import SymbolicProgram, sign_of
 from exactgame.solvers.parametric.branches import Branches, has_branches
-from exactgame.solvers.parametric.regions import region_at
+from exactgame.solvers.parametric.critical import region_at
 from exactgame.solvers.parametric.remainder import Remainder
 
 MAX_CELLS = 2_000
@@ -97,29 +97,29 @@ class Cover:
 
 
 def _bounds(
-    functions: dict[int, Quotient], unlimited: Set[int], pinned: Set[int]
+    functions: dict[int, RationalFunction], unlimited: Set[int], pinned: Set[int]
 ) -> Iterator[Bound]:
     for k, function in functions.items():
         if k in unlimited:  # It need only have a value.
-            yield Quotient(function.bottom, function.bottom**0), "!="
+            yield RationalFunction(function.denominator, function.denominator**0), "!="
         else:
             yield function, "==" if k in pinned else ">="
 
 
-def formula(function: Quotient, ring: Ring, point: Sequence[Real]) -> Term:
+def formula(function: RationalFunction, ring: Ring, point: Sequence[Real]) -> Term:
     """The function as a term, in its simplest form if it is an irrational constant."""
     term = ring.term(function)
     if not isinstance(term, Expr) or all(atom.op == "name" for atom in ring.atoms):
         return term
     if not term.names and len(ring.atoms) == 1 and ring.atoms[0].op == "sqrt":
-        return real_term(quotient_at(function.top, function.bottom, point))
+        return real_term(quotient_at(function.numerator, function.denominator, point))
     return 0 if not term.names and sign_of(function, point) == 0 else simplified(term)
 
 
 def strategy_at(
     game: FiniteGame[Any],
     player: int,
-    vector: Sequence[Quotient],
+    vector: Sequence[RationalFunction],
     ring: Ring,
     point: Sequence[Real],
 ) -> tuple[Any, list[Bound]]:
@@ -144,8 +144,8 @@ def strategy_at(
     return strategy, [(share, ">=") for share in shares.values()]
 
 
-def _is_weight(function: Quotient, point: Sequence[Real]) -> bool:
-    bottom = Quotient(function.bottom, function.bottom**0)
+def _is_weight(function: RationalFunction, point: Sequence[Real]) -> bool:
+    bottom = RationalFunction(function.denominator, function.denominator**0)
     return sign_of(bottom, point) != 0 and sign_of(function, point) >= 0
 
 

@@ -9,7 +9,7 @@ from exactgame.checking.reals import is_satisfiable
 from exactgame.checking.regions import Case
 from exactgame.errors import InputError
 from exactgame.exact.points import complement
-from exactgame.exact.polynomials import Quotient, Ring, dot
+from exactgame.exact.polynomials import RationalFunction, Ring, dot
 from exactgame.exact.terms import Term, all_of, any_of, make
 from exactgame.games.matrix import MatrixGame
 from exactgame.running import tick
@@ -40,13 +40,13 @@ class _Minors:
         self.ring = Ring.of(*(entry for row in payoffs for entry in row))
         self.entries = [list(map(self.ring.quotient, row)) for row in payoffs]
         self.zero = self.ring.quotient(0)
-        self._known: dict[tuple[Lines, Lines], Quotient] = {((), ()): self.ring.quotient(1)}
+        self._known: dict[tuple[Lines, Lines], RationalFunction] = {((), ()): self.ring.quotient(1)}
 
     def places(self, order: int) -> Iterator[tuple[Lines, Lines]]:
         height, width = len(self.entries), len(self.entries[0])
         return product(combinations(range(height), order), combinations(range(width), order))
 
-    def minor(self, rows: Lines, columns: Lines) -> Quotient:
+    def minor(self, rows: Lines, columns: Lines) -> RationalFunction:
         if (rows, columns) not in self._known:
             tick()
             top = (self.entries[rows[0]][j] for j in columns)
@@ -54,7 +54,7 @@ class _Minors:
             self._known[rows, columns] = dot(zip(top, cofactors, strict=True), self.zero)
         return self._known[rows, columns]
 
-    def cofactor(self, rows: Lines, columns: Lines, i: int, j: int) -> Quotient:
+    def cofactor(self, rows: Lines, columns: Lines, i: int, j: int) -> RationalFunction:
         minor = self.minor(rows[:i] + rows[i + 1 :], columns[:j] + columns[j + 1 :])
         return -minor if (i + j) % 2 else minor
 

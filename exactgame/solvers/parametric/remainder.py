@@ -8,12 +8,12 @@ from random import Random
 from exactgame.checking.reals import BUDGET, UNITS_A_LINE, find_point
 from exactgame.errors import OutOfTimeError, UndecidedError, UndefinedError
 from exactgame.exact.algebraic import real_term
-from exactgame.exact.inequalities import polynomial_condition
 from exactgame.exact.intervals import difference, is_point, is_univariate, member, solution_set
 from exactgame.exact.plane import Sweep, is_planar
 from exactgame.exact.points import Point, complement, holds_at, interior
 from exactgame.exact.terms import Expr, Term, all_of, substitute
 from exactgame.solvers.conditions import EFFORT
+from exactgame.solvers.inequalities import polynomial_condition
 
 SLICES = 12
 """How many random planes are searched, in three or more parameters, once z3 finds it hard."""

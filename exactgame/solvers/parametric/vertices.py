@@ -17,7 +17,7 @@ from exactgame.games.constrained import Vector
 from exactgame.solvers.conditions import implies, simplified_condition
 from exactgame.solvers.parametric.branches import Branches
 from exactgame.solvers.parametric.cells import MAX_CELLS, formula, strategy_at
-from exactgame.solvers.parametric.regions import region_at
+from exactgame.solvers.parametric.critical import region_at
 from exactgame.solvers.parametric.remainder import Remainder
 from exactgame.solvers.parametric.solution import confirm_cover
 

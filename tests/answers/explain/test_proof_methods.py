@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 
 import exactgame as eg
-from exactgame.solvers.appendix import nash_map
+from exactgame.solvers.minimax_proofs import nash_map
 
 METHODS = ["separation", "symmetrize", "nash-map"]
 PAYOFFS = [3, -1, -2, 2, -1, 2, 1, -2, 1, 2, -3, 4, 1, -1, 2, 3, -2]

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from exactgame.checking.boards.cells import cells, first_failure
+from exactgame.checking.cells import cells, first_failure
 from exactgame.errors import UndecidedError, UndefinedError
 from exactgame.exact.parser import parse_condition, parse_term
 from exactgame.exact.points import holds_at
@@ -82,7 +82,7 @@ def test_real_names_beside_n():
 
 
 def test_what_cannot_be_followed_is_undecided(monkeypatch):
-    monkeypatch.setattr("exactgame.checking.boards.cells.MAX_CELLS", 50)
+    monkeypatch.setattr("exactgame.checking.cells.MAX_CELLS", 50)
     with pytest.raises(UndecidedError, match="no one form"):
         least("sum(k for k in 1..n % 3) + n // 361 >= 0")
 
@@ -109,8 +109,8 @@ def test_a_remainder_by_zero_has_no_value():
 
 
 def test_the_longest_period_is_split_by_residue(monkeypatch):
-    monkeypatch.setattr("exactgame.checking.boards.cells.MAX_PERIOD", 6)
-    monkeypatch.setattr("exactgame.checking.boards.cells.MAX_CELLS", 20)
+    monkeypatch.setattr("exactgame.checking.cells.MAX_PERIOD", 6)
+    monkeypatch.setattr("exactgame.checking.cells.MAX_CELLS", 20)
     assert cut("n % 6") == [(Span(k, None, 6), k % 6) for k in range(1, 7)]
     for longer in ("n % 7", "n % 3 + n % 4"):
         with pytest.raises(UndecidedError, match="no one form"):

@@ -3,8 +3,8 @@ from fractions import Fraction
 
 import pytest
 
-from exactgame.checking.boards.guarantees import check_guarantee
-from exactgame.checking.boards.rounds import Rounds
+from exactgame.checking.board.guarantees import check_guarantee
+from exactgame.checking.board.rounds import Rounds
 from exactgame.errors import UndecidedError
 from exactgame.exact.parser import parse_condition, parse_term
 from exactgame.exact.terms import evaluate, symbol

@@ -5,9 +5,9 @@ from itertools import product
 
 import pytest
 
-from exactgame.checking.boards.guarantees import check_guarantee
-from exactgame.checking.boards.induction import induct
-from exactgame.checking.boards.replies import Replies, best_reply
+from exactgame.checking.board.guarantees import check_guarantee
+from exactgame.checking.board.induction import induct
+from exactgame.checking.board.replies import Replies, best_reply
 from exactgame.checking.replies import NotAStrategyError
 from exactgame.exact.parser import parse_condition, parse_term
 from exactgame.exact.terms import evaluate, make, symbol

@@ -5,11 +5,11 @@ from fractions import Fraction
 
 import pytest
 
-from exactgame.checking.boards import bounds, induction, multiples, parameters
-from exactgame.checking.boards.guarantees import check_guarantee
-from exactgame.checking.boards.outcomes import Bounded, Case
-from exactgame.checking.boards.parameters import SymbolicReplies
-from exactgame.checking.boards.replies import Replies
+from exactgame.checking.board import bounds, induction, multiples, parameters
+from exactgame.checking.board.guarantees import check_guarantee
+from exactgame.checking.board.outcomes import Bounded, Case
+from exactgame.checking.board.parameters import SymbolicReplies
+from exactgame.checking.board.replies import Replies
 from exactgame.errors import UndecidedError
 from exactgame.exact.parser import parse_condition
 from exactgame.exact.terms import symbol

@@ -6,9 +6,9 @@ from itertools import product
 
 import pytest
 
-from exactgame.checking.formulas.algebra import between_whole_numbers, fraction
-from exactgame.checking.formulas.feasible import possible
-from exactgame.checking.formulas.templates import Step, examine
+from exactgame.checking.cases.algebra import between_whole_numbers, fraction
+from exactgame.checking.cases.feasible import possible
+from exactgame.checking.cases.templates import Step, examine
 from exactgame.errors import UndefinedError
 from exactgame.exact.parser import parse_condition, parse_term
 from exactgame.exact.points import holds_at, value_at

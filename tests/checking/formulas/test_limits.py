@@ -2,8 +2,8 @@
 
 import pytest
 
-from exactgame.checking.formulas import closed_forms, feasible, sums
-from exactgame.checking.formulas.cases import split
+from exactgame.checking.cases import closed_forms, feasible, sums
+from exactgame.checking.cases.cases import split
 from exactgame.errors import UndecidedError
 from exactgame.exact.parser import parse_condition, parse_term
 from exactgame.exact.points import holds_at, value_at

@@ -3,14 +3,14 @@ from fractions import Fraction
 
 import pytest
 
-from exactgame.checking.formulas.templates import (
+from exactgame.checking.cases.templates import (
     examine,
     guarantee_steps,
     is_proved,
     multiple_steps,
     whole_names,
 )
-from exactgame.checking.formulas.written import best_reply_at
+from exactgame.checking.cases.written import best_reply_at
 from exactgame.checking.replies import NotAStrategyError
 from exactgame.exact.parser import parse_condition, parse_index_set, parse_term
 from exactgame.exact.points import holds_at

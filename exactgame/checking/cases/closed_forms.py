@@ -1,0 +1,139 @@
+"""The value of a term throughout one case, free of sums and of choices.
+
+A closed form is a rational function of names and of four kinds of atom: floors, square roots,
+powers `b**p`, and sums such as harmonic ones. `UndefinedError` means that the term has no value
+anywhere in the case.
+"""
+
+from collections.abc import Mapping
+from typing import TypeAlias
+
+from exactgame.checking.cases.algebra import fraction, normal
+from exactgame.checking.cases.cases import MAX_MODULUS, Case, NeedsCut, NeedsResidue
+from exactgame.checking.cases.sums import closed_sum, power
+from exactgame.errors import UndecidedError, UndefinedError
+from exactgame.exact.points import value_at
+from exactgame.exact.polynomials import atoms_of
+from exactgame.exact.terms import Expr, Term, free_names, make, symbol
+from exactgame.running import tick
+
+MAX_WRITTEN_OUT = 8
+MAX_SPLITS = 60
+
+Values: TypeAlias = Mapping[str, Term]
+"""The closed forms of the names that are bound. Any other name is a coordinate of the point."""
+
+
+def holds(case: Case, condition: Term, values: Values) -> bool:
+    """Whether the condition is true throughout the case; else it is false throughout."""
+    if not isinstance(condition, Expr):
+        return bool(condition)
+    op, args = condition.op, condition.args
+    if op in ("and", "or"):
+        return (all if op == "and" else any)(holds(case, part, values) for part in args)
+    if op == "not":
+        return not holds(case, args[0], values)
+    return compare(case, closed_form(case, args[0], values), op, closed_form(case, args[1], values))
+
+
+def compare(case: Case, left: Term, op: str, right: Term) -> bool:
+    """Compare two closed forms."""
+    if op in ("==", "!="):
+        return (case.sign(left - right) == 0) == (op == "==")
+    difference = left - right if op in (">=", "<") else right - left
+    return case.nonnegative(difference) == (op in (">=", "<="))
+
+
+def closed_form(case: Case, term: Term, values: Values) -> Term:
+    """What the term equals at every point of the case."""
+    if not isinstance(term, Expr):
+        return term
+    match term.op:
+        case "name":
+            return values[term.name] if term.name in values else case.scaled(term.name)
+        case "root":
+            return value_at(term)
+        case "if":
+            return closed_form(
+                case, term.args[1 if holds(case, term.args[0], values) else 2], values
+            )
+        case "sum":
+            body, index, *ends = term.args
+            assert isinstance(index, Expr)
+            first, last = (closed_form(case, end, values) for end in ends)
+            return _Series(case, body, index.name, values).total(first, last)
+    return _apply(case, term.op, [closed_form(case, arg, values) for arg in term.args])
+
+
+def _apply(case: Case, op: str, args: list[Term]) -> Term:
+    first, last = args[0], args[-1]
+    if op in ("/", "//", "%") and case.sign(last) == 0:
+        raise UndefinedError("division by zero")
+    match op:
+        case "//":
+            return case.floor(make("/", first, last))
+        case "%":
+            return first - last * case.floor(make("/", first, last))
+        case "**":
+            return power(case, first, last)
+        case "abs":
+            return first if case.nonnegative(first) else -first
+        case "sign":
+            return case.sign(first)
+        case "min" | "max":
+            for other in args[1:]:
+                if not compare(case, first, "<=" if op == "min" else ">=", other):
+                    first = other
+            return first
+        case "sqrt":
+            if not case.nonnegative(first):
+                raise UndefinedError("the square root of a negative number")
+            return make("sqrt", normal(first))
+    return make(op, *args)
+
+
+def _is_polynomial(term: Term, index: Expr) -> bool:
+    top, bottom = fraction(term)
+    moving = {atom for atom in atoms_of(top) if index.name in atom.names}
+    return moving <= {index} and index.name not in free_names(bottom)
+
+
+class _Series:
+    """The sum of `body` over `name`, in runs on each of which the body has one closed form."""
+
+    def __init__(self, case: Case, body: Term, name: str, values: Values) -> None:
+        self.case, self.body, self.name, self.values = case, body, name, values
+        self.index = symbol(f"#{len(case.ranges)}")
+
+    def at(self, value: Term) -> Term:
+        return closed_form(self.case, self.body, {**self.values, self.name: value})
+
+    def total(self, low: Term, high: Term, step: int = 1, start: int = 0, splits: int = 0) -> Term:
+        """The sum over the numbers `step * index + start` that lie between low and high."""
+        tick()
+        case = self.case
+        first = -case.floor(make("/", start - low, step))
+        last = case.floor(make("/", high - start, step))
+        if not case.nonnegative(last - first):
+            return 0
+        width = normal(last - first)
+        if isinstance(width, int) and width < MAX_WRITTEN_OUT:
+            return make("+", *(self.at(step * (first + k) + start) for k in range(width + 1)))
+        if splits > MAX_SPLITS or step > MAX_MODULUS**2:
+            raise UndecidedError("a sum falls into too many runs")
+        try:
+            with case.summing(self.index.name, first, last):
+                summand = normal(self.at(step * self.index + start))
+        except (NeedsCut, NeedsResidue) as need:
+            if need.name != self.index.name:
+                raise
+            if isinstance(need, NeedsCut):
+                cut = step * need.at + start
+                runs = [(low, cut - step, step, start), (cut, high, step, start)]
+            else:
+                finer = step * need.modulus
+                runs = [(low, high, finer, start + step * k) for k in range(need.modulus)]
+            return make("+", *(self.total(*run, splits + 1) for run in runs))
+        if not _is_polynomial(summand, self.index) and not case.nonnegative(last - first - 1):
+            return self.at(step * first + start)
+        return closed_sum(case, summand, self.index, first, last)

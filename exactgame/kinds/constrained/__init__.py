@@ -1,0 +1,1 @@
+"""Constrained games, given directly by their matrices."""

@@ -1,0 +1,1 @@
+"""Matrices given by a formula, whose size may be free."""

@@ -1,0 +1,1 @@
+"""Trees that are held as their rules, and never built whole."""

@@ -1,0 +1,47 @@
+"""A payoff on the unit square, with the atoms of the optimal strategies."""
+
+import numpy
+from matplotlib.figure import Figure
+
+from exactgame.answers.base import Options
+from exactgame.answers.pieces import PiecewiseAnswer
+from exactgame.answers.solving import solve_game
+from exactgame.drawing.figures import formula, position
+from exactgame.drawing.floats import evaluate_floats
+from exactgame.errors import InputError
+from exactgame.exact.points import real_at
+from exactgame.exact.terms import symbol
+from exactgame.games.base import PLAYERS
+from exactgame.games.square import SquareGame
+from exactgame.running import note
+
+
+def payoff_map(game: SquareGame) -> Figure:
+    """The payoff in colour. A line marks each atom, with its weight at the far edge."""
+    if any(len(names) > 1 for names in game.names):
+        raise InputError("the payoff can be drawn only if each player has one variable")
+    (x,), (y,) = game.names
+    xs, ys = numpy.meshgrid(*[numpy.linspace(0, 1, 401)] * 2)
+    figure = Figure(figsize=(4.8, 4))
+    axes = figure.subplots()
+    payoffs = numpy.ma.masked_invalid(evaluate_floats(game.payoff, {x: xs, y: ys}))
+    shading = axes.contourf(xs, ys, payoffs, 14, cmap="RdBu", alpha=0.75)
+    figure.colorbar(shading, label="payoff to player 1", pad=0.16, shrink=0.85)
+    axes.set(xlabel=formula(symbol(x)), ylabel=formula(symbol(y)), aspect="equal")
+
+    answer = solve_game(game, Options())
+    if answer.exit_code or not isinstance(answer, PiecewiseAnswer):
+        note("no exact solution was found, so only the payoff is drawn")
+        return figure
+    for player in PLAYERS:
+        atoms = answer._pieces[0].strategies[player].atoms
+        places = [position(real_at(atom.at[0])) for atom in atoms]
+        near = (axes.xaxis, axes.yaxis)[player]
+        far = axes.secondary_yaxis("right") if player else axes.secondary_xaxis("top")
+        for place in places:
+            (axes.axvline, axes.axhline)[player](place, color="black", lw=1.6, clip_on=False)
+        ends = [end for end in (0, 1) if all(abs(end - place) > 0.1 for place in places)]
+        near.set_ticks([*places, *ends], [formula(t) for t in (*(a.at[0] for a in atoms), *ends)])
+        far.set_ticks(places, [formula(atom.weight) for atom in atoms])
+        (far.set_xlabel, far.set_ylabel)[player](f"player {player + 1}'s weights")
+    return figure

@@ -1,0 +1,84 @@
+"""Finite mixtures on the unit square, for people and for Python."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from exactgame.answers.boundaries import about
+from exactgame.exact.printing import term_text
+from exactgame.exact.terms import Term, free_names, subterms, symbol
+from exactgame.games.square import Distribution, SquareGame
+from exactgame.kinds.square.kind import choice_line
+from exactgame.report.document import Bullets, Document, Line, Paragraph, Table, joined
+
+MAX_SHOWN = 16
+"""The most atoms that a document lists, of a strategy that is only near-optimal."""
+
+
+def _amount(term: Term) -> Line:
+    return term if free_names(term) else (term, about(term))
+
+
+def describe(game: SquareGame, player: int, strategy: Distribution) -> Document:
+    """A pure strategy as a line, and a mixture as a table, or as a list if it has long roots."""
+    names = list(map(symbol, game.names[player]))
+    places = [
+        joined((name, " = ", _amount(at)) for name, at in zip(names, atom.at, strict=True))
+        for atom in strategy.atoms
+    ]
+    if len(places) == 1:
+        return [Paragraph(places[0])]
+    if has_roots(*strategy.terms()):
+        weights = (_amount(atom.weight) for atom in strategy.atoms)
+        return [
+            Bullets([(at, ", with probability ", w) for at, w in zip(places, weights, strict=True)])
+        ]
+    rows = [[*map(_amount, atom.at), _amount(atom.weight)] for atom in strategy.atoms]
+    return [Table([*names, "probability"], rows)]
+
+
+def brief(game: SquareGame, player: int, strategy: Distribution) -> Line | None:
+    """The strategy within a sentence; None if it has more than two atoms."""
+    places = [choice_line(game, player, atom.at) for atom in strategy.atoms]
+    if len(places) == 2:
+        return (
+            places[0],
+            " with probability ",
+            strategy.atoms[0].weight,
+            " (else ",
+            places[1],
+            ")",
+        )
+    return places[0] if len(places) == 1 else None
+
+
+def has_roots(*terms: Term) -> bool:
+    return any(part.op == "root" for term in terms for part in subterms(term))
+
+
+def labelled_weights(
+    game: SquareGame, player: int, strategy: Distribution
+) -> list[tuple[Line, Line]]:
+    """The strategy for CSV."""
+    return [
+        (
+            ", ".join(
+                f"{n} = {term_text(at)}" for n, at in zip(game.names[player], atom.at, strict=True)
+            ),
+            atom.weight,
+        )
+        for atom in strategy.atoms
+    ]
+
+
+def as_mapping(
+    strategy: Distribution, convert: Callable[[Term], Any] = lambda term: term
+) -> dict[Any, Any]:
+    """Probabilities by pure strategy: a number, or a tuple if the player has several variables."""
+    mapping: dict[Any, Any] = {}
+    for atom in strategy.atoms:
+        at = tuple(map(convert, atom.at))
+        key = at[0] if len(at) == 1 else at
+        mapping[key] = mapping.get(key, 0) + convert(atom.weight)
+    return {at: weight for at, weight in mapping.items() if weight != 0}
