@@ -23,6 +23,8 @@ def run() -> NoReturn:
 
     # More threads cost more CPU time than they save on matrices of this size.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Jupyter exports a backend that matplotlib may not find here, and files need none.
+    os.environ.pop("MPLBACKEND", None)
     # Large games are millions of objects without cycles, which the collector would scan in vain.
     gc.set_threshold(200_000, 50, 1_000)
     try:

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import matplotlib
@@ -49,6 +50,17 @@ def print_style() -> Iterator[None]:
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")
         yield
+
+
+def show_in_notebooks(figure: Figure) -> None:
+    """Have the figure show itself in a notebook, as a plain one does only once pyplot has run."""
+    vars(figure)["_repr_png_"] = partial(_notebook_picture, figure)
+
+
+def _notebook_picture(figure: Figure) -> tuple[bytes, dict[str, int]]:
+    data = figure_bytes(figure, "png")
+    pixels = int.from_bytes(data[16:20])  # The width, in the PNG header.
+    return data, {"width": pixels // 2}
 
 
 def check_format(format: str) -> None:

@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 from exactgame.answers.base import Options
 from exactgame.answers.pieces import PiecewiseAnswer
 from exactgame.answers.solving import solve_game
-from exactgame.drawing.figures import print_style
+from exactgame.drawing.figures import print_style, show_in_notebooks
 from exactgame.drawing.fonts import choose_fonts
 from exactgame.errors import InputError, UndecidedError
 from exactgame.games.base import FiniteGame, Game
@@ -24,6 +24,7 @@ def draw(game: Game, kind: str | None = None) -> Figure:
     with print_style():
         figure = _picture(game, kind or _suited(game))
         choose_fonts(figure)
+    show_in_notebooks(figure)
     return figure
 
 

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 
+from exactgame.exact.terms import Term
 from exactgame.report.document import (
     Block,
     Bullets,
@@ -47,15 +49,18 @@ def render(document: Document) -> str:
 
 
 def _line(line: Line, style: str = "") -> str:
-    return "".join(
-        escape(part)
-        if isinstance(part, str)
-        else _math(math_latex(part) if isinstance(part, Math) else term_latex(part), style)
-        for part in inlines(line)
-    )
+    """Texts that follow each other are escaped as one, since a ligature could join them."""
+    pieces: list[str] = []
+    for is_text, parts in groupby(inlines(line), lambda part: isinstance(part, str)):
+        if is_text:
+            pieces.append(escape("".join(map(str, parts))))
+        else:
+            pieces += (_math(part, style) for part in parts if not isinstance(part, str))
+    return "".join(pieces)
 
 
-def _math(latex: str, style: str) -> str:
+def _math(part: Math | Term, style: str) -> str:
+    latex = math_latex(part) if isinstance(part, Math) else term_latex(part)
     return f"${style}{latex}$" if r"\frac" in latex else f"${latex}$"
 
 

@@ -1,8 +1,8 @@
 """Text and terms as LaTeX that pdflatex compiles, whatever characters they hold."""
 
-import re
 import unicodedata
 from collections.abc import Sequence
+from itertools import pairwise
 
 from exactgame.exact.terms import Term
 from exactgame.report.document import Math
@@ -30,17 +30,17 @@ _TEXT = {
     **{sign: f"\\ensuremath{{{latex}}}" for sign, latex in _MATH.items()},
 }
 _NO_GLYPH = "ĦħĸĿŀŉŦŧſ"
-_LIGATURE = re.compile(r"([-,'])(?=\1)")
+_LIGATURES = frozenset(["--", ",,", "''", "``", "!`", "?`"])
+"""Pairs that TeX's fonts set as one other character."""
 
 
 def escape(text: str) -> str:
     """Text that prints as itself. A character that the fonts lack prints as its code point."""
-    text = unicodedata.normalize("NFC", printable(text))
-    return "{}".join("".join(map(_character, part)) for part in _split_ligatures(text))
-
-
-def _split_ligatures(text: str) -> list[str]:
-    return _LIGATURE.sub("\\1\0", text).split("\0")
+    pieces = map(_character, unicodedata.normalize("NFC", printable(text)))
+    return "".join(
+        "{}" + piece if before[-1] + piece[0] in _LIGATURES else piece
+        for before, piece in pairwise([" ", *pieces])
+    )
 
 
 def _character(character: str) -> str:

@@ -115,3 +115,11 @@ def test_a_spreadsheet_runs_no_label():
 def test_markdown_and_text_hold_labels_as_text():
     assert render([Paragraph("<b>|`*")], "markdown") == "&lt;b&gt;\\|\\`\\*\n"
     assert "\x1b" not in render(DOCUMENT, "text")
+
+
+@pytest.mark.parametrize(
+    ("line", "latex"),
+    [("!‘", "!{}`"), ("?“", "?{}``"), ("–-", "--{}-"), (("a-", "-b"), "a-{}-b"), ("’”", "'{}''")],
+)
+def test_no_two_characters_join_in_a_ligature(line, latex):
+    assert f"\n{latex}\n" in render([Paragraph(line)], "latex")
