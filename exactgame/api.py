@@ -21,7 +21,7 @@ from exactgame.formats.game_files import Reading
 from exactgame.games.base import FiniteGame, Game
 from exactgame.loading.family import Family, Request
 from exactgame.loading.games import open_family
-from exactgame.loading.objects import Terms, matrix_from
+from exactgame.loading.objects import Terms
 from exactgame.running import time_limit
 
 if TYPE_CHECKING:
@@ -71,7 +71,9 @@ def _family(game: object, reading: Reading, terms: Terms) -> Family:
     if isinstance(game, str | os.PathLike):
         family = open_family(os.fspath(game), reading)
     else:
-        built = game if isinstance(game, Game) else matrix_from(game, terms)
+        from exactgame.loading.libraries import game_from
+
+        built = game if isinstance(game, Game) else game_from(game, terms, reading)
         if reading.rationalize:
             from exactgame.formats.rounding import rationalized
 

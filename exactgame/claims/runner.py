@@ -23,13 +23,13 @@ from exactgame.loading.tables import check_format
 from exactgame.running import STOPPED, expire, progress, tick
 
 
-def read_source(source: str) -> Field:
+def read_source(source: str, encoding: str = "") -> Field:
     """The parsed claims file, answer or audit."""
     if source in index.names("audits") and not os.path.isfile(source):
         return index.entry("audits", source)
     name = display_name(source)
-    text = decode(read_bytes(source), name)
-    is_json = text.lstrip().startswith("{") or source.lower().endswith(".json")
+    text = decode(read_bytes(source), name, encoding)
+    is_json = text.lstrip().startswith(("{", "/")) or source.lower().endswith(".json")
     return read_json(text, name) if is_json else read_toml(text, name)
 
 

@@ -87,6 +87,7 @@ def _add_game(parser: argparse.ArgumentParser, positional: bool = True) -> None:
     )
     add("--rationalize", action="store_true", help="read 0.3333333333333333 as 1/3")
     add("--sheet", default="", metavar="NAME", help="the sheet of a workbook that holds the game")
+    add("--encoding", default="", metavar="NAME", help="the input's encoding, such as cp1251")
 
 
 def parse_arguments(words: Sequence[str]) -> argparse.Namespace:

@@ -34,7 +34,7 @@ def _where(arguments: Namespace) -> Term:
 
 
 def _reading(arguments: Namespace) -> Reading:
-    return Reading(arguments.rationalize, arguments.sheet)
+    return Reading(arguments.rationalize, arguments.sheet, encoding=arguments.encoding)
 
 
 def _request(arguments: Namespace, swept: Iterable[str] = ()) -> Request:
@@ -62,7 +62,8 @@ def verify(arguments: Namespace) -> Result:
     from exactgame.claims import runner
     from exactgame.claims.reading import Context
 
-    root, reading = runner.read_source(arguments.file), _reading(arguments)
+    encoding = "" if arguments.game else arguments.encoding
+    root, reading = runner.read_source(arguments.file, encoding), _reading(arguments)
     open_game = None if arguments.game is None else partial(open_family, arguments.game)
     return runner.verify(root, Context(open_game, _settings(arguments), _where(arguments), reading))
 

@@ -64,14 +64,18 @@ def to_fmpq(number: Any) -> Any:
     return fmpq(int(number.numerator), int(number.denominator))
 
 
-def from_python(value: object) -> Rational | None:
+def from_python(value: Any) -> Rational | None:
     """A caller's number, exactly; None if it is no number. A float is its shortest decimal."""
     if isinstance(value, bool):
         return int(value)
     if isinstance(value, numbers.Rational) or type(value).__name__ in ("fmpq", "fmpz"):
         return to_rational(value)
     if isinstance(value, numbers.Real) or type(value).__name__ == "Decimal":
-        number = parse_number(str(value))
+        # Some types print a double with more or fewer digits than its shortest decimal has.
+        is_double = isinstance(value, float) or (
+            type(value).__name__ in ("mpf", "mpfr") and float(value) == value
+        )
+        number = parse_number(repr(float(value)) if is_double else str(value))
         if number is None:
             raise InputError(f"{value} is not a finite number")
         return number

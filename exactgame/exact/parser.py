@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from exactgame.errors import InputError, TooLargeError, UndefinedError, excerpt
 from exactgame.exact.numbers import parse_number
+from exactgame.exact.pasted import PRINTED, printed_term
 from exactgame.exact.ranges import IndexSet, Range
 from exactgame.exact.terms import (
     COMPARISONS,
@@ -31,16 +32,17 @@ _T = TypeVar("_T")
 _SPELLINGS = str.maketrans(
     {"−": "-", "–": "-", "×": "*", "·": "*", "÷": "/", "≤": "<=", "≥": ">=", "≠": "!="}
 )
+_INFINITE = frozenset(["inf", "infinity", "infty", "oo", "∞"])
 _SUPERSCRIPTS = "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"
 _SUPERSCRIPT_DIGITS = str.maketrans(_SUPERSCRIPTS, "-0123456789")
 _TOKEN = re.compile(
     r"(?P<number>(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)"
     r"|(?P<name>[^\W\d]\w*)"
-    r"|(?P<sign>\*\*|//|\.\.|[<>=!]=|[-+*/%^<>=(),])"
+    r"|(?P<sign>\*\*|//|\.\.|[<>=!]=|[-+*/%^<>=(),&|~])"
     r"|(?P<stray>\S)"
 )
 _KEYWORDS = frozenset(["and", "or", "not", "if", "else", "for", "in", "True", "False"])
-_SYNONYMS = {"^": "**", "=": "=="}
+_SYNONYMS = {"^": "**", "=": "==", "&": "and", "|": "or", "~": "not"}
 _ARITIES = {"abs": 1, "sign": 1, "sqrt": 1, "root": 2, "min": None, "max": None}
 
 
@@ -115,6 +117,7 @@ class _Parser:
             for match in _TOKEN.finditer(text)
         ]
         self.tokens.append(_Token("end", "", len(text), len(text)))
+        self.text = text
         self.position = 0
         self.nesting = 0
 
@@ -138,7 +141,7 @@ class _Parser:
     def unexpected(self, wanted: str) -> InputError:
         if self.next.kind == "end":
             return InputError(f"it ends where {wanted} should follow")
-        found = excerpt(self.next.text, 20)
+        found = excerpt(self.text[self.next.start : self.next.end], 20)
         return InputError(f"{found} stands at character {self.next.start + 1}, not {wanted}")
 
     def nested(self, rule: Callable[[], _T]) -> _T:
@@ -256,7 +259,22 @@ class _Parser:
             raise self.unexpected(wanted)
         return self.take().text
 
+    def group(self) -> list[Term]:
+        self.expect("(")
+        parts = self.nested(self.expressions)
+        self.expect(")")
+        return parts
+
+    def printed_call(self, name: str) -> Term:
+        """A function as sympy prints it, so that a formula from an answer can be pasted."""
+        groups = [self.group() if name == "Piecewise" else [self.expression()]]
+        while self.accept(","):
+            groups.append(self.group() if name in ("Piecewise", "Sum") else [self.expression()])
+        return _shallow(printed_term(name, groups))
+
     def call(self, name: str) -> Term:
+        if name in PRINTED:
+            return self.printed_call(name)
         if name not in _ARITIES:
             raise InputError(
                 f"{name} is not a function (those are {', '.join(_ARITIES)} and sum); "
@@ -295,6 +313,17 @@ class _Parser:
 
     def ends(self) -> tuple[Term, Term]:
         """The first and last of `1..n`, or of Python's `range(1, n + 1)`."""
+        start = self.position
+        try:
+            return self.finite_ends()
+        finally:
+            # Whether or not it could be read, as `∞` cannot.
+            if any(t.text.lower() in _INFINITE for t in self.tokens[start : self.position + 1]):
+                raise InputError(
+                    "infinite ranges are not solved; end it at a whole number, or at n"
+                )
+
+    def finite_ends(self) -> tuple[Term, Term]:
         if not self.accept("range"):
             first = _as_number(self.sum())
             self.expect("..")

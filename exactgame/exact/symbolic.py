@@ -8,7 +8,8 @@ import sympy
 from exactgame.errors import InputError, excerpt
 from exactgame.exact.numbers import parse_number, to_rational
 from exactgame.exact.parser import is_name
-from exactgame.exact.terms import UNDEFINED, Expr, Term, all_of, free_names, make, symbol
+from exactgame.exact.pasted import piecewise
+from exactgame.exact.terms import Expr, Term, all_of, free_names, make, symbol
 
 _CLASSES = {
     "+": sympy.Add,
@@ -61,12 +62,14 @@ def to_sympy(term: Term, symbols: Mapping[str, object] | None = None) -> Any:
 
 
 def from_sympy(expression: Any) -> Term:
-    """The term for a sympy expression or condition. A `Float` means the decimal that it prints."""
+    """The term for a sympy expression or condition. A `Float` means its shortest decimal."""
     if expression is sympy.true or expression is sympy.false:
         return bool(expression)
+    if not isinstance(expression, sympy.Basic):
+        raise InputError(f"{excerpt(str(expression))} is not a number or a formula")
     if expression.is_Rational:
         return to_rational(expression)
-    if expression.is_Float and (number := parse_number(str(expression))) is not None:
+    if expression.is_Float and (number := parse_number(_decimal(expression))) is not None:
         return number
     if expression.is_Symbol and is_name(expression.name):
         return symbol(expression.name)
@@ -76,15 +79,35 @@ def from_sympy(expression: Any) -> Term:
         return make(_OPS[type(expression)], *map(from_sympy, expression.args))
     if isinstance(expression, sympy.floor):
         return make("//", from_sympy(expression.args[0]), 1)
+    if isinstance(expression, sympy.ceiling):
+        return -make("//", -from_sympy(expression.args[0]), 1)
     if isinstance(expression, sympy.Piecewise):
-        result: Term = UNDEFINED
-        for formula, condition in reversed(expression.args):
-            result = make("if", from_sympy(condition), from_sympy(formula), result)
+        return piecewise([(from_sympy(value), from_sympy(when)) for value, when in expression.args])
+    if isinstance(expression, sympy.ITE | sympy.Implies | sympy.Xor | sympy.Equivalent):
+        return from_sympy(expression.to_nnf(simplify=False))
+    if isinstance(expression, sympy.CRootOf) and expression.is_real:
+        # sympy keeps the irreducible factor, whose real roots come first and are distinct.
+        polynomial = expression.poly.as_expr(sympy.Symbol("x"))
+        return make("root", from_sympy(polynomial), expression.index + 1)
+    if isinstance(expression, sympy.Sum):
+        result = from_sympy(expression.function)
+        for limits in expression.limits:
+            result = make("sum", result, *map(from_sympy, limits))
         return result
     raise InputError(
         f"{excerpt(str(expression))} cannot be used: formulas are made of rationals, plain names, "
-        "powers, Abs, Min, Max, sign, floor, Mod and Piecewise"
+        "powers, Abs, Min, Max, sign, floor, ceiling, Mod, Sum, Piecewise and real CRootOf"
     )
+
+
+def has_floats(expression: Any) -> bool:
+    return bool(expression.has(sympy.Float))
+
+
+def _decimal(number: Any) -> str:
+    """sympy prints 15 digits of a float that has up to 17."""
+    is_double = number._prec == 53 and sympy.Float(float(number)) == number
+    return repr(float(number)) if is_double else str(number)
 
 
 def assumed(variable: Any) -> Term:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
@@ -15,6 +16,9 @@ from exactgame.exact.terms import Expr, Term, free_names, substitute
 Json: TypeAlias = Any
 
 MAX_FORMULA_SIZE = 200_000
+
+_COMMENT = re.compile(r"[_$]*comments?[_0-9]*|//|#")
+"""The keys under which JSON files keep remarks."""
 
 
 class Numeral(str):
@@ -74,7 +78,7 @@ class Field:
     def only(self, *keys: str) -> None:
         """Refuse any other key, as a misspelt one would otherwise be ignored."""
         for key in self._table():
-            if key not in keys:
+            if key not in keys and not _COMMENT.fullmatch(key):
                 raise self.error(f"unknown key {excerpt(key)}; {suggestion(key, keys)}")
 
     def items(self, length: int | None = None) -> list[Field]:

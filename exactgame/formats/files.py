@@ -1,12 +1,13 @@
 """Reading a file's bytes as text, and writing a file whole or not at all."""
 
-import codecs
+import io
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
+from typing import IO, Any
 
 from exactgame.errors import InputError
 from exactgame.running import note
@@ -16,12 +17,12 @@ STANDARD_INPUT = "-"
 
 _output: ContextVar[str | None] = ContextVar("output", default=None)
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+_GUESSED = (
+    *("ascii", "cp1252", "utf-8", "utf-8-sig", "utf-16", "utf-32"),
+    *("utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"),
 )
+"""Among more encodings than these, guesses go wrong on files as small as a game's."""
+_CHUNK = 2**20
 _SUFFIXES = {"txt": "text", "md": "markdown", "tex": "latex"}
 
 
@@ -51,43 +52,55 @@ def read_bytes(path: str) -> bytes:
         raise InputError(f"{path}: this is the input, which would be lost; pick another output")
     try:
         if path == STANDARD_INPUT:
-            given = getattr(sys.stdin, "buffer", sys.stdin).read(MAX_BYTES + 1)
-            data = given.encode() if isinstance(given, str) else given
-        else:
-            with open(path, "rb") as file:
-                too_large = os.fstat(file.fileno()).st_size > MAX_BYTES
-                data = b"" if too_large else file.read(MAX_BYTES + 1)
-            if too_large:
+            return _stream_bytes(getattr(sys.stdin, "buffer", sys.stdin), display_name(path))
+        with open(path, "rb") as file:
+            if os.fstat(file.fileno()).st_size > MAX_BYTES:
                 raise _too_large(path)
+            return _stream_bytes(file, path)
     except (OSError, ValueError) as error:
         raise InputError(f"{path}: cannot read it: {_cause(error)}") from None
-    if len(data) > MAX_BYTES:
-        raise _too_large(path)
-    return data
 
 
-def _too_large(path: str) -> InputError:
-    return InputError(f"{display_name(path)}: it is larger than the limit of 2 GB")
+def _stream_bytes(stream: IO[Any], name: str) -> bytes:
+    """The rest of an open file, with text as UTF-8. One large `read` would reserve its size."""
+    data = io.BytesIO()
+    try:
+        while chunk := stream.read(_CHUNK):
+            data.write(chunk.encode() if isinstance(chunk, str) else chunk)
+            if data.tell() > MAX_BYTES:
+                raise _too_large(name)
+    except (OSError, ValueError) as error:
+        raise InputError(f"{name}: cannot read it: {_cause(error)}") from None
+    return data.getvalue()
+
+
+def _too_large(name: str) -> InputError:
+    return InputError(f"{name}: it is larger than the limit of 2 GB")
 
 
 def _cause(error: Exception) -> str:
     return str(getattr(error, "strerror", None) or error).lower()
 
 
-def decode(data: bytes, name: str) -> str:
-    """Text with Unix line ends, from UTF-8, from UTF-16 or UTF-32, or else from Windows-1252."""
-    encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), "utf-8-sig")
-    if encoding == "utf-8-sig" and b"\0" in data[:2]:
-        encoding = "utf-16-le" if data[0] else "utf-16-be"
+def decode(data: bytes, name: str, encoding: str = "") -> str:
+    """Text with Unix line ends, in the encoding given or else in the one that chardet finds."""
+    import chardet
+
+    found = chardet.detect(data, include_encodings=_GUESSED, max_bytes=len(data) + 1)
+    used = encoding or found["encoding"] or "utf-8"
     try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        text = data.decode("cp1252", errors="replace")
-        if "\0" not in text:
-            line = data.count(b"\n", 0, error.start) + 1
-            note(f"{name}, line {line}: this is not UTF-8, so the file is read as Windows-1252")
+        text = data.decode(used, "strict" if encoding else "replace")
+    except LookupError:
+        raise InputError(f"{name}: {used!r} is no encoding; try one like cp1251") from None
+    except ValueError as error:
+        raise InputError(f"{name}: this is not {used} text: {error}") from None
     if "\0" in text:
-        raise InputError(f"{name}: this is not a text file; save it as CSV or xlsx")
+        raise InputError(
+            f"{name}: this is not a text file that can be read; save it as CSV or xlsx, or name "
+            "its encoding, as in --encoding utf-16-le"
+        )
+    if not encoding and (used.endswith("1252") or "\ufffd" in text):
+        note(f"{name} is read as {used}; if letters come out wrong, name another with --encoding")
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     text = text.lstrip("\ufeff").removesuffix("\x1a")

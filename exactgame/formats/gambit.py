@@ -165,7 +165,12 @@ class Labeller:
         return quoted
 
     def header(self, start: str, title: str, players: Sequence[str]) -> str:
-        return f"{start} R {self.one(title)} {{ {' '.join(self.distinct(players))} }}"
+        names = []
+        for number, name in enumerate(players, 1):
+            if reserved := self.one(name) == '"Chance"':
+                note(f"Gambit reserves the name Chance, so that player is 'Chance #{number}'")
+            names.append(f"Chance #{number}" if reserved else name)
+        return f"{start} R {self.one(title)} {{ {' '.join(self.distinct(names))} }}"
 
 
 def _ascii(character: str) -> str:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from exactgame.errors import InputError
 from exactgame.formats.fields import Field
 from exactgame.formats.files import decode
-from exactgame.formats.json_text import read_json
+from exactgame.formats.json_text import OPENING, read_json, without_comments
 from exactgame.formats.toml_text import read_toml
 from exactgame.games.base import Game
 
@@ -21,6 +21,7 @@ class Reading:
     sheet: str = ""
     names: frozenset[str] = frozenset()
     """Names that are known to be parameters, and so are no labels."""
+    encoding: str = ""
 
     def knowing(self, names: Iterable[str]) -> "Reading":
         return replace(self, names=self.names.union(names))
@@ -29,7 +30,12 @@ class Reading:
 def read_game_file(data: bytes, name: str, reading: Reading) -> Game | Field:
     """The game in a file, or for TOML and JSON the parsed file, whose `game` holds it."""
     suffix = os.path.splitext(name)[1].lower()
-    if data.startswith(b"PK\x03\x04"):
+    is_archive = data.startswith(b"PK\x03\x04")
+    if data.startswith(b"\x93NUMPY") or (is_archive and suffix == ".npz"):
+        from exactgame.formats.arrays import read_arrays
+
+        return read_arrays(data, name)
+    if is_archive:
         from exactgame.formats.grids.matrix import grid_game
         from exactgame.formats.grids.workbook import read_workbook
 
@@ -39,7 +45,7 @@ def read_game_file(data: bytes, name: str, reading: Reading) -> Game | Field:
     if reading.sheet:
         raise InputError(f"{name}: only an xlsx workbook has sheets")
 
-    text = decode(data, name)
+    text = decode(data, name, reading.encoding)
     header = re.match(r"\s*(EFG|NFG)\s+[0-9]\s", text)
     if header:
         suffix = f".{header[1].lower()}"
@@ -53,9 +59,9 @@ def read_game_file(data: bytes, name: str, reading: Reading) -> Game | Field:
         return read_nfg(text, name)
     if suffix == ".toml" or re.search(r"^\[game\]", text[:10_000], re.MULTILINE):
         return read_toml(text, name)
-    if re.match(r'\s*\{\s*"', text):
+    if OPENING.match(text):
         return read_json(text, name)
 
     from exactgame.formats.grids.matrix import text_game
 
-    return text_game(text, name, reading.names)
+    return text_game(without_comments(text) if suffix == ".json" else text, name, reading.names)

@@ -134,7 +134,7 @@ class _Loader:
             return _Loader(Reading()).catalog(name)
         if "file" not in table:
             raise table.error("a game needs one of the keys 'kind', 'name' and 'file'")
-        table.only(*COMMON_KEYS, "file", "digest", "rationalize", "sheet")
+        table.only(*COMMON_KEYS, "file", "digest", "rationalize", "sheet", "encoding")
         if self.hops >= _MOST_HOPS:
             raise table["file"].error("the files refer to each other in a circle")
         path = os.path.join(self.folder, table["file"].text())
@@ -144,6 +144,7 @@ class _Loader:
             self.reading.knowing(mentioned_names(table)),
             rationalize=table.get("rationalize", self.reading.rationalize).flag(),
             sheet=table.get("sheet", self.reading.sheet).text(),
+            encoding=table.get("encoding", self.reading.encoding).text(),
         )
         return _Loader(reading, hops=self.hops + 1).file(path if path != STANDARD_INPUT else "./-")
 

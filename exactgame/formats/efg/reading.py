@@ -25,8 +25,8 @@ _T = TypeVar("_T")
 
 _NODE = re.compile(
     rf"""\s*+(?:(t)|(c)|(p))(?![^\s"]) \s*+ ({STRING})? \s*+ (?(3)({WHOLE})?) \s*+
-    (?(1)|({WHOLE})? \s*+ (?:({STRING}) \s*+ \{{ ((?:[^"{{}}]++|{STRING})*+) \}})?) \s*+
-    ({WHOLE})? \s*+ (?:({STRING}) \s*+ \{{ ([^"{{}}]*+) \}})? \s*+ (.*)""",
+    (?(1)|({WHOLE})? \s*+ (?:({STRING})? \s*+ \{{ ((?:[^"{{}}]++|{STRING})*+) \}})?) \s*+
+    ({WHOLE})? \s*+ (?:({STRING})? \s*+ \{{ ([^"{{}}]*+) \}})? \s*+ (.*)""",
     re.DOTALL | re.VERBOSE,
 )
 """A node. Its parts are optional here, so that the first one missing can be named."""
@@ -121,20 +121,21 @@ class _Reader:
             mover = CHANCE if chance else int(player) - 1
             infoset = self._infoset(mover, int(number), name, actions)
         payoff, total = (
-            (0, 0) if outcome == "0" and not what else self._outcome(outcome, what, pays)
+            (0, 0) if outcome == "0" and pays is None else self._outcome(outcome, what, pays)
         )
         return _Node(infoset, payoff, total, "" if label == '""' else gambit.unquoted(label))
 
-    def _infoset(self, mover: int, number: int, name: str | None, body: str) -> Infoset:
+    def _infoset(self, mover: int, number: int, name: str | None, body: str | None) -> Infoset:
         known = self._infosets.get((mover, number))
-        if name is None:
+        if body is None:
             if known is None:
-                raise InputError(f"{_set_name(mover, number)} is new, and needs a name and actions")
+                raise InputError(f"{_set_name(mover, number)} is new, and needs its actions")
             return known
         key = body, mover == CHANCE
         if key not in self._actions:
             self._actions[key] = self._read_actions(*key)
-        infoset = Infoset(mover, number, gambit.unquoted(name), *self._actions[key])
+        label = gambit.unquoted(name) if name else known.label if known else ""
+        infoset = Infoset(mover, number, label, *self._actions[key])
         if known is None:
             self._infosets[mover, number] = infoset
         elif known != infoset:
@@ -159,19 +160,22 @@ class _Reader:
             check_chances(chances)
         return tuple(map(gambit.unquoted, labels)), chances
 
-    def _outcome(self, digits: str, name: str | None, body: str) -> tuple[Rational, Rational]:
+    def _outcome(
+        self, digits: str, name: str | None, body: str | None
+    ) -> tuple[Rational, Rational]:
         """Player 1's payoff, and the sum of both payoffs."""
         number = int(digits)
-        if name is None:
+        if body is None:
             if number and number not in self._outcomes:
-                raise InputError(f"outcome {number} is new, and needs a name and payoffs")
+                raise InputError(f"outcome {number} is new, and needs its payoffs")
             return self._outcomes[number][1:] if number else (0, 0)
         if not number:
             raise InputError("outcome 0 stands for none, and takes no payoffs")
         if body not in self._pairs:
             first, second = gambit.payoff_pair(body)
             self._pairs[body] = first, to_rational(first + second)
-        outcome = gambit.unquoted(name), *self._pairs[body]
+        unnamed = self._outcomes.get(number, ("",))[0]
+        outcome = gambit.unquoted(name) if name else unnamed, *self._pairs[body]
         if self._outcomes.setdefault(number, outcome) != outcome:
             raise InputError(f"outcome {number} differs from its first use")
         return self._pairs[body]
@@ -241,15 +245,16 @@ def _set_name(mover: int, number: int) -> str:
 
 def _fault(match: re.Match[str]) -> InputError:
     """The error that names the first part of a node that is missing or malformed."""
-    leaf, _, personal, label, player, number, name, _, outcome, what, _, rest = match.groups()
+    leaf, _, personal, label, player, number, _, body, outcome, _, pays, rest = match.groups()
+    opens = rest[:1] in ('"', "{")
     position = max(match.end(group) for group in (1, 2, 3))
     for group, missing, wanted in (
         (4, not label, "the node's name in quotes"),
         (5, personal and not player, "the player's number"),
         (6, not leaf and not number, "the number of the information set"),
-        (7, not (leaf or name or outcome) and rest[:1] == '"', 'a name and actions: "set" { "a" }'),
+        (7, not (leaf or outcome) and body is None and opens, 'a name and actions: "set" { "a" }'),
         (9, not outcome, "the number of an outcome, or 0 for none"),
-        (10, not what and rest[:1] in '"{', 'an outcome\'s name and payoffs: "name" { 1, -1 }'),
+        (10, pays is None and opens, 'an outcome\'s name and payoffs: "name" { 1, -1 }'),
     ):
         if missing:
             return unexpected(wanted, match.string[position:])

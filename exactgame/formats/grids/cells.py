@@ -12,6 +12,7 @@ from exactgame.exact.terms import Term, make
 Mark: TypeAlias = Literal[".", ",", ""]
 """The decimal mark of a file; empty if its cells do not show it."""
 
+EMPTY = "the cell is empty; write its payoff, even if that is 0"
 DATE_ADVICE = "a spreadsheet may have made it from a fraction; retype it in a text cell"
 
 _SIGNS = str.maketrans(
@@ -29,7 +30,7 @@ _DATE = re.compile(
 )
 _TIME = re.compile(r"\d\d?:\d\d(?::\d\d)?")
 _NO_VALUE = re.compile(
-    r"[-+]?(?:n/?a|n\.a\.?|nan|nat|null|none|nil|inf|infinity|infty|∞|true|false|#.*|<na>|[-?.]+)",
+    r"[-+]?(?:n/?a|n\.a\.?|nan|nat|null|none|nil|inf|infinity|infty|oo|∞|true|false|#.*|<na>|[-?.]+)",
     re.IGNORECASE,
 )
 _CURRENCY = re.compile(r"([-+]?) ?[$€£¥] ?([-+]?[\d., ']+)|([-+]?)([\d., ']+?) ?[$€£¥]")
@@ -117,7 +118,7 @@ def read_cell(text: str, mark: Mark) -> Term:
     """The cell's number or formula. The error, if it has none, gives the cause."""
     text = normalized(text)
     if not text:
-        raise InputError("the cell is empty; write 0 if the payoff is zero")
+        raise InputError(EMPTY)
     if _DATE.fullmatch(text):
         raise InputError(f"{excerpt(text)} is a date; {DATE_ADVICE}")
     if _TIME.fullmatch(text):

@@ -23,6 +23,8 @@ class Grid:
     """What split the cells: a character, a space for any white space, or nothing in a workbook."""
     may_have_labels: bool = True
     """False for a notation that holds payoffs alone, such as a list of lists."""
+    emptied: frozenset[int] = frozenset()
+    """The columns whose notes have been taken out."""
 
     def place(self, row: int, column: int | None = None) -> str:
         """A row's number and a cell's position from 0, as the user's program shows them."""

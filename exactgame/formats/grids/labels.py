@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from exactgame.errors import InputError
 from exactgame.exact.parser import is_name, parse_term
 from exactgame.exact.terms import free_names
-from exactgame.formats.grids.cells import is_missing, looks_numeric, normalized, split_pair
+from exactgame.formats.grids.cells import EMPTY, is_missing, looks_numeric, normalized, split_pair
 from exactgame.formats.grids.grid import Grid, Row
 from exactgame.running import note
 
@@ -50,6 +50,11 @@ def is_words(text: str) -> bool:
     return bool(_WORD.search(text)) and not opens_like_a_formula and names_in(text) is None
 
 
+def names_the_strategies(text: str) -> bool:
+    """Whether the cell could head a column of labels, as `strategy` and `name` do."""
+    return bool(_CORNER.search(text)) and "payoff" not in text.lower()
+
+
 def is_count(cells: Sequence[str]) -> bool:
     """Whether the cells run 0, 1, 2 or 1, 2, 3 and so on."""
     return any(list(cells) == [str(k + start) for k in range(len(cells))] for start in (0, 1))
@@ -65,6 +70,9 @@ class _Sides:
         self.grid, self.first = grid, rows[0].number
         self.corner, *self.header = rows[0].cells
         self.stub = [row.cells[0] for row in rows[1:]]
+        self.blank_diagonal = len(rows) == len(rows[0].cells) > 2 and not any(
+            row.cells[k] for k, row in enumerate(rows)
+        )
         inner = {cell for row in rows[1:SAMPLE] for cell in row.cells[1:SAMPLE]}
         self.inner_names = frozenset().union(*(names_in(cell) or () for cell in inner))
         self.parameters = parameters | self.inner_names
@@ -89,12 +97,18 @@ class _Sides:
 
     def _with_empty_corner(self) -> tuple[bool, bool]:
         sides = self.header, self.stub
+        numbers = all(map(looks_numeric, self.header + self.stub))
+        if self.blank_diagonal and numbers and not (is_count(self.header) and is_count(self.stub)):
+            if self.header != self.stub:
+                return False, False
+            cause = "this may be a corner or a blank mirror cell; label the strategies with words"
+            raise self.grid.error(self.first, 0, cause)
         if not any(any(map(looks_numeric, side)) and not is_count(side) for side in sides):
             return True, True
-        if all(map(looks_numeric, self.header + self.stub)) and (
+        if numbers and (
             min(map(len, sides)) < 2 or any(len(set(side)) < len(side) for side in sides)
         ):
-            raise self.grid.error(self.first, 0, "the cell is empty; write 0 if the payoff is zero")
+            raise self.grid.error(self.first, 0, EMPTY)
         self._note("the corner is empty, so the first row and column are read as labels")
         return True, True
 
@@ -122,6 +136,7 @@ class _Sides:
             return False
         words = sum(map(is_words, sample))
         if not all(is_words(cell) or (is_name(cell) and not is_missing(cell)) for cell in sample):
+            words -= sum(map(is_words, self.parameters.intersection(sample)))
             return words > 1 and 2 * words > len(sample)
         capitals = all(cell[0].isupper() for cell in sample)
         letters = len(set(cells)) == len(cells) and not self.inner_names

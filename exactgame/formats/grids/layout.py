@@ -11,7 +11,13 @@ from exactgame.errors import InputError, excerpt
 from exactgame.exact.parser import is_name
 from exactgame.formats.grids.cells import looks_numeric
 from exactgame.formats.grids.grid import Grid, Row
-from exactgame.formats.grids.labels import SAMPLE, find_labels, is_count, is_words
+from exactgame.formats.grids.labels import (
+    SAMPLE,
+    find_labels,
+    is_count,
+    is_words,
+    names_the_strategies,
+)
 from exactgame.report.document import counted
 from exactgame.running import note
 
@@ -32,10 +38,20 @@ class Layout:
     column_labels: tuple[str, ...]
 
 
-def find_layout(grid: Grid, parameters: frozenset[str]) -> Layout:
-    """`parameters` are names that the user has set, which are therefore no labels."""
+def find_table(grid: Grid) -> tuple[str, list[Row], list[int]]:
+    """The title, the table's rows with its labels, and where each column stands in the grid."""
     title, rows = _without_captions(grid)
-    rows, columns = _rectangle(grid, _without_margins(grid, rows))
+    return title, *_rectangle(grid, _without_margins(grid, rows))
+
+
+def find_layout(
+    grid: Grid, title: str, rows: list[Row], columns: list[int], parameters: frozenset[str]
+) -> Layout:
+    """`parameters` are names that the user has set, which are therefore no labels."""
+    if grid.may_have_labels and _ends_in_labels(rows, parameters):
+        note(f"{grid.name}: the last column is read as the labels of the rows")
+        rows = [Row(row.number, [row.cells[-1], *row.cells[:-1]]) for row in rows]
+        columns = [columns[-1], *columns[:-1]]
     has_header, has_stub = find_labels(grid, rows, parameters)
     column_labels = rows[0].cells[has_stub:] if has_header else []
     body = [row for row in rows[has_header:] if not (has_header and row.cells == rows[0].cells)]
@@ -45,11 +61,26 @@ def find_layout(grid: Grid, parameters: frozenset[str]) -> Layout:
         title,
         [Row(row.number, row.cells[1:]) for row in body] if has_stub else body,
         columns[has_stub:],
-        tuple(_label(row.cells[0]) for row in body) if has_stub else (),
-        tuple(map(_label, column_labels)),
+        tuple(label(row.cells[0]) for row in body) if has_stub else (),
+        tuple(map(label, column_labels)),
     )
     _refuse_remarks(grid, layout, parameters)
     return layout
+
+
+def _ends_in_labels(rows: list[Row], parameters: frozenset[str]) -> bool:
+    """Whether the last column holds distinct labels, and the first holds numbers."""
+    has_header = not any(map(looks_numeric, rows[0].cells[:SAMPLE]))
+    body, corner = rows[has_header:], rows[0].cells[-1]
+    last = [row.cells[-1] for row in body]
+    if len(body) < 2 or len(set(last)) < len(last) or parameters.intersection(last):
+        return False
+    if has_header and not rows[0].cells[0]:
+        return False
+    headed = has_header and (not corner or names_the_strategies(corner))
+    return all(is_words(cell) or (headed and is_name(cell)) for cell in last[:SAMPLE]) and all(
+        looks_numeric(row.cells[0]) or not row.cells[0] for row in body[:SAMPLE]
+    )
 
 
 def _refuse_remarks(grid: Grid, layout: Layout, parameters: frozenset[str]) -> None:
@@ -64,12 +95,12 @@ def _refuse_remarks(grid: Grid, layout: Layout, parameters: frozenset[str]) -> N
             raise grid.error(
                 first.number,
                 layout.columns[column],
-                f"this {side} holds only words, and labels go in the first {side} alone; "
+                f"this {side} holds only words, which are neither labels nor payoffs; "
                 f"if they are parameters, write one as +{cells[0]}",
             )
 
 
-def _label(text: str) -> str:
+def label(text: str) -> str:
     """A label without the apostrophe that keeps a spreadsheet from running it."""
     return re.sub(r"^'(?=[-=+@#%/])", "", " ".join(text.split()))
 
@@ -113,7 +144,7 @@ def _without_captions(grid: Grid) -> tuple[str, list[Row]]:
 
 
 def _caption(row: Row) -> str:
-    return _label(" ".join(_filled(row)))
+    return label(" ".join(_filled(row)))
 
 
 def _is_footnote(row: Row) -> bool:
@@ -140,6 +171,8 @@ def _rectangle(grid: Grid, rows: list[Row]) -> tuple[list[Row], list[int]]:
             [Row(rows[0].number, ["", *rows[0].cells]), *rows[1:]],
             [width, *lengths[1:]],
         )
+    if len(rows[-1].cells) == width - 1 and len(rows) > 2 and rows[-2].cells[-2:-1] == [""]:
+        rows = [*rows[:-1], Row(rows[-1].number, [*rows[-1].cells, ""])]  # A blank mirror cell.
     for row, length in zip(rows, lengths, strict=True):
         if len(row.cells) < width:
             longest = grid.place(rows[lengths.index(width)].number)
@@ -147,7 +180,7 @@ def _rectangle(grid: Grid, rows: list[Row]) -> tuple[list[Row], list[int]]:
                 row.number, None, f"it has {counted(length, 'cell')}, but {longest} has {width}"
             )
     columns = [j for j in range(width) if any(row.cells[j] for row in rows)]
-    if gaps := sorted(set(range(columns[0], columns[-1])) - set(columns)):
+    if gaps := sorted(set(range(columns[0], columns[-1])) - set(columns) - grid.emptied):
         note(f"{grid.name}, {grid.place(rows[0].number, gaps[0])}: an empty column is left out")
     first = [row.cells[columns[0]] for row in rows if row.cells[columns[0]]]
     if len(rows) > 2 and len(columns) > 2 and len(first) == 1 and is_words(first[0]):

@@ -4,14 +4,26 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
-from typing import Any
+from operator import contains
+from typing import Any, cast
 
 from exactgame.errors import InputError, excerpt
 from exactgame.exact.printing import term_text
 from exactgame.exact.terms import Expr, Term, free_names, make
 from exactgame.formats.grids import cells
 from exactgame.formats.grids.grid import Grid, Row
-from exactgame.formats.grids.layout import SUMMARY, Layout, find_layout
+from exactgame.formats.grids.layout import SUMMARY, Layout, find_layout, find_table, label
+from exactgame.formats.grids.long_form import MAX_WIDTH, find_long_form, pivoted
+from exactgame.formats.grids.mirror import (
+    Cells,
+    Payoffs,
+    collected,
+    filled,
+    is_blank,
+    mirror_columns,
+)
+from exactgame.formats.grids.remarks import without_remarks
+from exactgame.formats.grids.sizes import sized_game
 from exactgame.formats.grids.splitting import split_text
 from exactgame.games.matrix import MatrixGame
 from exactgame.running import note, tick
@@ -22,22 +34,55 @@ _SUMMARIES: Mapping[str, Callable[..., Any]] = {"total": sum, "sum": sum, "min":
 
 def text_game(text: str, name: str, parameters: frozenset[str] = frozenset()) -> MatrixGame:
     """The matrix in a CSV, TSV or plain text file."""
-    grid = split_text(text, name)
-    if grid.delimiter in (" ", "\t") and (sized := _sized_game(grid)) is not None:
-        return sized
-    return grid_game(grid, parameters)
+    return grid_game(split_text(text, name), parameters)
 
 
 def grid_game(grid: Grid, parameters: frozenset[str] = frozenset()) -> MatrixGame:
-    layout = find_layout(grid, parameters)
+    grid = without_remarks(grid)
+    if (sized := sized_game(grid)) is not None:
+        return sized
+    title, rows, columns = find_table(grid)
+    if (long := _long_game(grid, rows, columns, parameters)) is not None:
+        return replace(long, title=title)
+    layout = find_layout(grid, title, rows, columns, parameters)
+    labels = layout.row_labels, layout.column_labels
     table = _Table(grid, layout)
-    payoffs, constant = table.payoffs()
-    table.note_names(payoffs, parameters)
+    same = table.leave_out_mirror_cells()
+    entries, constant = table.payoffs()
+    table.note_names(entries, parameters)
+
+    def place(i: int, j: int) -> str:
+        return grid.place(layout.rows[i].number, layout.columns[j])
+
+    payoffs = cast("Payoffs", entries) if same is None else filled(entries, same, grid.name, place)
     table.refuse_two_matrices(payoffs)
-    game = MatrixGame(
-        payoffs, layout.row_labels, layout.column_labels, constant, title=layout.title
-    )
-    return _without_summaries(game, grid.name)
+    return _without_summaries(MatrixGame(payoffs, *labels, constant, title=title), grid.name)
+
+
+def _long_game(
+    grid: Grid, rows: list[Row], columns: list[int], parameters: frozenset[str]
+) -> MatrixGame | None:
+    if len(columns) > MAX_WIDTH or not grid.may_have_labels or len(rows) < 3:
+        return None
+    top, below = rows[0].cells, zip(*(row.cells for row in rows[1:]), strict=True)
+    if len(top) == 3 and (not top[0] or "\\" in top[0]):
+        return None  # It is the corner of a matrix with labels.
+    has_header = not any(map(cells.looks_numeric, top)) and not any(map(contains, below, top))
+    body = rows[has_header:]
+    lines = [row.cells for row in body]
+    form = find_long_form(top if has_header else (), lines, parameters, grid.name)
+    if form is None:
+        return None
+    texts = [[line[j] for j in form.payoffs] for line in lines]
+    texts = [[f"({'; '.join(pair)})"] if len(pair) > 1 else pair for pair in texts]
+    listed = [Row(row.number, text) for row, text in zip(body, texts, strict=True)]
+    table = _Table(grid, Layout("", listed, [columns[form.payoffs[0]]], (), ()))
+    entries, constant = table.payoffs()
+    table.note_names(entries, parameters)
+    keys = [(label(line[form.keys[0]]), label(line[form.keys[1]])) for line in lines]
+    values = [cast("Term", entry) for (entry,) in entries]
+    game = pivoted(keys, values, lambda k: grid.place(body[k].number), grid.name)
+    return replace(game, constant=constant)
 
 
 class _Table:
@@ -54,7 +99,19 @@ class _Table:
     def error(self, text: str, cause: str) -> InputError:
         return InputError(f"{self.grid.name}, {self.place(text)}: {cause}")
 
-    def payoffs(self) -> tuple[tuple[tuple[Term, ...], ...], Term]:
+    def leave_out_mirror_cells(self) -> list[int] | None:
+        """In a matchup chart, read no blank cell, and give each row's own column."""
+        rows, layout = self.layout.rows, self.layout
+        if not any(map(is_blank, rows[0].cells)):
+            return None
+        blanks = set(filter(is_blank, self.texts))
+        marked = [[None if cell in blanks else cell for cell in row.cells] for row in rows]
+        same = mirror_columns(marked, (layout.row_labels, layout.column_labels))
+        if same is not None:
+            self.texts = {text: None for text in self.texts if text not in blanks}
+        return same
+
+    def payoffs(self) -> tuple[Cells, Term]:
         """Player 1's payoffs, and the sum of both players'."""
         values: dict[str, Term] = {t: int(t) for t in self.texts if _INTEGER.fullmatch(t)}
         others = [text for text in self.texts if text not in values]
@@ -68,7 +125,7 @@ class _Table:
             values |= {text: self._read(text, text, mark) for text in others}
             self._note_doubtful_numbers(others, mark)
         rows = self.layout.rows
-        return tuple(tuple(map(values.__getitem__, row.cells)) for row in rows), constant
+        return tuple(tuple(map(values.get, row.cells)) for row in rows), constant
 
     def _read(self, text: str, cell: str, mark: cells.Mark) -> Term:
         tick()
@@ -110,10 +167,10 @@ class _Table:
         constant: Term = 0
         for text, pair in pairs.items():
             values[text], other = (self._read(part, text, mark) for part in pair)
-            total = _plain(make("+", values[text], other))
+            total = collected(make("+", values[text], other))
             if not first:
                 first, constant = text, total
-            elif _plain(total - constant) != 0:
+            elif collected(total - constant) != 0:
                 raise InputError(
                     f"{self.grid.name}: the game is not constant-sum: the payoffs add up to "
                     f"{term_text(constant)} at {self.place(first)}, but to {term_text(total)} "
@@ -121,13 +178,13 @@ class _Table:
                 )
         return values, constant
 
-    def note_names(self, payoffs: Sequence[Sequence[Term]], parameters: frozenset[str]) -> None:
+    def note_names(self, payoffs: Cells, parameters: frozenset[str]) -> None:
         """Say where each free name first stands, since it may be a stray word."""
         found: dict[str, str] = {}
         for row, entries in zip(self.layout.rows, payoffs, strict=True):
             if Expr in set(map(type, entries)):
                 for column, entry in zip(self.layout.columns, entries, strict=True):
-                    for name in sorted(free_names(entry) - parameters - found.keys()):
+                    for name in sorted(free_names(entry or 0) - parameters - found.keys()):
                         found[name] = self.grid.place(row.number, column)
         if found:
             listed = "; ".join(f"{name} at {place}" for name, place in list(found.items())[:12])
@@ -135,8 +192,14 @@ class _Table:
             note(f"{self.grid.name}: these names are read as free parameters: {listed}{more}")
 
     def refuse_two_matrices(self, payoffs: Sequence[Sequence[Term]]) -> None:
-        """Two blocks of one size, a blank line apart, may be the two players' matrices."""
+        """Two blocks of one size, with a gap between them, may be the two players' matrices."""
         rows, half = self.layout.rows, len(payoffs) // 2
+        columns, middle = self.layout.columns, len(payoffs[0]) // 2
+        if middle > 1 and len(columns) % 2 == 0 and columns[middle] > columns[middle - 1] + 1:
+            sums = {row[j] + row[middle + j] for row in payoffs for j in range(middle)}
+            if len(sums) == 1:
+                cause = "this looks like player 2's matrix; remove it, or else the empty column"
+                raise self.grid.error(rows[0].number, columns[middle], cause)
         gaps = [k for k in range(1, len(rows)) if rows[k].number > rows[k - 1].number + 1]
         if half < 2 or len(rows) % 2 or gaps != [half] or self.layout.row_labels:
             return
@@ -146,15 +209,6 @@ class _Table:
             raise self.grid.error(rows[half].number, None, cause)
         place = self.grid.place(rows[half].number)
         note(f"{self.grid.name}, {place}: the rows after the blank line are read as more rows")
-
-
-def _plain(term: Term) -> Term:
-    """The term with its like parts collected, so that `a - a` is 0."""
-    if not isinstance(term, Expr):
-        return term
-    from exactgame.exact.polynomials import simplified
-
-    return simplified(term)
 
 
 def _without_summaries(game: MatrixGame, name: str) -> MatrixGame:
@@ -177,44 +231,3 @@ def _is_summary(game: MatrixGame, player: int, name: str) -> bool:
     fate = "sums up the others, and is left out" if fits else "is read as a strategy"
     note(f"{name}: {game.choice_name(player, game.shape[player] - 1)} {fate}")
     return fits
-
-
-def _sized_game(grid: Grid) -> MatrixGame | None:
-    """The game in lrsnash's layout: `m n`, player 1's matrix, and then perhaps player 2's."""
-    if not grid.rows or not re.fullmatch(
-        r"[1-9]\d{0,6} [1-9]\d{0,6}", " ".join(grid.rows[0].cells)
-    ):
-        return None
-    size, *rows = grid.rows
-    height, width = map(int, size.cells)
-    words = [(row, j) for row in rows for j, cell in enumerate(row.cells) if cell]
-    count = height * width
-    if len(words) not in (count, 2 * count):
-        return None
-    values = []
-    for row, j in words:
-        try:
-            values.append(cells.read_cell(row.cells[j], "."))
-        except InputError as error:
-            raise grid.error(row.number, j, str(error)) from None
-    totals = [_plain(values[k] + other) for k, other in enumerate(values[count:])]
-    odd = next((k for k, total in enumerate(totals) if total != totals[0]), None)
-    if _could_be_a_row(size, rows):
-        plausible = bool(totals) and odd is None and count > 2
-        reading = "the size" if plausible else "a row of payoffs, and not as the size"
-        note(f"{grid.name}, line {size.number}: '{height} {width}' is read as {reading}")
-        if not plausible:
-            return None
-    if odd is not None:
-        raise InputError(
-            f"{grid.name}: the game is not constant-sum: the payoffs add up to "
-            f"{term_text(totals[0])} at row 1, column 1, but to {term_text(totals[odd])} at "
-            f"row {odd // width + 1}, column {odd % width + 1}"
-        )
-    payoffs = tuple(tuple(values[k : k + width]) for k in range(0, count, width))
-    return MatrixGame(payoffs, constant=totals[0] if totals else 0)
-
-
-def _could_be_a_row(size: Row, rows: Sequence[Row]) -> bool:
-    """Whether the file is also a plain matrix of two columns, with no blank line in it."""
-    return all(len(row.cells) == 2 for row in rows) and rows[-1].number == size.number + len(rows)

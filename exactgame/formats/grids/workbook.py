@@ -22,28 +22,34 @@ MAX_UNPACKED_BYTES = 300_000_000
 
 _LONGEST_CELL = 32_767
 _MOST_COLUMNS = 16_384
+_UNSAVED = "#UNSAVED!"
+_NEVER_COMPUTED = re.compile(rb"""fullCalcOnLoad=["'](?:1|true)""")
+_HIDDEN = re.compile(rb"""<(?:\w+:)?(?:row|col)\s[^<>]*\bhidden=["'](?:1|true)[^<>]*""")
 _ARITHMETIC = re.compile(r"=[-+*/(). 0-9]+")
 
 
 def read_workbook(data: bytes, name: str, sheet: str) -> Grid:
     """The cells of the named sheet, or else of the only sheet that holds numbers."""
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise InputError(f"{name}: it unpacks to more than the limit of 300 MB; use CSV")
-        with warnings.catch_warnings():
+        with open_archive(data, name) as archive, warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            grids = _read_sheets(data, name, sheet)
+            return _read_chosen(archive, data, name, sheet)
     except (ExactGameError, MemoryError):
         raise
     except Exception as error:
         # openpyxl passes on whatever its zip and XML readers raise.
         cause = excerpt(str(error))
         raise InputError(f"{name}: this is not a readable xlsx workbook ({cause})") from None
-    return _choose(grids, name)
 
 
-def _read_sheets(data: bytes, name: str, wanted: str) -> dict[str, Grid]:
+def open_archive(data: bytes, name: str) -> zipfile.ZipFile:
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+        raise InputError(f"{name}: it unpacks to more than the limit of 300 MB; use CSV")
+    return archive
+
+
+def _read_chosen(archive: zipfile.ZipFile, data: bytes, name: str, wanted: str) -> Grid:
     from openpyxl import load_workbook
 
     typed, cached = (
@@ -52,25 +58,60 @@ def _read_sheets(data: bytes, name: str, wanted: str) -> dict[str, Grid]:
     titles = [sheet.title for sheet in typed.worksheets]
     if wanted and wanted not in titles:
         raise InputError(f"{name}: there is no sheet {wanted!r}; {suggestion(wanted, titles)}")
+    # openpyxl reports this flag as set where it is absent, and gives no hidden rows in this mode.
+    books = [member for member in archive.namelist() if member.endswith("workbook.xml")]
+    computed = not any(_NEVER_COMPUTED.search(archive.read(member)) for member in books)
     shown = [wanted] if wanted else [t for t in titles if typed[t].sheet_state == "visible"]
     place = "{}" if len(titles) == 1 else "{}, sheet {!r}"
-    return {t: _read_sheet(typed[t], cached[t], place.format(name, t)) for t in shown}
+    grids = {t: _read_sheet(typed[t], cached[t], computed, place.format(name, t)) for t in shown}
+    if (title := _choose(grids, name)) is None:
+        return Grid(name, [])
+    grid = grids[title]
+    for row in grid.rows:
+        if _UNSAVED in row.cells:
+            cause = "the formula has no saved result; recalculate the workbook, and save it again"
+            raise grid.error(row.number, row.cells.index(_UNSAVED), cause)
+    _note_hidden(archive.read(typed[title]._worksheet_path), grid)
+    return grid
+
+
+def _note_hidden(sheet: bytes, grid: Grid) -> None:
+    from openpyxl.utils import get_column_letter
+
+    rows: set[int] = set()
+    columns: list[range] = []
+    for tag in _HIDDEN.finditer(sheet) if b"hidden=" in sheet else ():
+        given = {key: int(k) for key, k in re.findall(rb"""\b(r|min|max)=["'](\d+)""", tag[0])}
+        rows.add(given.get(b"r", 0))
+        columns.append(range(given.get(b"min", 1) - 1, given.get(b"max", 0)))
+    if not rows:
+        return
+    used = sorted({j for row in grid.rows for j, cell in enumerate(row.cells) if cell})
+    hidden = [f"row {row.number}" for row in grid.rows if row.number in rows]
+    hidden += [f"column {get_column_letter(j + 1)}" for j in used if any(j in c for c in columns)]
+    if hidden:
+        listed = ", ".join(hidden[:5]) + ", ..." * (len(hidden) > 5)
+        note(f"{grid.name}: hidden cells are read like the others: {listed}")
 
 
 def _values(sheet: Any, name: str) -> dict[int, Sequence[object]]:
     sheet.reset_dimensions()
-    rows, count = {}, 0
-    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+    rows: dict[int, Sequence[object]] = {}
+    count = 0
+    for number, cells in enumerate(sheet.iter_rows(), 1):
         tick()
-        count += len(values) + 1
+        count += len(cells) + 1
         if count > MAX_ENTRIES:
             raise InputError(f"{name}: the sheet is past the limit of {MAX_ENTRIES:,} cells")
+        # A formula whose result is empty text has this type, and no value.
+        values = [(cell.value or "") if cell.data_type == "str" else cell.value for cell in cells]
         if any(value is not None for value in values):
             rows[number] = values
     return rows
 
 
-def _read_sheet(typed: Any, cached: Any, name: str) -> Grid:
+def _read_sheet(typed: Any, cached: Any, computed: bool, name: str) -> Grid:
+    """A program that computes no formulas may save 0 as the result of each."""
     grid = Grid(name, [])
     results: dict[int, Sequence[object]] | None = None
     for number, values in _values(typed, name).items():
@@ -79,10 +120,9 @@ def _read_sheet(typed: Any, cached: Any, name: str) -> Grid:
             if _is_formula(value):
                 results = _values(cached, name) if results is None else results
                 saved = results.get(number, ())
-                value = _formula_result(value, saved[j] if j < len(saved) else None)
-                if value is None:
-                    cause = "the formula has no saved result; open the file and save it again"
-                    raise grid.error(number, j, cause)
+                result = saved[j] if j < len(saved) else None
+                unsaved = result is None or (result == 0 and not computed)
+                value = _formula_result(value, _UNSAVED if unsaved else result)
             texts.append(_text(value))
         if any(texts):
             grid.rows.append(Row(number, texts))
@@ -118,7 +158,7 @@ def _text(value: object) -> str:
     return str(value).strip()
 
 
-def _choose(grids: dict[str, Grid], name: str) -> Grid:
+def _choose(grids: dict[str, Grid], name: str) -> str | None:
     filled = {title: grid for title, grid in grids.items() if grid.rows}
     numeric = [
         title
@@ -131,7 +171,7 @@ def _choose(grids: dict[str, Grid], name: str) -> Grid:
         raise InputError(f"{name}: several sheets hold tables ({listed}); pick one with --sheet")
     if len(filled) > 1:
         note(f"{name}: the matrix is read from the sheet {candidates[0]!r}")
-    return filled[candidates[0]] if candidates else Grid(name, [])
+    return candidates[0] if candidates else None
 
 
 def workbook_bytes(rows: Iterable[Sequence[Line]]) -> bytes:

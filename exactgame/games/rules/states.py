@@ -101,7 +101,7 @@ class Amounts:
         if not isinstance(offered, Mapping):
             return (parse_term(f"1/{count}"),) * count
         chances = tuple(map(self.term, offered.values()))
-        typed = [str(p) if isinstance(p, float | str) else "" for p in offered.values()]
+        typed = ["" if hasattr(p, "denominator") else str(p) for p in offered.values()]
         chances = self._unround(chances, typed, place)
         check_chances(chances)
         return chances
