@@ -93,27 +93,29 @@ class MatrixReader:
         return paired(own, other, self._terms.inexact)
 
     def _matrix(self, rows: Sequence[Sequence[Any]], labels: Labels) -> MatrixGame:
-        same = None
         if rows and any(map(_is_blank, rows[0])):
             marked = [[None if _is_blank(cell) else cell for cell in row] for row in rows]
             if (same := mirror_columns(marked, labels)) is not None:
-                rows = [[0 if cell is None else cell for cell in row] for row in marked]
+                cells = [
+                    [
+                        None if cell is None else self._entry(i, j, cell)
+                        for j, cell in enumerate(row)
+                    ]
+                    for i, row in enumerate(marked)
+                ]
+                rows = filled(cells, same, _NAME, _place)
         payoffs = tuple(self._row(i, row) for i, row in enumerate(rows))
-        if same is not None:
-            cells: list[list[Term | None]] = list(map(list, payoffs))
-            for row, j in zip(cells, same, strict=True):
-                row[j] = None
-            payoffs = filled(cells, same, _NAME, _place)
         return MatrixGame(payoffs, tuple(labels[0]), tuple(labels[1]))
 
     def _row(self, i: int, row: Sequence[Any]) -> tuple[Term, ...]:
         try:
             return tuple(map(self._terms.term, row))
-        except InputError:
-            for j, entry in enumerate(row):
-                with located(_place(i, j)):
-                    self._terms.term(entry)
-            raise
+        except InputError:  # Only then is the place of each entry worth its time.
+            return tuple(self._entry(i, j, entry) for j, entry in enumerate(row))
+
+    def _entry(self, i: int, j: int, entry: object) -> Term:
+        with located(_place(i, j)):
+            return self._terms.term(entry)
 
     def _table(self, index: Sequence[Any], header: Sequence[str], rows: list[Any]) -> MatrixGame:
         """A data frame, whose row labels may stand in its first or last column."""

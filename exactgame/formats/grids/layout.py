@@ -136,11 +136,17 @@ def _without_captions(grid: Grid) -> tuple[str, list[Row]]:
         rows[start], rows[start + 1].number > rows[start].number + 1
     ):
         start += 1
+    while start + 2 < end and all(map(_is_header, rows[start : start + 2])):
+        start += 1  # Headings that group the columns.
     while start + 1 < end and _is_footnote(rows[end - 1]) and is_caption(rows[end - 1], True):
         end -= 1
     for row in [*rows[1:start], *rows[end:]]:
         note(f"{grid.name}, {grid.place(row.number)}: {excerpt(_caption(row))} is left out")
     return _caption(rows[0]) if start else "", rows[start:end]
+
+
+def _is_header(row: Row) -> bool:
+    return not row.cells[0] and all(map(is_words, _filled(row)[:SAMPLE]))
 
 
 def _caption(row: Row) -> str:

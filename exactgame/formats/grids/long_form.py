@@ -42,6 +42,9 @@ def find_long_form(
     titles = [title.replace("_", " ") for title in header] or [""] * len(columns)
     if header and len(columns) > 3 and titles[0] in ("", "index", "id") and is_count(columns[0]):
         del columns[0]  # A data frame's own numbering.
+    columns = {j: column for j, column in columns.items() if any(column)}
+    if len(columns) < 3:
+        return None
     named = [j for j, column in columns.items() if _are_names(column, parameters)]
     if len(named) < 2 and len(columns) > 3:
         return None

@@ -68,7 +68,8 @@ def _long_game(
     if len(top) == 3 and (not top[0] or "\\" in top[0]):
         return None  # It is the corner of a matrix with labels.
     has_header = not any(map(cells.looks_numeric, top)) and not any(map(contains, below, top))
-    body = rows[has_header:]
+    total = SUMMARY.fullmatch(rows[-1].cells[0]) and not rows[-1].cells[1]
+    body = rows[has_header : -1 if total else None]
     lines = [row.cells for row in body]
     form = find_long_form(top if has_header else (), lines, parameters, grid.name)
     if form is None:

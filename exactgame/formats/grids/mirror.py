@@ -12,6 +12,7 @@ from typing import TypeAlias
 from exactgame.errors import InputError
 from exactgame.exact.printing import term_text
 from exactgame.exact.terms import Expr, Term, make
+from exactgame.formats.grids.cells import EMPTY
 from exactgame.formats.rounding import Rounding
 from exactgame.running import note
 
@@ -28,24 +29,27 @@ def is_blank(text: str) -> bool:
 
 
 def mirror_columns(cells: Sequence[Sequence[object]], labels: Labels) -> list[int] | None:
-    """For each row the column of the same strategy, if exactly those cells are None."""
+    """For each row the column of the same strategy, if all of those cells are None.
+
+    Where the two sides' labels differ, as short forms do, those cells are the diagonal. Then two
+    strategies are too few, since a single sum shows no symmetry.
+    """
     size, (rows, columns) = len(cells), labels
-    if size < (2 if rows and columns else 3) or any(len(row) != size for row in cells):
+    places = {label.casefold(): j for j, label in enumerate(columns)}
+    alike = len(places) == size and places.keys() == {label.casefold() for label in rows}
+    if size < (2 if alike else 3) or any(len(row) != size for row in cells):
         return None
-    same = list(range(size))
-    if rows and columns:
-        places = {label.casefold(): j for j, label in enumerate(columns)}
-        if len(places) < size or places.keys() != {label.casefold() for label in rows}:
-            return None
-        same = [places[label.casefold()] for label in rows]
-    blanks = ([j for j, cell in enumerate(row) if cell is None] for row in cells)
-    return same if all(found == [j] for found, j in zip(blanks, same, strict=True)) else None
+    same = [places[label.casefold()] for label in rows] if alike else list(range(size))
+    return same if all(row[j] is None for row, j in zip(cells, same, strict=True)) else None
 
 
 def filled(
     cells: Cells, same: Sequence[int], name: str, place: Callable[[int, int], str]
 ) -> Payoffs:
     """The chart with its mirror cells filled in. `place` names a cell, for an error."""
+    for i, row in enumerate(cells):
+        if stray := [j for j, cell in enumerate(row) if cell is None and j != same[i]]:
+            raise InputError(f"{name}, {place(i, stray[0])}: {EMPTY}")
     rounding = Rounding(rationalize=True)  # Only the sums are mended, and not the payoffs.
     sums: dict[Term, str] = {}
     for i, k in combinations(range(len(cells)), 2):
