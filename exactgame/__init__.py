@@ -7,16 +7,38 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from exactgame.errors import ExactGameError, InputError, UndecidedError
+from exactgame.version import VERSION
 
 if TYPE_CHECKING:
+    from exactgame.answers.answer import Answer
+    from exactgame.answers.census.base import Census
+    from exactgame.answers.explain.lesson import Explanation
     from exactgame.answers.kuhn import behaviour_strategy, mixed_strategy
     from exactgame.api import explain, extreme_strategies, kernels, load, plot, solve, table, verify
+    from exactgame.checking.pieces import Piece
+    from exactgame.claims.report import Verdict, Verification
+    from exactgame.games.base import Game
+    from exactgame.games.matrix import MatrixGame
     from exactgame.games.rules import from_rules
+    from exactgame.games.tree import TreeGame
+    from exactgame.sweeps.tables import Sweep
+
+__version__ = VERSION
 
 __all__ = [
+    "Answer",
+    "Census",
     "ExactGameError",
+    "Explanation",
+    "Game",
     "InputError",
+    "MatrixGame",
+    "Piece",
+    "Sweep",
+    "TreeGame",
     "UndecidedError",
+    "Verdict",
+    "Verification",
     "behaviour_strategy",
     "explain",
     "extreme_strategies",
@@ -31,18 +53,28 @@ __all__ = [
 ]
 
 _HOMES = {
-    "from_rules": "games.rules",
-    "behaviour_strategy": "answers.kuhn",
-    "mixed_strategy": "answers.kuhn",
+    "Census": "exactgame.answers.census.base",
+    "Explanation": "exactgame.answers.explain.lesson",
+    "MatrixGame": "exactgame.games.matrix",
+    "Piece": "exactgame.checking.pieces",
+    "Sweep": "exactgame.sweeps.tables",
+    "TreeGame": "exactgame.games.tree",
+    "Verdict": "exactgame.claims.report",
+    "Verification": "exactgame.claims.report",
+    "behaviour_strategy": "exactgame.answers.kuhn",
+    "from_rules": "exactgame.games.rules",
+    "mixed_strategy": "exactgame.answers.kuhn",
 }
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        """Import a function when it is first used, so that the command starts fast."""
+        """Import a name when it is first used, so that the command starts fast."""
         if name not in __all__:
             raise AttributeError(f"module 'exactgame' has no attribute {name!r}")
-        return getattr(import_module(f"exactgame.{_HOMES.get(name, 'api')}"), name)
+        from exactgame import api
+
+        return getattr(import_module(_HOMES[name]) if name in _HOMES else api, name)
 
     def __dir__() -> list[str]:
         return __all__

@@ -6,29 +6,56 @@ NumPy array, a pandas data frame or a sympy matrix. Other keyword arguments set 
 
 from __future__ import annotations
 
+import numbers
 import operator
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from functools import wraps
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
-from exactgame.answers.base import Answer, Options, Result
-from exactgame.answers.solving import solve_game
+from exactgame.answers.answer import Answer
+from exactgame.answers.base import Result
+from exactgame.answers.choice import answer_for
 from exactgame.errors import InputError, located
 from exactgame.exact.terms import Expr, Term, all_of, free_names
 from exactgame.formats.game_files import Reading
 from exactgame.games.base import FiniteGame, Game
+from exactgame.kinds.display import display_game
 from exactgame.loading.family import Family, Request
 from exactgame.loading.games import open_family
 from exactgame.loading.objects import Terms
 from exactgame.running import time_limit
+from exactgame.solvers.options import Options
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from exactgame.answers.census.base import Census
+    from exactgame.answers.explain.lesson import Explanation
     from exactgame.claims.report import Verification
     from exactgame.sweeps.tables import Sweep
+
+Game._display = display_game
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def _held_to_time(function: Callable[P, T]) -> Callable[P, T]:
+    """With a `timeout`, the work is done in a process that can be stopped."""
+
+    @wraps(function)
+    def held(*arguments: P.args, **keywords: P.kwargs) -> T:
+        reads_input = any(isinstance(each, str) and each == "-" for each in arguments)
+        if reads_input or not isinstance(keywords.get("timeout"), numbers.Real):
+            return function(*arguments, **keywords)
+        from exactgame.isolation import call_isolated
+
+        return call_isolated(held, arguments, keywords)
+
+    return held
 
 
 def load(
@@ -92,6 +119,7 @@ def _whole(name: str, value: Any) -> Any:
         raise InputError(f"{name} must be a whole number, not {value!r}") from None
 
 
+@_held_to_time
 def solve(
     game: object,
     /,
@@ -102,7 +130,7 @@ def solve(
     tolerance: object = None,
     timeout: float | None = None,
     **parameters: Any,
-) -> Any:
+) -> Answer:
     """The game's value and optimal strategies, checked; for all values of any free parameter.
 
     `all` lists every extreme optimal strategy, and `floats=False` uses rational pivoting alone.
@@ -113,7 +141,7 @@ def solve(
         raise InputError("the tolerance must be a positive number")
     options = Options(all, floats, None if width is None else Fraction(width))
     with time_limit(timeout):
-        return solve_game(load(game, where=where, **parameters), options)
+        return answer_for(load(game, where=where, **parameters), options)
 
 
 def extreme_strategies(game: object, /, player: int | None = None, **parameters: Any) -> Any:
@@ -121,7 +149,7 @@ def extreme_strategies(game: object, /, player: int | None = None, **parameters:
 
     With no player, the pair of both players' iterators.
     """
-    from exactgame.answers.extreme import iterate
+    from exactgame.answers.extreme.numeric import iterate
 
     loaded = load(game, **parameters)
     if not isinstance(loaded, FiniteGame) or not loaded.is_numeric:
@@ -132,6 +160,7 @@ def extreme_strategies(game: object, /, player: int | None = None, **parameters:
     return iterators if player is None else iterators[player - 1]
 
 
+@_held_to_time
 def kernels(
     game: object,
     /,
@@ -139,12 +168,12 @@ def kernels(
     show: Iterable[tuple[Sequence[int], Sequence[int]]] = (),
     timeout: float | None = None,
     **parameters: Any,
-) -> Any:
+) -> Census:
     """The Shapley-Snow census of the square submatrices.
 
     `show` lists the submatrices whose adjugates are wanted, as rows and columns counted from 1.
     """
-    from exactgame.answers import kernels as census
+    from exactgame.answers.census.numeric import census_of
     from exactgame.loading.saving import as_matrix
 
     try:
@@ -152,13 +181,14 @@ def kernels(
     except (TypeError, ValueError):
         raise InputError("show lists pairs of rows and columns, as in [([1, 2], [1, 3])]") from None
     with time_limit(timeout):
-        return census.kernels(as_matrix(load(game, **parameters)), wanted)
+        return census_of(as_matrix(load(game, **parameters)), wanted)
 
 
 def _from_zero(numbers: Iterable[int]) -> list[int]:
     return [operator.index(k) - 1 for k in numbers]
 
 
+@_held_to_time
 def explain(
     game: object,
     /,
@@ -167,14 +197,15 @@ def explain(
     steps: int | None = None,
     timeout: float | None = None,
     **parameters: Any,
-) -> Answer:
+) -> Explanation:
     """A worked solution, by the method named or else by one that suits the game."""
-    from exactgame.answers import explain as worked
+    from exactgame.answers.explain import methods
 
     with time_limit(timeout):
-        return worked.explain(load(game, **parameters), method, _whole("steps", steps))
+        return methods.explain(load(game, **parameters), method, _whole("steps", steps))
 
 
+@_held_to_time
 def table(
     game: object,
     /,
@@ -231,6 +262,7 @@ def plot(
     return figure
 
 
+@_held_to_time
 def verify(
     claims: object,
     /,
@@ -248,7 +280,8 @@ def verify(
     `game` stands in for the game that it names.
     """
     from exactgame.claims import runner
-    from exactgame.claims.reading import Context
+    from exactgame.claims.judging.referee import Referee
+    from exactgame.claims.reading.files import Context
     from exactgame.formats.json_text import read_json, read_mapping
 
     with time_limit(timeout):
@@ -268,4 +301,4 @@ def verify(
 
         reading = Reading(rationalize, str(sheet))
         context = Context(None if game is None else open_game, settings, condition, reading)
-        return runner.verify(root, context)
+        return runner.verify(root, context, Referee())

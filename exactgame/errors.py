@@ -31,8 +31,8 @@ class OutOfTimeError(UndecidedError):
 class CheckFailedError(UndecidedError):
     """The checker rejected what a solver found, so no answer is given."""
 
-    def __init__(self, reason: str) -> None:
-        super().__init__(f"the checker rejected the solver's answer, which is a bug: {reason}")
+    def __str__(self) -> str:
+        return f"the checker rejected the solver's answer, which is a bug: {self.args[0]}"
 
 
 @contextmanager

@@ -8,11 +8,19 @@ import logging
 import numbers
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from contextvars import ContextVar
+from functools import partial
+from typing import Any
 
-from exactgame.errors import InputError, OutOfTimeError
+from exactgame.errors import (
+    InputError,
+    OutOfTimeError,
+    TooLargeError,
+    UndecidedError,
+    UndefinedError,
+)
 
 STOPPED = (OutOfTimeError, KeyboardInterrupt)
 
@@ -20,6 +28,12 @@ LOG = logging.getLogger("exactgame")
 
 _LEAST_SHARE = 0.25
 _OVERTIME = 0.9
+
+SIGNAL_AFTER = 0.6
+KILL_AFTER = 1.3
+"""How long past its limit a worker process is sent a signal, and then killed."""
+DELIVERY_TIME = 30.0
+"""How long it may take to deliver a result that is ready."""
 
 _deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
 
@@ -38,7 +52,7 @@ def time_limit(seconds: float | None) -> Iterator[None]:
 
 
 @contextmanager
-def share_of_time(parts: int) -> Iterator[None]:
+def share_of_time(parts: float) -> Iterator[None]:
     """Give work that can be done without only a part of the time that remains, if that is limited.
 
     When its share is up, the block is left without an error.
@@ -54,10 +68,13 @@ def share_of_time(parts: int) -> Iterator[None]:
 
 
 @contextmanager
-def overtime() -> Iterator[None]:
-    """Run on for a moment past the time limit or Ctrl-C, to check what has been found."""
+def overtime(share: float = 1) -> Iterator[None]:
+    """Run on for a moment past the time limit or Ctrl-C, to check what has been found.
+
+    Steps that follow each other take rising shares of that moment, so that each has some of it.
+    """
     deadline = _deadline.get()
-    with _moved(None if deadline is None else deadline + _OVERTIME):
+    with _moved(None if deadline is None else deadline + share * _OVERTIME):
         yield
 
 
@@ -127,3 +144,46 @@ def die_with_parent() -> None:
 
         set_parent_death_signal = 1
         ctypes.CDLL(None).prctl(set_parent_death_signal, signal.SIGKILL)
+
+
+@contextmanager
+def unless_undecided(reasons: list[str] | None = None, place: str = "") -> Iterator[None]:
+    """Leave the block if it is undecided or meets a formula with no value, and record why."""
+    try:
+        yield
+    except OutOfTimeError:
+        raise
+    except (UndecidedError, UndefinedError, TooLargeError) as error:
+        if reasons is not None:
+            reasons.append(f"{place}, {error}" if place else str(error))
+
+
+_listener: ContextVar[Callable[[Callable[[], object]], None] | None] = ContextVar(
+    "listener", default=None
+)
+
+
+def checkpoint(partial_result: Callable[[], object]) -> None:
+    """Hand over what makes the result so far, in case the work has to be killed. It must pickle."""
+    if (listener := _listener.get()) is not None:
+        listener(partial_result)
+
+
+@contextmanager
+def checkpoints(listener: Callable[[Callable[[], object]], None] | None) -> Iterator[None]:
+    """Send the block's checkpoints to the listener, or with None to no one."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
+def _applied(change: Callable[[Any], object], partial_result: Callable[[], object]) -> object:
+    return change(partial_result())
+
+
+def checkpoints_as(change: Callable[[Any], object]) -> AbstractContextManager[None]:
+    """Pass the block's checkpoints on, as parts of a larger result that `change` makes of them."""
+    outer = _listener.get()
+    return checkpoints(outer and (lambda made: outer(partial(_applied, change, made))))

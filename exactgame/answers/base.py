@@ -1,33 +1,24 @@
 """What every result can do: print itself, in each format."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from fractions import Fraction
+from typing import ClassVar
 
-from exactgame.exact.printing import term_text
 from exactgame.formats.fields import Json
 from exactgame.formats.json_text import json_text
-from exactgame.games.base import Game
-from exactgame.kinds.display import game_heading
-from exactgame.loading.tables import FORMAT, game_table
 from exactgame.report.document import Document, Table
 from exactgame.report.render import render
-
-
-@dataclass(frozen=True, slots=True)
-class Options:
-    """How `solve` was asked to work."""
-
-    extreme: bool = False
-    """List every extreme optimal strategy."""
-    floats: bool = True
-    """Let floating point suggest where the exact solver starts."""
-    tolerance: Fraction | None = None
-    """How far apart proved bounds may be, where no exact value is found."""
+from exactgame.running import unlimited
+from exactgame.version import FORMAT, VERSION
 
 
 class Result(ABC):
-    """Something that a command prints. Subclasses are frozen dataclasses with `repr=False`."""
+    """Something that a command prints. Two results are equal if their JSON forms are.
+
+    Subclasses are frozen dataclasses with `eq=False, repr=False`.
+    """
+
+    _type: ClassVar[str]
+    """What the JSON form says that it is."""
 
     @abstractmethod
     def _document(self) -> Document:
@@ -35,7 +26,7 @@ class Result(ABC):
 
     @abstractmethod
     def _data(self) -> dict[str, Json]:
-        """The keys of the JSON form, apart from `format`."""
+        """The keys of the JSON form, apart from `format`, `type` and `version`."""
 
     def _sheet(self) -> Table | None:
         """The CSV form, where one table says it better than the document's blocks do."""
@@ -51,36 +42,21 @@ class Result(ABC):
 
     def render(self, format: str = "text") -> str:
         """The result as `text`, `json`, `latex`, `markdown`, `csv` or `html`."""
-        if format == "json":
-            return json_text({"format": FORMAT, **self._data()})
-        sheet = self._sheet() if format == "csv" else None
-        return render(self._document() if sheet is None else [sheet], format)
+        with unlimited():
+            if format == "json":
+                head = {"format": FORMAT, "type": self._type, "version": VERSION}
+                return json_text(head | self._data())
+            sheet = self._sheet() if format == "csv" else None
+            return render(self._document() if sheet is None else [sheet], format)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Result) and self.render("json") == other.render("json")
+
+    def __hash__(self) -> int:
+        return hash(self.render("json"))
 
     def __repr__(self) -> str:
         return self.render().rstrip("\n")
 
     def _repr_html_(self) -> str:
         return self.render("html")
-
-
-@dataclass(frozen=True, repr=False)
-class Answer(Result):
-    """A result about one game, which it names at the top and holds in its JSON."""
-
-    game: Game
-
-    @abstractmethod
-    def _body(self) -> Document:
-        """The document, below the game's heading."""
-
-    @abstractmethod
-    def _keys(self) -> dict[str, Json]:
-        """The keys of the JSON form, apart from `format` and `game`."""
-
-    def _document(self) -> Document:
-        return [*game_heading(self.game), *self._body()]
-
-    def _data(self) -> dict[str, Json]:
-        settings = {name: term_text(value) for name, value in self.game.origin.settings.items()}
-        parameters = {"parameters": settings} if settings else {}
-        return {"game": game_table(self.game), **parameters, **self._keys()}

@@ -1,13 +1,11 @@
 """Regions in one parameter as people read them: intervals, with their irrational ends named."""
 
-from collections.abc import Iterable
-from fractions import Fraction
+from collections.abc import Iterable, Sequence
 
-from exactgame.exact.algebraic import Real, Root, enclosure, real_term
+from exactgame.exact.algebraic import Real, Root, real_term
 from exactgame.exact.intervals import is_univariate, solution_set
-from exactgame.exact.numbers import decimal_text
-from exactgame.exact.points import real_at
 from exactgame.exact.terms import Expr, Term, free_names, symbol
+from exactgame.report.decimals import about_real
 from exactgame.report.document import Bullets, Document, Paragraph
 from exactgame.solvers.inequalities import interval_condition
 
@@ -42,7 +40,9 @@ class Boundaries:
         """What each name stands for."""
         if not self._names:
             return ()
-        lines = [(name, " = ", real_term(end), _about(end)) for end, name in self._names.items()]
+        lines = [
+            (name, " = ", real_term(end), about_real(end)) for end, name in self._names.items()
+        ]
         if all(isinstance(end, Root) and len(end.coefficients) == 3 for end in self._names):
             return [Paragraph("Here:"), Bullets(lines)]
         return [
@@ -55,15 +55,10 @@ def _is_long(end: Root) -> bool:
     return len(end.coefficients) > 3 or len(repr(real_term(end))) > LONGEST_END
 
 
-def about(constant: Term) -> str:
-    """A rounded decimal to set beside an irrational number; empty for a rational."""
-    return _about(real_at(constant))
+LONGEST_REGION = 50
 
 
-def _about(number: Real) -> str:
-    if not isinstance(number, Root):
-        return ""
-    width = Fraction(1, 10**7)
-    while len(texts := {decimal_text(end, 6) for end in enclosure(number, width)}) > 1:
-        width /= 1000
-    return f" (about {texts.pop()})"
+def alternatives(region: Term) -> Sequence[Term]:
+    """The region, or its alternatives if it is too long for one line."""
+    long = isinstance(region, Expr) and region.op == "or" and len(repr(region)) > LONGEST_REGION
+    return region.args if long and isinstance(region, Expr) else [region]

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from exactgame.answers.pieces import Piece, alternatives
+from exactgame.answers.boundaries import alternatives
+from exactgame.checking.pieces import Piece
 from exactgame.exact.intervals import is_univariate, solution_set
 from exactgame.exact.polynomials import is_rational_function, simplified
-from exactgame.exact.terms import Expr, Term, all_of, free_names, make, subterms, symbol
+from exactgame.exact.terms import Expr, Term, all_of, free_names, make, parts_of, subterms, symbol
 from exactgame.games.base import Game
 from exactgame.report.document import Block, Cases, Line, Paragraph, joined
-from exactgame.solvers.conditions import parts_of
 from exactgame.solvers.inequalities import MIRRORED, turned
 
 _SHORTEST_NAMED = 30

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
-from exactgame.checking.replies import NotAStrategyError
+from exactgame.checking.base import NotAStrategyError
 from exactgame.checking.tree import best_reply
 from exactgame.errors import CheckFailedError, InputError
 from exactgame.exact.numbers import from_python, parse_number

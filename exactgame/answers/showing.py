@@ -2,25 +2,30 @@
 
 from dataclasses import dataclass
 
-from exactgame.answers.base import Answer, Result
+from exactgame.answers.base import Result
 from exactgame.catalog import index
 from exactgame.formats.fields import Json
+from exactgame.games.base import Game
 from exactgame.games.matrix import MatrixGame
+from exactgame.kinds.display import game_heading
 from exactgame.kinds.registry import kind_of
 from exactgame.loading.saving import matrix_grid
-from exactgame.loading.tables import whole_table
+from exactgame.loading.tables import game_keys, whole_table
 from exactgame.report.document import Document, Heading, Table
 
 
-@dataclass(frozen=True, repr=False)
-class Shown(Answer):
+@dataclass(frozen=True, eq=False, repr=False)
+class Shown(Result):
     """A game as it was read."""
 
-    def _body(self) -> Document:
-        return kind_of(self.game).describe(self.game)
+    _type = "game"
+    game: Game
 
-    def _keys(self) -> dict[str, Json]:
-        return {"game": whole_table(self.game)}
+    def _document(self) -> Document:
+        return [*game_heading(self.game), *kind_of(self.game).describe(self.game)]
+
+    def _data(self) -> dict[str, Json]:
+        return game_keys(self.game) | {"game": whole_table(self.game)}
 
     def _sheet(self) -> Table | None:
         return matrix_grid(self.game) if isinstance(self.game, MatrixGame) else None
@@ -28,6 +33,8 @@ class Shown(Answer):
 
 class Catalog(Result):
     """The names that `solve` and `verify` take in place of a file."""
+
+    _type = "catalog"
 
     def _data(self) -> dict[str, Json]:
         games = {name: index.entry("games", name)["game"] for name in index.names("games")}

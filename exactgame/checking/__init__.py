@@ -1,1 +1,5 @@
-"""The trusted part: it confirms or rejects answers, and imports no solver."""
+"""The kernel: the only code that makes a `Theorem`. It imports no search.
+
+`statements` says what can be proved, and `theorems` holds every rule that proves it. The first
+rule, `check`, asks the game's own `Checker`, of which each kind of game has one.
+"""

@@ -9,11 +9,14 @@ import heapq
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
+from exactgame.checking.reals import counterexample
 from exactgame.errors import UndecidedError, UndefinedError
 from exactgame.exact.algebraic import floor, real_roots
+from exactgame.exact.branches import Resolver, is_leaf
 from exactgame.exact.numbers import Rational, to_fraction
 from exactgame.exact.points import holds_at, real_at
 from exactgame.exact.polynomials import Poly, Ring, is_rational_function
@@ -27,6 +30,7 @@ from exactgame.exact.terms import (
     free_names,
     is_condition,
     make,
+    restricted,
     substitute,
     symbol,
 )
@@ -36,10 +40,8 @@ MAX_CELLS = 2_000
 MAX_PERIOD = 360
 MAX_HALVINGS = 400
 
-Point = dict[str, Term]
 
-
-def first_failure(hypothesis: Term, claim: Term, name: str, span: Span) -> Point | None:
+def first_failure(hypothesis: Term, claim: Term, name: str, span: Span) -> dict[str, Term] | None:
     """A point with the least n of the span where the hypothesis holds and the claim does not.
 
     Other names are real. A claim that has no value does not hold. None proves the claim.
@@ -57,14 +59,12 @@ def first_failure(hypothesis: Term, claim: Term, name: str, span: Span) -> Point
     return dict.fromkeys(sorted(free_names(hypothesis, claim)), 0) | dict(best)
 
 
-def _failure_in(given: Term, wanted: Term, name: str, cell: Span) -> Point | None:
+def _failure_in(given: Term, wanted: Term, name: str, cell: Span) -> dict[str, Term] | None:
     """Halve the cell, and drop each half in which the claim holds even for every real n."""
     if given is False or wanted is True:
         return None
     if not free_names(given, wanted):
         return {name: cell.first} if holds_at(given) and not holds_at(wanted) else None
-    from exactgame.checking.reals import counterexample
-
     parts: list[Span | None] = [cell.between(cell.first + 1), Span(cell.first, cell.first)]
     if name not in free_names(given, wanted):
         parts[0] = None
@@ -92,9 +92,9 @@ def hull(span: Span, name: str) -> Term:
 def fixed(term: Term, name: str, n: int) -> Term:
     """The term at one n. Where it has no value, a condition is false."""
     try:
-        return substitute(term, {name: n})
+        return (restricted if is_condition(term) else substitute)(term, {name: n})
     except UndefinedError:
-        return False if is_condition(term) else UNDEFINED
+        return UNDEFINED
 
 
 def cells(terms: Sequence[Term], name: str, span: Span) -> Iterator[tuple[Span, list[Term]]]:
@@ -108,10 +108,8 @@ def cells(terms: Sequence[Term], name: str, span: Span) -> Iterator[tuple[Span, 
         tick()
         first, part = heapq.heappop(waiting)
         cell = _Cell(name, part)
-        try:
+        with suppress(UndefinedError):
             frozen = [] if part.is_single else [cell.freeze(term) for term in terms]
-        except UndefinedError:
-            cell.end_at(first)
         if cell.span.is_single:
             frozen = [fixed(term, name, first) for term in terms]
         yield cell.span, frozen
@@ -137,7 +135,7 @@ def _period(term: Term, name: str) -> int:
     return inner
 
 
-class _Cell:
+class _Cell(Resolver[Term]):
     """A span that shrinks from its far end, until all that it is asked has one answer in it."""
 
     def __init__(self, name: str, span: Span) -> None:
@@ -148,33 +146,29 @@ class _Cell:
 
     def freeze(self, term: Term) -> Term:
         """A term that equals this one throughout the cell, with its branches on n taken."""
-        if not isinstance(term, Expr) or self.name not in term.names or term.op in ("name", "sum"):
-            return term
-        args: list[Term] = []
-        for arg in term.args:
-            args.append(self.freeze(arg))
-            if term.op == "if" and not isinstance(args[0], Expr):
-                return self.freeze(term.args[1 if args[0] else 2])
-            if term.op in ("and", "or") and args[-1] is (term.op == "or"):
-                break
-        if term.op in ("/", "%", "//") and free_names(args[1]) == {self.name}:
-            self.sign(args[1])
-        result = make(term.op, *args)
-        return self._branch(term.op, args) if free_names(*args) == {self.name} else result
+        return cast("Term", self.truth(term)) if is_condition(term) else self.value(term)
 
-    def _branch(self, op: str, args: list[Term]) -> Term:
-        if op in COMPARISONS:
-            return self._compare(op, args[0] - args[1])
-        match op:
-            case "sign":
-                return self.sign(args[0])
-            case "abs":
-                return self.sign(args[0]) * args[0]
-            case "min" | "max":
-                best = args[0]
-                for arg in args[1:]:
-                    best = arg if self.sign(arg - best) == (1 if op == "max" else -1) else best
-                return best
+    def value(self, term: Term) -> Term:
+        with self._ending_if_undefined():
+            return super().value(term) if self.name in free_names(term) else term
+
+    @contextmanager
+    def _ending_if_undefined(self) -> Iterator[None]:
+        """That a term has no value is known of the first member alone."""
+        try:
+            yield
+        except UndefinedError:
+            self.end_at(self.span.first)
+            raise
+
+    def operate(self, term: Term) -> Term:
+        if not isinstance(term, Expr) or is_leaf(term):
+            return term
+        op, args = term.op, list(map(self.value, term.args))
+        if op in ("/", "%", "//") and free_names(args[1]) == {self.name}:
+            self.sign(args[1])
+        result = make(op, *args)
+        match op if free_names(*args) == {self.name} else "":
             case "%":
                 return self._remainder(*args)
             case "//":
@@ -183,15 +177,18 @@ class _Cell:
                 return make("**", -1, self._remainder(args[1], 2)) * make("**", -args[0], args[1])
             case "**" if isinstance(args[1], int) and args[1] < 0:
                 self.sign(args[0])
-        return make(op, *args)
+        return result
 
-    def _compare(self, op: str, difference: Term) -> bool:
-        """Compare with zero. A tie at the first member, as in n >= 2, need not end the cell."""
-        whole, sign = self.span, self.sign(difference)
-        if sign == 0 and (rest := whole.between(whole.first + 1)):
-            later = _Cell(self.name, rest)
-            if COMPARISONS[op](later.sign(difference), 0) == COMPARISONS[op](0, 0):
-                self.span = Span(whole.first, later.span.last, whole.step)
+    def compare(self, op: str, left: Term, right: Term) -> Term:
+        """A tie at the first member, as in n >= 2, need not end the cell."""
+        if free_names(left, right) != {self.name}:
+            return make(op, left, right)
+        with self._ending_if_undefined():
+            whole, sign = self.span, self.sign(left - right)
+            if sign == 0 and (rest := whole.between(whole.first + 1)):
+                later = _Cell(self.name, rest)
+                if COMPARISONS[op](later.sign(left - right), 0) == COMPARISONS[op](0, 0):
+                    self.span = Span(whole.first, later.span.last, whole.step)
         return COMPARISONS[op](sign, 0)
 
     def _remainder(self, top: Term, bottom: Term) -> Term:
@@ -216,14 +213,26 @@ class _Cell:
         ring = Ring.of(term, symbol(self.name))
         function = ring.quotient(term)
         for polynomial in (function.numerator, function.denominator):
-            if len(ring.atoms) > 1:
+            if (norm := self._norm(polynomial, ring)) is None:
                 if not self._keeps_its_sign(polynomial, ring):
                     self.end_at(self.span.first)
-            elif not polynomial.is_constant():
-                for root in real_roots(polynomial):
+            elif not norm.is_constant():
+                for root in real_roots(norm):
                     if not root < self.span.first:
                         self.end_at(floor(root) - (floor(root) == root))
         return int(value > 0) - int(value < 0)
+
+    def _norm(self, polynomial: Poly, ring: Ring) -> Poly | None:
+        """A polynomial in n that is zero wherever this one, in n and its square roots, is."""
+        for k, atom in enumerate(ring.atoms[1:], 1):
+            if atom.op != "sqrt" or not is_rational_function(*atom.args):
+                return None
+            self.sign(atom.args[0])
+            square = ring.quotient(atom.args[0])
+            equation = square.denominator * ring.generators[k] ** 2 - square.numerator
+            if (polynomial := polynomial.resultant(equation, k)).is_zero():
+                return None
+        return polynomial
 
     def _keeps_its_sign(self, polynomial: Poly, ring: Ring) -> bool:
         """For a sum of terms c·n^d·b^n: whether the last by (b, d) outweighs the others for ever.

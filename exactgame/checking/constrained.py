@@ -1,39 +1,27 @@
 """Best replies in a constrained game, proved by linear programming duality."""
 
-from collections.abc import Mapping, Sequence
-from itertools import compress
-from typing import Any, TypeAlias
+from collections.abc import Iterable, Sequence
+from typing import Any
 
-from gmpy2 import mpq, mpz
-
-from exactgame.checking.replies import BestReply, NotAStrategyError, holds
-from exactgame.exact.numbers import Mpq, Rational, number_text, to_fraction, to_integers, to_mpq
-from exactgame.games.constrained import ConstrainedGame, Polytope
-from exactgame.running import tick
-
-Rows: TypeAlias = Sequence[Mapping[int, Any]]
+from exactgame.checking.base import BestReply, NotAStrategyError
+from exactgame.checking.finite import FiniteChecker, Reply
+from exactgame.checking.polytopes import check_member, combination, image, prices
+from exactgame.errors import UndecidedError
+from exactgame.exact.leaves import has_formulas
+from exactgame.exact.numbers import Rational, number_text, to_fraction
+from exactgame.games.constrained import ConstrainedGame, Vector
 
 
-def check_member(polytope: Polytope, point: Sequence[Rational]) -> None:
-    """Raise `NotAStrategyError` unless the point lies in the polytope."""
-    if len(point) != polytope.size:
-        raise NotAStrategyError(f"its length is {len(point)}, but should be {polytope.size}")
-    for label, weight in zip(polytope.labels, point, strict=True):
-        if weight < 0:
-            raise NotAStrategyError(f"it gives {label} the negative weight {number_text(weight)}")
-    sums = image(polytope.equations, point)
-    for k, (found, total) in enumerate(zip(sums, polytope.totals, strict=True), 1):
-        if found != to_mpq(total):
-            raise NotAStrategyError(
-                f"constraint {k} adds up to {number_text(found)}, not {number_text(total)}"
-            )
-
-
-def prices(game: ConstrainedGame, player: int, point: Sequence[Rational]) -> list[Mpq]:
-    """What each of the opponent's coordinates pays against the point: A'x, or Ay."""
-    if player == 1:
-        return image(game.payoffs, point)
-    return combination(game.payoffs, point, game.polytopes[1].size)
+class ConstrainedChecker(FiniteChecker[ConstrainedGame, Vector]):
+    def best_reply(self, player: int, strategy: Any, hints: Iterable[Any] = ()) -> BestReply:
+        check_member(self.game.polytopes[player], strategy)
+        for hint in hints:
+            usable = isinstance(hint, Reply) and not has_formulas((hint.vector, hint.dual))
+            if usable and (
+                best := certified_reply(self.game, player, strategy, hint.vector, hint.dual)
+            ):
+                return best
+        raise UndecidedError("no dual was found that proves a best reply")
 
 
 def certified_reply(
@@ -48,7 +36,6 @@ def certified_reply(
     Against x, if F'q <= A'x then every y pays x'Ay >= q'Fy = q'f. So a y that pays exactly q'f
     is a best reply. Against y, the same holds with the inequalities reversed.
     """
-    check_member(game.polytopes[player], point)
     other = game.polytopes[1 - player]
     try:
         check_member(other, reply)
@@ -58,28 +45,13 @@ def certified_reply(
         return None
     paid = prices(game, player, point)
     bounds = combination(other.equations, dual, other.size)
-    if not all(holds(player, price, bound) for price, bound in zip(paid, bounds, strict=True)):
+    if not all(
+        (price <= bound if player else price >= bound)
+        for price, bound in zip(paid, bounds, strict=True)
+    ):
         return None
     (payoff,) = image([dict(enumerate(paid))], reply)
     if [payoff] != image([dict(enumerate(other.totals))], dual):
         return None
     used = (f"{label}: {number_text(w)}" for label, w in zip(other.labels, reply, strict=True) if w)
     return BestReply(to_fraction(payoff), f"({', '.join(used)})")
-
-
-def combination(rows: Rows, weights: Sequence[Any], width: int) -> list[Mpq]:
-    """The sum of the sparse rows, each times its weight."""
-    whole, scale = to_integers(weights)
-    total = [mpz(0)] * width
-    for row, weight in compress(zip(rows, map(mpz, whole), strict=True), whole):
-        tick()
-        for j, entry in row.items():
-            total[j] += weight * entry
-    return [mpq(entry) / scale for entry in total]
-
-
-def image(rows: Rows, vector: Sequence[Any]) -> list[Mpq]:
-    """The product of each sparse row with the vector."""
-    whole, scale = to_integers(vector)
-    used = {j: mpz(entry) for j, entry in enumerate(whole) if entry}
-    return [mpq(sum(used[j] * row[j] for j in row if j in used)) / scale for row in rows]

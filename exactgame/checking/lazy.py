@@ -2,14 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from exactgame.checking.replies import NotAStrategyError
+from exactgame.checking.base import BestReply, NotAStrategyError
+from exactgame.checking.finite import FiniteChecker
+from exactgame.checking.tree import TreeChecker
 from exactgame.errors import InputError, excerpt
 from exactgame.games.rules.lazy import LazyGame, action_names, set_name
 from exactgame.games.rules.listing import list_tree
 from exactgame.games.rules.states import after, mover_of, reward_of
 from exactgame.games.tree import Behaviour, TreeGame
+
+
+class LazyChecker(FiniteChecker[LazyGame, Behaviour]):
+    def best_reply(self, player: int, strategy: Behaviour, hints: Iterable[Any] = ()) -> BestReply:
+        tree, behaviour = allowed_tree(self.game, player, strategy)
+        return TreeChecker(tree).best_reply(player, behaviour)
 
 
 def allowed_tree(game: LazyGame, player: int, strategy: Behaviour) -> tuple[TreeGame, Behaviour]:

@@ -4,13 +4,21 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import compress
 from operator import mul
+from typing import Any
 
 from gmpy2 import mpq, mpz
 
-from exactgame.checking.replies import BestReply, NotAStrategyError
+from exactgame.checking.base import BestReply, NotAStrategyError
+from exactgame.checking.finite import FiniteChecker
 from exactgame.exact.numbers import Rational, number_text, to_fraction, to_integers
+from exactgame.games.constrained import Vector
 from exactgame.games.matrix import MatrixGame
 from exactgame.running import tick
+
+
+class MatrixChecker(FiniteChecker[MatrixGame, Vector]):
+    def best_reply(self, player: int, strategy: Any, hints: Iterable[Any] = ()) -> BestReply:
+        return best_reply(self.game, player, strategy)
 
 
 def best_reply(game: MatrixGame, player: int, mixture: Sequence[Rational]) -> BestReply:

@@ -6,7 +6,8 @@ work is bounded, so a question may end undecided.
 """
 
 import math
-from collections.abc import Collection, Iterator
+import threading
+from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 
 from exactgame.errors import UndecidedError
@@ -14,11 +15,9 @@ from exactgame.exact.algebraic import enclosure, real_term
 from exactgame.exact.intervals import is_univariate, member, solution_set
 from exactgame.exact.numbers import simplest_between, to_rational
 from exactgame.exact.plane import Sweep, is_planar
-from exactgame.exact.points import defined, holds_at, interior, negation, real_at
-from exactgame.exact.terms import Expr, Term, all_of, free_names, subterms
+from exactgame.exact.points import complement, holds_at, interior, real_at
+from exactgame.exact.terms import Expr, Term, all_of, free_names, parts_of, subterms
 from exactgame.running import seconds_left, tick
-
-__all__ = ["BUDGET", "counterexample", "defined", "find_point", "is_satisfiable"]
 
 BUDGET = 30_000_000
 """The work that one question may take, in z3's units."""
@@ -61,12 +60,21 @@ def is_satisfiable(condition: Term, integers: Collection[str] = (), budget: int 
 def counterexample(
     hypothesis: Term, claim: Term, integers: Collection[str] = (), budget: int = BUDGET
 ) -> dict[str, Term] | None:
-    """A point of the hypothesis where the claim is false or has no value; None proves the claim."""
-    failure = negation(all_of(defined(claim), claim))
-    point = find_point(all_of(hypothesis, failure), integers, budget)
-    if point is None:
-        return None
-    return {name: point.get(name, 0) for name in sorted(free_names(hypothesis, claim))}
+    """A point of the hypothesis at which the claim is not true; None proves the claim."""
+    outside = complement(claim)
+    for part in alternatives(hypothesis) if outside is not False else ():
+        if (point := find_point(all_of(part, outside), integers, budget)) is not None:
+            return {name: point.get(name, 0) for name in sorted(free_names(hypothesis, claim))}
+    return None
+
+
+def alternatives(region: Term) -> Sequence[Term]:
+    """Parts whose union is the region. Small questions are far easier than one large one."""
+    parts = parts_of(region, "and")
+    for k, part in enumerate(parts):
+        if isinstance(part, Expr) and part.op == "or":
+            return [all_of(*parts[:k], each, *parts[k + 1 :]) for each in part.args]
+    return [region]
 
 
 def _any_point(condition: Term, integers: frozenset[str], budget: int) -> dict[str, Term] | None:
@@ -85,14 +93,15 @@ def _any_point(condition: Term, integers: frozenset[str], budget: int) -> dict[s
 def _ask_z3(condition: Expr, integers: frozenset[str], budget: int) -> dict[str, Term] | None:
     import z3
 
-    from exactgame.exact.smt import from_z3, to_z3, variable
+    from exactgame.exact.smt import context, from_z3, to_z3, variable
 
     discrete = integers or any(part.op in ("//", "%") for part in subterms(condition))
-    solver = z3.Solver() if discrete else z3.Tactic("qfnra-nlsat").solver()
+    solver = z3.Solver(ctx=context()) if discrete else z3.Tactic("qfnra-nlsat", context()).solver()
     solver.add(to_z3(condition, integers))
     seconds, left = budget / UNITS_A_SECOND + 1, seconds_left()
     milliseconds = math.ceil(1000 * (seconds if left is None else min(seconds, left))) + 1
     solver.set(rlimit=max(budget, 1), timeout=milliseconds)
+    solver.set(ctrl_c=threading.current_thread() is threading.main_thread())
     outcome = solver.check()
     if outcome == z3.unsat:
         return None

@@ -8,39 +8,24 @@ None if there is provably no such point.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import chain
 from typing import Any, TypeAlias
 
-from exactgame.checking.reals import find_point, is_satisfiable
+from exactgame.checking.base import Answered, Counterexample, Proof, Words
+from exactgame.checking.reals import alternatives, counterexample, find_point, is_satisfiable
+from exactgame.errors import UndecidedError, UndefinedError
 from exactgame.exact.algebraic import real_term
 from exactgame.exact.intervals import bounded_set, difference, is_univariate, member, solution_set
 from exactgame.exact.leaves import leaves
-from exactgame.exact.points import Point, complement, defined
+from exactgame.exact.points import complement, defined, holds_at, real_at, value_at
 from exactgame.exact.polynomials import RationalFunction, Ring, atoms_of, dot
-from exactgame.exact.terms import Expr, Term, all_of, free_names, make, symbol
-from exactgame.games.base import PLAYERS, FiniteGame
-from exactgame.games.constrained import Polytope, Vector
+from exactgame.exact.terms import Point, Term, all_of, any_of, free_names, make, symbol
+from exactgame.games.base import FiniteGame
+from exactgame.games.constrained import ConstrainedGame, Polytope, SparseRow, Vector
 
-Bound: TypeAlias = tuple[RationalFunction, str]
+Inequality: TypeAlias = tuple[RationalFunction, str]
 """A function, and how it must compare with zero."""
-
-
-@dataclass(frozen=True, slots=True)
-class Case:
-    """A value and strategies that are said to be optimal wherever `where` holds."""
-
-    where: Term
-    value: Term
-    strategies: tuple[Any, Any]
-    duals: tuple[Sequence[Vector], Sequence[Vector]]
-    """For each player, vectors q of which one or another serves at each point."""
-
-
-def validity(game: FiniteGame[Any]) -> Term:
-    """The condition under which the game exists: its terms have values, and obey its rules."""
-    return all_of(*map(defined, game.terms()), game.requirement())
 
 
 def is_simplex(polytope: Polytope) -> bool:
@@ -49,55 +34,67 @@ def is_simplex(polytope: Polytope) -> bool:
     return polytope.totals == (1,) and polytope.equations == (ones,)
 
 
-def gap(domain: Term, regions: Iterable[Term]) -> Point | None:
-    """A point of the domain that is in none of the regions. It may leave out names."""
-    outside = all_of(*map(complement, regions))
-    return _first_point(all_of(part, outside) for part in _alternatives(domain))
+class Regions:
+    """The checks for one game, in regions throughout which it is defined."""
 
-
-def _alternatives(region: Term) -> Sequence[Term]:
-    """Parts whose union is the region. Small questions are far easier than one large one."""
-    parts = region.args if isinstance(region, Expr) and region.op == "and" else (region,)
-    for k, part in enumerate(parts):
-        if isinstance(part, Expr) and part.op == "or":
-            return [all_of(*parts[:k], each, *parts[k + 1 :]) for each in part.args]
-    return [region]
-
-
-def _first_point(conditions: Iterable[Term]) -> Point | None:
-    return next((point for point in map(find_point, conditions) if point is not None), None)
-
-
-class RegionChecker:
-    """The checks for one game. A point that they give may leave out names that do not matter."""
-
-    def __init__(self, game: FiniteGame[Any]) -> None:
-        self.game = game
-        self.constrained = game.constrained()
-        self.validity = validity(game)
-        self._atoms = {*atoms_of(*self.constrained.terms()), *map(symbol, game.parameters)}
+    def __init__(self, game: FiniteGame[Any], constrained: ConstrainedGame) -> None:
+        self.game, self.constrained = game, constrained
+        self._atoms = {*atoms_of(*constrained.terms()), *map(symbol, game.parameters)}
         self._ring = cache(Ring)
 
-    def flaw(self, case: Case) -> Point | None:
-        """A point of the case's region at which it is not proved."""
-        for player in PLAYERS:
-            strategy, duals = case.strategies[player], case.duals[player]
-            if (point := self.no_strategy(case.where, player, strategy)) is not None:
-                return point
-            if (
-                point := self.unsecured(case.where, player, strategy, case.value, duals)
-            ) is not None:
-                return point
-        return None
+    def secures(
+        self, region: Term, player: int, strategy: Any, amount: Term, hints: Iterable[Any]
+    ) -> Answered:
+        """A list of duals may prove it, and a reply refute it. Against a mixture neither is needed."""
+        names = free_names(region, amount, *leaves(strategy)) | self.game.parameters
+        unset = dict.fromkeys(sorted(names), 0)
+        if (point := self.no_strategy(region, player, strategy)) is not None:
+            return Counterexample(unset | dict(point), flaw=_flaw(strategy, unset | dict(point)))
+        if is_simplex(self.constrained.polytopes[1 - player]):
+            point = self.unsecured(region, player, strategy, amount, [(amount,)])
+            return (
+                Proof("duality", [(amount,)])
+                if point is None
+                else Counterexample(unset | dict(point))
+            )
+        for hint in hints:
+            if isinstance(hint, list):
+                if self.unsecured(region, player, strategy, amount, hint) is None:
+                    return Proof("duality", hint)
+            elif self._beats(
+                region, player, strategy, amount, hint.vector, at := unset | dict(hint.at)
+            ):
+                return Counterexample(at)
+        raise UndecidedError("no dual was found that proves what the strategy secures")
+
+    def _beats(
+        self, region: Term, player: int, strategy: Any, amount: Term, reply: Vector, at: Point
+    ) -> bool:
+        """Whether the reply is one of the opponent's, and holds the strategy short of the amount."""
+        polytope, own = (
+            self.constrained.polytopes[1 - player],
+            self.game.vector_of(player, strategy),
+        )
+        if len(reply) != polytope.size:
+            return False
+        x, y = (reply, own) if player else (own, reply)
+        payoff = make(
+            "+", *(a * _product(row, y) for a, row in zip(x, self.constrained.payoffs, strict=True))
+        )
+        sums = (
+            make("==", _product(row, reply), total)
+            for row, total in zip(polytope.equations, polytope.totals, strict=True)
+        )
+        short = make(">" if player else "<", payoff, amount)
+        return holds_at(all_of(region, *(make(">=", w, 0) for w in reply), *sums, short), at)
 
     def no_strategy(self, region: Term, player: int, strategy: Any) -> Point | None:
-        """A point where the game or the strategy has no value, or it is not a strategy."""
+        """A point where the strategy has no value, or is not a strategy."""
         weights = leaves(strategy)
-        point = gap(region, [all_of(self.validity, *map(defined, weights))])
-        if point is not None:
+        if (point := counterexample(region, all_of(*map(defined, weights)))) is not None:
             return point
         ring = self._ring_with(weights)
-        bounds: list[Bound] = [(ring.quotient(weight), ">=") for weight in weights]
+        bounds: list[Inequality] = [(ring.quotient(weight), ">=") for weight in weights]
         bounds += [(ring.quotient(make("+", *row, -1)), "==") for row in _distributions(strategy)]
         vector = list(map(ring.quotient, self.game.vector_of(player, strategy)))
         polytope = self.constrained.polytopes[player]
@@ -111,17 +108,15 @@ class RegionChecker:
     ) -> Point | None:
         """A point where no dual proves that the strategy secures the amount.
 
-        `no_strategy` must have found nothing in the region.
+        The amount must have a value, and `no_strategy` have found nothing, in the region.
         """
-        if (point := gap(region, [defined(amount)])) is not None:
-            return point
-        if is_simplex(self.constrained.polytopes[1 - player]):
-            duals = [(amount,)]
+        length = len(self.constrained.polytopes[1 - player].equations)
+        duals = [dual for dual in duals if len(dual) == length]
         ring = self._ring_with([*leaves(strategy), amount, *leaves(duals)])
         vector = list(map(ring.quotient, self.game.vector_of(player, strategy)))
-        alternatives = [list(self._bounds(ring, player, vector, amount, dual)) for dual in duals]
+        options = [list(self._bounds(ring, player, vector, amount, dual)) for dual in duals]
         guards = [all_of(*map(defined, dual)) for dual in duals]
-        return broken_bound(region, ring, alternatives, guards)
+        return broken_bound(region, ring, options, guards)
 
     def _bounds(
         self,
@@ -130,7 +125,7 @@ class RegionChecker:
         vector: Sequence[RationalFunction],
         amount: Term,
         dual: Vector,
-    ) -> Iterator[Bound]:
+    ) -> Iterator[Inequality]:
         """A'x - F'q >= 0 and f'q - v >= 0, or for the second player Ay - E'p <= 0, e'p - v <= 0."""
         opponent, op = self.constrained.polytopes[1 - player], (">=", "<=")[player]
         multipliers = list(map(ring.quotient, dual))
@@ -151,6 +146,20 @@ class RegionChecker:
         return self._ring(tuple(sorted(self._atoms.union(atoms_of(*terms)), key=repr)))
 
 
+def _product(row: SparseRow, vector: Vector) -> Term:
+    return make("+", *(entry * vector[k] for k, entry in row.items() if vector[k] != 0))
+
+
+def _flaw(strategy: Any, point: Point) -> Words:
+    try:
+        negative = [weight for weight in leaves(strategy) if real_at(weight, point) < 0]
+    except UndefinedError:
+        return "a weight has no value"
+    if negative:
+        return "it has the negative weight ", value_at(negative[0], point)
+    return "its weights do not add up as they must"
+
+
 def _distributions(strategy: Any) -> list[list[Term]]:
     """The weights that must add up to 1: a mixture's, or those at each information set."""
     parts = list(strategy.values() if isinstance(strategy, Mapping) else strategy)
@@ -160,27 +169,30 @@ def _distributions(strategy: Any) -> list[list[Term]]:
 
 
 def broken_bound(
-    region: Term, ring: Ring, alternatives: Sequence[Sequence[Bound]], guards: Sequence[Term] = ()
+    region: Term, ring: Ring, options: Sequence[Sequence[Inequality]], guards: Sequence[Term] = ()
 ) -> Point | None:
     """A point of the region at which each alternative has a bound, or its guard, that fails."""
-    guards = guards or [True] * len(alternatives)
+    guards = guards or [True] * len(options)
     names = free_names(region, *ring.atoms)
     if len(names) == 1 and ring.atoms == (symbol(min(names)),) and _is_plain(region, *guards):
         left = solution_set(region)
-        for bounds, guard in zip(alternatives, guards, strict=True):
+        for bounds, guard in zip(options, guards, strict=True):
             left = difference(left, bounded_set(bounds, solution_set(guard, left)))
         return {min(names): real_term(member(left))} if left else None
-    if len(alternatives) != 1:
+    if len(options) != 1:
         held = (
             all_of(guard, *(_stated(ring, *bound) for bound in bounds))
-            for bounds, guard in zip(alternatives, guards, strict=True)
+            for bounds, guard in zip(options, guards, strict=True)
         )
-        return gap(region, held)
-    failures = (_failures(part, ring, alternatives[0], guards[0]) for part in _alternatives(region))
-    return _first_point(chain.from_iterable(failures))
+        return counterexample(region, any_of(*held))
+    failures = (_failures(part, ring, options[0], guards[0]) for part in alternatives(region))
+    points = map(find_point, chain.from_iterable(failures))
+    return next((point for point in points if point is not None), None)
 
 
-def _failures(region: Term, ring: Ring, bounds: Sequence[Bound], guard: Term) -> Iterator[Term]:
+def _failures(
+    region: Term, ring: Ring, bounds: Sequence[Inequality], guard: Term
+) -> Iterator[Term]:
     """Conditions that together hold where, in the region, the guard or a bound fails."""
     yield all_of(region, complement(guard))
     for function, op in dict.fromkeys(bounds):

@@ -1,15 +1,17 @@
 """Best replies on a game tree, found from its nodes alone and not from its sequence form."""
 
-from collections.abc import Mapping, Sequence
-from typing import TypeAlias
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypeAlias
 
 from gmpy2 import mpq
 
-from exactgame.checking.replies import BestReply, NotAStrategyError
+from exactgame.checking.base import BestReply, NotAStrategyError
+from exactgame.checking.finite import FiniteChecker
 from exactgame.errors import UndecidedError, excerpt
 from exactgame.exact.numbers import Mpq, number_text, to_fraction
 from exactgame.exact.terms import Expr, Term
 from exactgame.games.tree import CHANCE, LEAF, Behaviour, Strategy, TreeGame
+from exactgame.games.tree.recall import met_twice
 from exactgame.running import tick
 
 MAX_STEPS = 30_000_000
@@ -19,6 +21,24 @@ MAX_SHOWN = 200
 Decisions: TypeAlias = dict[tuple[int, int], range]
 """The opponent's own histories, as numbers: for a history and the information set that it meets,
 the histories that the actions there make. Each comes after the one that leads to it."""
+
+
+class TreeChecker(FiniteChecker[TreeGame, Strategy]):
+    def best_reply(self, player: int, strategy: Strategy, hints: Iterable[Any] = ()) -> BestReply:
+        reply = best_reply(self.game, player, strategy)
+        self.require_judgeable(player, strategy)
+        return reply
+
+    def require_shape(self, player: int, strategy: Strategy) -> None:
+        self.require_judgeable(player, strategy)
+
+    def require_judgeable(self, player: int, strategy: Strategy) -> None:
+        if isinstance(strategy, Mapping) and (name := met_twice(self.game, player)):
+            raise UndecidedError(
+                f"player {player + 1} is absent-minded, as one play meets the information set "
+                f"{excerpt(name)} twice; their behaviour strategies may do better than any mixed "
+                "strategy, and are not judged"
+            )
 
 
 def best_reply(game: TreeGame, player: int, strategy: Strategy) -> BestReply:

@@ -1,23 +1,15 @@
-"""Claims, and verdicts on them."""
+"""Claims as they are typed, the statements that they make, and what is found of those."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import NamedTuple, Protocol
 
+from exactgame.checking.statements import Statement
+from exactgame.checking.theorems import Theorem
+from exactgame.exact.terms import Term
 from exactgame.formats.fields import Field, Json
 from exactgame.games.base import Game
 from exactgame.report.document import Document, Line
-
-ASSERTIONS = (
-    "value",
-    "value_at_least",
-    "value_at_most",
-    "optimal",
-    "guarantees",
-    "extreme",
-    "same_as",
-)
-"""The keys of a `[[claim]]` that each regime judges. `claims.further` has the others."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,10 +40,35 @@ class Claim:
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
-    """The outcome of judging one assertion. A proof step that fails refutes nothing."""
+class Step:
+    """A condition that must hold, and the sentence that says how it fails."""
 
-    verdict: Literal["proved", "refuted", "undecided"]
+    condition: Term
+    failure: Line
+    sides: Sequence[Term] = ()
+    """The formulas that the sentence compares, which a witness gives the values of."""
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """A statement that needs a theorem. The rest only helps to find one, or to word it."""
+
+    statement: Statement
+    success: Line = ()
+    """What to say if it is proved, where the statement does not tell."""
+    steps: Sequence[Step] = ()
+    """For `Holds`, each of its conditions."""
+    stated: Sequence[Field] = ()
+    """The file's claims about the same game, whose strategies are worth a try."""
+    stored: Field | None = None
+    """The piece of an answer that says this, which may hold hints."""
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """What the judge offers. Only its theorem bears on the verdict."""
+
+    theorem: Theorem | None
     reason: Line
     """Whole sentences. A refutation names its witness, and the right answer where it is known."""
     details: Document = ()
@@ -60,13 +77,19 @@ class Finding:
     """The witness again, for programs: `at` (parameter values), `reply`, `payoff`, `value`."""
 
 
-def proved(*reason: Line, details: Document = ()) -> Finding:
-    return Finding("proved", reason, details)
+class Entry(NamedTuple):
+    """A line of the report: a claim, or a part of a stored answer."""
+
+    subject: Line
+    asks: Sequence[Callable[[], Sequence[Question]]]
+    """Each reads what one assertion says. It raises `UndecidedError` if that cannot be judged."""
+    claims: Sequence[Claim] = ()
 
 
-def refuted(*reason: Line, details: Document = (), **witness: Json) -> Finding:
-    return Finding("refuted", reason, details, witness)
+class Referee(Protocol):
+    """The untrusted side of a verification."""
 
-
-def undecided(*reason: Line, details: Document = ()) -> Finding:
-    return Finding("undecided", reason, details)
+    def finding(self, question: Question) -> Finding: ...
+    def wording(self, claims: Sequence[Claim]) -> Line: ...
+    def working(self, game: Game, stored: Field) -> Mapping[str, Json]:
+        """The explanatory keys that such an answer or row has, worked out afresh."""

@@ -1,10 +1,13 @@
 """The referee's report on a list of claims."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import NamedTuple
 
 from exactgame.answers.base import Result
+from exactgame.checking.theorems import Theorem
 from exactgame.claims.model import Finding
 from exactgame.exact.numbers import number_text
 from exactgame.formats.fields import Json
@@ -18,6 +21,7 @@ from exactgame.report.document import (
     Table,
     counted,
     inlines,
+    joined,
 )
 from exactgame.report.text import line_text
 
@@ -25,25 +29,46 @@ _LONGEST_WITHOUT_INDEX = 8
 _LONGEST_NUMBER = 30_000
 
 
-@dataclass(frozen=True, repr=False)
+_ORDER = ("refuted", "undecided", "proved")
+
+
+class Judged(NamedTuple):
+    verdict: str
+    finding: Finding
+
+
+def _worst(verdicts: Iterable[str]) -> str:
+    return min(verdicts, key=_ORDER.index, default="undecided")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Verdict(Result):
     """The verdict on one claim."""
 
+    _type = "verdict"
     source: str
+    """What names the claim."""
+    verdict: str
+    """`proved`, `refuted` or `undecided`."""
     _finding: Finding
-    _statement: Line = ""
-    _subject: Line = ""
-    """The source with its formulas as mathematics, if it has any."""
+    _statement: Line
+    _subject: Line
+    """The source, with any formulas as mathematics."""
+    _theorems: tuple[Theorem, ...]
+    """Those on which the verdict rests."""
 
     @staticmethod
-    def about(subject: Line, finding: Finding) -> "Verdict":
-        """The verdict on a part of a stored answer."""
-        return Verdict(line_text(subject), finding, _subject=subject)
-
-    @property
-    def verdict(self) -> str:
-        """`proved`, `refuted` or `undecided`."""
-        return self._finding.verdict
+    def of(subject: Line, judged: Sequence[Judged], statement: Line = "") -> "Verdict":
+        """Several statements hold if they all do. The report gives the reasons that decide."""
+        worst = _worst(each.verdict for each in judged)
+        deciding = [each.finding for each in judged if each.verdict == worst]
+        combined = replace(
+            deciding[0],
+            reason=joined((each.reason for each in deciding if each.reason), " "),
+            details=[block for each in deciding for block in each.details],
+        )
+        theorems = tuple(each.theorem for each in deciding if each.theorem and worst != "undecided")
+        return Verdict(line_text(subject), worst, combined, statement, subject, theorems)
 
     @property
     def reason(self) -> str:
@@ -55,7 +80,7 @@ class Verdict(Result):
 
     def _document(self) -> Document:
         claim = [Paragraph(("Claim. ", self._statement))] if self._statement else []
-        heading = Heading((f"{self.verdict.capitalize()}: ", self._subject or self.source), 2)
+        heading = Heading((f"{self.verdict.capitalize()}: ", self._subject), 2)
         return [heading, *claim, Paragraph(self._reason), *self._finding.details]
 
     def _data(self) -> dict[str, Json]:
@@ -70,18 +95,19 @@ def _readable(part: Inline) -> Inline:
     return part
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Verification(Result):
     """The verdicts on a file's claims, in the file's order."""
 
+    _type = "verification"
     _title: Line
     claims: tuple[Verdict, ...]
+    _remark: str = ""
 
     @property
     def verdict(self) -> str:
         """`refuted` if any claim is, else `undecided` if any claim is, and else `proved`."""
-        found = {claim.verdict for claim in self.claims} or {"undecided"}
-        return next(verdict for verdict in ("refuted", "undecided", "proved") if verdict in found)
+        return _worst(claim.verdict for claim in self.claims)
 
     def __bool__(self) -> bool:
         return self.verdict == "proved"
@@ -96,18 +122,21 @@ class Verification(Result):
             f"{counts[v]} {v}" for v in ("proved", "refuted", "undecided") if counts[v]
         )
         summary = Paragraph(f"{counted(len(self.claims), 'claim')}: {tally}.")
-        blocks: list[Block] = [Heading(self._title), summary]
+        blocks: list[Block] = [
+            Heading(self._title),
+            summary,
+            *map(Paragraph, filter(None, [self._remark])),
+        ]
         failed = [
-            (claim.verdict, claim._subject or claim.source)
-            for claim in self.claims
-            if claim.verdict != "proved"
+            (claim.verdict, claim._subject) for claim in self.claims if claim.verdict != "proved"
         ]
         if failed and len(self.claims) > _LONGEST_WITHOUT_INDEX:
             blocks.append(Table(("verdict", "claim"), failed))
         return blocks + [block for claim in self.claims for block in claim._document()]
 
     def _data(self) -> dict[str, Json]:
-        return {"verdict": self.verdict, "claims": [claim._data() for claim in self.claims]}
+        claims, remark = [claim._data() for claim in self.claims], self._remark
+        return {"verdict": self.verdict, "claims": claims} | ({"remark": remark} if remark else {})
 
     def _sheet(self) -> Table:
         rows = [(claim.source, claim.verdict, claim.reason) for claim in self.claims]

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from exactgame.errors import InputError
+from exactgame.version import VERSION
 
 FORMATS = ("text", "json", "latex", "markdown", "csv")
 METHODS = ("saddle", "dominance", "graphical", "simplex", "fictitious-play", "backward")
@@ -23,9 +24,7 @@ class _Parser(argparse.ArgumentParser):
 
 class _Version(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
-        from importlib.metadata import version
-
-        print(f"exactgame {version('exactgame')}")
+        print(f"exactgame {VERSION}")
         parser.exit()
 
 

@@ -60,12 +60,15 @@ def solve(arguments: Namespace) -> Any:
 
 def verify(arguments: Namespace) -> Result:
     from exactgame.claims import runner
-    from exactgame.claims.reading import Context
+    from exactgame.claims.judging.referee import Referee
+    from exactgame.claims.reading.files import Context
 
     encoding = "" if arguments.game else arguments.encoding
     root, reading = runner.read_source(arguments.file, encoding), _reading(arguments)
     open_game = None if arguments.game is None else partial(open_family, arguments.game)
-    return runner.verify(root, Context(open_game, _settings(arguments), _where(arguments), reading))
+    return runner.verify(
+        root, Context(open_game, _settings(arguments), _where(arguments), reading), Referee()
+    )
 
 
 def kernels(arguments: Namespace) -> Any:

@@ -8,11 +8,13 @@ import time
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import NoReturn
+from functools import partial
+from typing import Any, NoReturn
 
 from exactgame.cli.arguments import FORMATS, parse_arguments
 from exactgame.errors import InputError, UndecidedError
 from exactgame.running import LOG, time_limit
+from exactgame.version import FORMAT
 
 BAD_INPUT, UNDECIDED = 2, 3
 
@@ -33,7 +35,12 @@ def run() -> NoReturn:
         _say(f"error: {error}")
         sys.exit(BAD_INPUT)
     sys.exit(
-        supervise(lambda ready: _safely(arguments, ready), arguments.timeout, arguments.output)
+        supervise(
+            lambda ready: _safely(arguments, ready),
+            arguments.timeout,
+            arguments.output,
+            partial(_salvage, arguments),
+        )
     )
 
 
@@ -87,11 +94,23 @@ def _execute(arguments: Namespace, ready: Callable[[], None]) -> int:
         _say(f"undecided: {reason}")
         if arguments.format == "json" and arguments.output is None:
             from exactgame.formats.json_text import json_text
-            from exactgame.loading.tables import FORMAT
 
             with suppress(InputError):
                 deliver(json_text({"format": FORMAT, "undecided": reason}), arguments)
         return UNDECIDED
+
+
+def _salvage(arguments: Namespace, partial_result: Callable[[], Any]) -> int:
+    """Deliver what was established before the work was killed."""
+    from exactgame.cli.output import deliver, prepare_output
+
+    try:
+        prepare_output(arguments, FORMATS)
+        deliver(result := partial_result(), arguments)
+    except InputError as error:
+        _say(f"error: {error}")
+        return BAD_INPUT
+    return int(result.exit_code)
 
 
 def _say(message: str) -> None:

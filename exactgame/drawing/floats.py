@@ -8,8 +8,8 @@ import numpy
 
 from exactgame.drawing.figures import position
 from exactgame.errors import InputError
-from exactgame.exact.points import negation, real_at
-from exactgame.exact.terms import COMPARISONS, Expr, Term
+from exactgame.exact.points import real_at
+from exactgame.exact.terms import COMPARISONS, Expr, Term, negation
 
 FAR = 1e30
 """The margin of a condition that holds everywhere."""

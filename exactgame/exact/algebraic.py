@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import threading
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -18,6 +19,8 @@ from exactgame.exact.terms import Expr, Term, make
 from exactgame.running import tick
 
 MAX_ROOT_DEGREE = 1_000
+_NARROWING = threading.Lock()
+"""Threads share the roots that are remembered, and an interval must never widen."""
 
 
 @total_ordering
@@ -35,10 +38,11 @@ class Root:
         """Halve the interval so many times."""
         tick()
         polynomial = fmpz_poly(list(self.coefficients))
-        rising = polynomial(self.ends[1]) > 0
-        for _ in range(steps):
-            middle = (self.ends[0] + self.ends[1]) / 2
-            self.ends[(polynomial(middle) > 0) == rising] = middle
+        with _NARROWING:
+            rising = polynomial(self.ends[1]) > 0
+            for _ in range(steps):
+                middle = (self.ends[0] + self.ends[1]) / 2
+                self.ends[(polynomial(middle) > 0) == rising] = middle
 
     def __lt__(self, other: Real) -> bool:
         while self is not other:

@@ -18,9 +18,9 @@ from exactgame.exact.algebraic import (
     sign_changes,
     univariate,
 )
-from exactgame.exact.points import divisors, negation
+from exactgame.exact.points import divisors
 from exactgame.exact.polynomials import RationalFunction, Ring, is_rational_function
-from exactgame.exact.terms import COMPARISONS, Expr, Term
+from exactgame.exact.terms import COMPARISONS, Expr, Term, negation
 from exactgame.running import tick
 
 

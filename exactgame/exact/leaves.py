@@ -33,3 +33,17 @@ def leaves(data: Any) -> list[Term]:
 
     map_leaves(keep, data)
     return found
+
+
+def has_formulas(data: Any) -> bool:
+    """Whether any of its terms is more than a plain number. It is quick on a large strategy."""
+    if is_dataclass(data):
+        return isinstance(data, Expr) or Expr in map(type, leaves(data))
+    parts = (
+        data.values()
+        if isinstance(data, Mapping)
+        else data
+        if isinstance(data, tuple | list)
+        else ()
+    )
+    return not set(map(type, parts)) <= {int, Fraction, str} and any(map(has_formulas, parts))

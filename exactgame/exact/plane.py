@@ -27,9 +27,9 @@ from exactgame.exact.algebraic import (
 )
 from exactgame.exact.intervals import LINE, Cut, Interval, comparisons, difference, is_point
 from exactgame.exact.numbers import to_fmpq, to_rational
-from exactgame.exact.points import divisors, negation
+from exactgame.exact.points import divisors
 from exactgame.exact.polynomials import Poly, Ring, factors, is_rational_function, key_of
-from exactgame.exact.terms import COMPARISONS, Expr, Term
+from exactgame.exact.terms import COMPARISONS, Expr, Term, negation
 from exactgame.running import tick
 
 MAX_CURVE_DEGREE = 12

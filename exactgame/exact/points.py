@@ -1,7 +1,6 @@
 """Exact values of terms at points whose coordinates may be irrational."""
 
-from collections.abc import Iterator, Mapping
-from typing import TypeAlias
+from collections.abc import Iterator
 
 from exactgame.errors import InputError, UndecidedError, UndefinedError
 from exactgame.exact.algebraic import (
@@ -14,21 +13,24 @@ from exactgame.exact.algebraic import (
     sign_at,
     square_root,
 )
+from exactgame.exact.branches import Resolver, is_leaf
 from exactgame.exact.polynomials import Ring, is_arithmetic
 from exactgame.exact.terms import (
     COMPARISONS,
-    OPPOSITES,
     Expr,
+    Point,
     Term,
     all_of,
     any_of,
     is_total,
     make,
+    negation,
+    restricted,
     substitute,
+    subterms,
     symbol,
 )
 
-Point: TypeAlias = Mapping[str, Term]
 """Values for names: rationals, or terms without names such as `sqrt(2)`."""
 
 
@@ -39,36 +41,12 @@ def value_at(term: Term, point: Point | None = None) -> Term:
 
 def real_at(term: Term, point: Point | None = None) -> Real:
     """The term's value at a point that fixes all its names. Raises `UndefinedError` if none."""
-    return _real(substitute(term, point or {}))
+    return _real(_CONSTANTS.value(substitute(term, point or {})))
 
 
 def holds_at(condition: Term, point: Point | None = None) -> bool:
-    """Whether the condition is true at the point.
-
-    A comparison of something that has no value is not true, and neither is its negation.
-    """
-    if not isinstance(condition, Expr):
-        return bool(condition)
-    if condition.op == "not":
-        return holds_at(negation(condition.args[0]), point)
-    if condition.op in ("and", "or"):
-        parts = (holds_at(part, point) for part in condition.args)
-        return all(parts) if condition.op == "and" else any(parts)
-    try:
-        return _truth(substitute(condition, point or {}))
-    except UndefinedError:
-        return False
-
-
-def negation(condition: Term) -> Term:
-    """The opposite condition, with `not` pushed into the comparisons."""
-    if not isinstance(condition, Expr):
-        return not condition
-    if condition.op in OPPOSITES:
-        return Expr(OPPOSITES[condition.op], condition.args)
-    if condition.op == "not":
-        return condition.args[0]
-    return make("or" if condition.op == "and" else "and", *map(negation, condition.args))
+    """Whether the condition is true at the point, and not false or without a value."""
+    return _CONSTANTS.holds(restricted(condition, point or {}))
 
 
 def defined(term: Term) -> Term:
@@ -85,11 +63,7 @@ def defined(term: Term) -> Term:
             taken = any_of(negation(args[0]), then), any_of(args[0], otherwise)
             return all_of(defined(args[0]), *taken)
         case "and" | "or":
-            result: Term = True
-            for part in reversed(args):
-                settled = part if op == "or" else negation(part)
-                result = all_of(defined(part), any_of(settled, result))
-            return result
+            return any_of(two_valued(term), two_valued(negation(term)))
         case "root":
             try:
                 real_at(term)
@@ -108,21 +82,15 @@ def defined(term: Term) -> Term:
     return all_of(*map(defined, args), own)
 
 
-def guarded(condition: Term, last: bool = True) -> Term:
-    """The condition, so written that reading it from the left, as Python does, gives `holds_at`.
-
-    Without this, an alternative that has no value would hide a later one that is true.
-    """
+def two_valued(condition: Term) -> Term:
+    """The condition that is true where this one is, and false at every other point."""
     if not isinstance(condition, Expr) or is_total(condition):
         return condition
     if condition.op == "not":
-        return guarded(negation(condition.args[0]), last)
-    if condition.op == "and":
-        return all_of(*(guarded(part, last) for part in condition.args))
-    if condition.op == "or":
-        *earlier, final = condition.args
-        return any_of(*(guarded(part, False) for part in earlier), guarded(final, last))
-    return condition if last else all_of(defined(condition), condition)
+        return two_valued(negation(condition.args[0]))
+    if condition.op in ("and", "or"):
+        return make(condition.op, *map(two_valued, condition.args))
+    return all_of(defined(condition), condition)
 
 
 def complement(condition: Term) -> Term:
@@ -154,14 +122,79 @@ def divisors(term: Term) -> Iterator[Term]:
             yield term.args[0]
 
 
-def _truth(condition: Term) -> bool:
-    if not isinstance(condition, Expr):
-        return bool(condition)
-    if condition.op in COMPARISONS:
-        left, right = condition.args
-        return COMPARISONS[condition.op](_sign(Expr("+", (left, Expr("*", (-1, right))))), 0)
-    parts = map(_truth, condition.args)
-    return all(parts) if condition.op == "and" else any(parts) != (condition.op == "not")
+class _Constants(Resolver[Term]):
+    """Takes the branches out of a term that has no names."""
+
+    def operate(self, term: Term) -> Term:
+        if not isinstance(term, Expr) or is_leaf(term):
+            return term
+        return make(term.op, *map(self.value, term.args))
+
+    def compare(self, op: str, left: Term, right: Term) -> bool:
+        return COMPARISONS[op](_sign(Expr("+", (left, Expr("*", (-1, right))))), 0)
+
+
+_CONSTANTS = _Constants()
+
+
+class Branches(Resolver[Term]):
+    """The branches taken at a point. What `value` gives is right wherever `condition` holds."""
+
+    def __init__(self, point: Point) -> None:
+        self._point = point
+        self._conditions: list[Term] = []
+
+    @property
+    def condition(self) -> Term:
+        return all_of(*self._conditions)
+
+    def operate(self, term: Term) -> Term:
+        if not isinstance(term, Expr) or is_leaf(term):
+            return term
+        args = list(map(self.value, term.args))
+        if term.op not in ("//", "%"):
+            return make(term.op, *args)
+        whole, ratio = value_at(make("//", *args), self._point), make("/", *args)
+        self._conditions += [make(">=", ratio, whole), make("<", ratio, whole + 1)]
+        return whole if term.op == "//" else args[0] - whole * args[1]
+
+    def compare(self, op: str, left: Term, right: Term) -> bool:
+        return self.truth(make(op, left, right))
+
+    def at_least(self, left: Term, right: Term) -> bool:
+        above = holds_at(make(">=", left, right), self._point)
+        self._conditions.append(make(">=", *((left, right) if above else (right, left))))
+        return above
+
+    def truth(self, condition: Term) -> bool:
+        """The condition must have a value at the point."""
+        taken = holds_at(condition, self._point)
+        self.require(condition if taken else negation(condition))
+        return taken
+
+    def require(self, condition: Term) -> None:
+        """Keep to points at which this condition, which holds at the point, holds too."""
+        if not isinstance(condition, Expr) or not has_branches(condition):
+            self._conditions.append(condition)
+        elif condition.op in COMPARISONS:
+            self._conditions.append(self.operate(condition))
+        elif condition.op == "and":
+            for part in condition.args:
+                self.require(part)
+        elif condition.op == "or":
+            self.require(next(part for part in condition.args if holds_at(part, self._point)))
+        else:
+            self.require(negation(condition.args[0]))
+
+
+def has_branches(term: Term) -> bool:
+    """Whether the term has a branch. Raises `UndecidedError` if it is not algebraic."""
+    found = False
+    for part in subterms(term):
+        if part.op == "sum" or (part.op == "**" and isinstance(part.args[1], Expr)):
+            raise UndecidedError(f"{part} is not an algebraic function of real parameters")
+        found |= part.op in ("abs", "min", "max", "sign", "if", "//", "%")
+    return found
 
 
 def _in_ring(term: Term) -> tuple[Ring, list[Real]]:
@@ -192,14 +225,6 @@ def _real(term: Term) -> Real:
             return _root(*args)
         case "sqrt":
             return square_root(_real(args[0]))
-        case "sign":
-            return _sign(args[0])
-        case "abs":
-            return _real(make("*", _sign(args[0]), args[0]))
-        case "min" | "max":
-            return (min if op == "min" else max)(map(_real, args))
-        case "if":
-            return _real(args[1 if _truth(args[0]) else 2])
         case "//":
             return floor(_real(Expr("/", args)))
         case "%":

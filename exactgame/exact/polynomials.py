@@ -178,11 +178,11 @@ class Ring:
         """The term as a rational function of the atoms."""
         if not isinstance(term, Expr):
             return RationalFunction(self.constant(term), self.one)
-        if id(term) not in self._read:
+        if (known := self._read.get(id(term))) is None:
             if len(self._read) > _REMEMBERED:
                 self._read.clear()
-            self._read[id(term)] = term, self._converted(term)
-        return self._read[id(term)][1]
+            known = self._read[id(term)] = term, self._converted(term)
+        return known[1]
 
     def _converted(self, term: Expr) -> RationalFunction:
         if not is_arithmetic(term):
@@ -252,13 +252,9 @@ class Ring:
         """The rational function or polynomial, factored. Equal functions give equal terms."""
         if not isinstance(function, RationalFunction):
             function = RationalFunction(function, self.one)
-        if function.denominator != self._last[0]:
-            self._last = (function.denominator, *self._factors(function.denominator))
-        (up, above), down, below = (
-            self._factors(function.numerator),
-            self._last[1],
-            list(self._last[2]),
-        )
+        if function.denominator != (last := self._last)[0]:
+            last = self._last = (function.denominator, *self._factors(function.denominator))
+        (up, above), down, below = self._factors(function.numerator), last[1], list(last[2])
         scale = divide(up, down)
         if scale < 0 and (self._turn_a_difference(above) or self._turn_a_difference(below)):
             scale = -scale

@@ -2,36 +2,51 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from exactgame.exact.numbers import number_text
-from exactgame.exact.terms import COMPARISONS, Expr, Term, make
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeIs
+
+    from exactgame.exact.terms import Expr, Term
+
+_COMPARISONS = ("<", "<=", "==", "!=", ">=", ">")
 
 CHOICE, OR, AND, NOT, COMPARE, SUM, PRODUCT, POWER, ATOM = range(9)
 
 _LEVELS = {
-    **dict.fromkeys(COMPARISONS, COMPARE),
+    **dict.fromkeys(_COMPARISONS, COMPARE),
     **dict.fromkeys(("*", "/", "//", "%"), PRODUCT),
     **{"if": CHOICE, "or": OR, "and": AND, "not": NOT, "+": SUM, "**": POWER},
 }
 
 
+def _is_tree(term: object) -> TypeIs[Expr]:
+    """`terms` imports this module, so that an `Expr` can print itself."""
+    return hasattr(term, "op")
+
+
 def precedence(term: Term) -> int:
     """How tightly the term's outermost operation binds."""
-    if isinstance(term, Expr):
+    if _is_tree(term):
         return _LEVELS.get(term.op, ATOM)
     return ATOM if term >= 0 and term.denominator == 1 else PRODUCT
 
 
 def is_negative(term: Term) -> bool:
     """Whether the term is written with a minus sign in front, which `negated` takes off."""
-    if isinstance(term, Expr):
+    if _is_tree(term):
         return term.op in ("*", "/") and is_negative(term.args[0])
     return term < 0
 
 
 def negated(term: Term) -> Term:
     """Minus a term for which `is_negative` holds, written without a sign in front."""
-    if isinstance(term, Expr):
-        return make(term.op, negated(term.args[0]), *term.args[1:])
+    if _is_tree(term):
+        first, *rest = negated(term.args[0]), *term.args[1:]
+        kept = rest if term.op == "*" and first == 1 else [first, *rest]
+        return kept[0] if len(kept) == 1 else type(term)(term.op, tuple(kept))
     return -term
 
 
@@ -41,11 +56,11 @@ def chains(conjunction: Expr) -> list[list[Term]]:
     for part in conjunction.args:
         last = groups[-1][-1] if groups else None
         if (
-            isinstance(last, Expr)
-            and isinstance(part, Expr)
+            _is_tree(last)
+            and _is_tree(part)
             and {last.op, part.op} <= {"<", "<="}
             and last.args[1] == part.args[0]
-            and isinstance(part.args[0], Expr)
+            and _is_tree(part.args[0])
         ):
             groups[-1].append(part)
         else:
@@ -57,7 +72,7 @@ def term_text(term: Term) -> str:
     """The term in Python's spelling."""
     if isinstance(term, bool):
         return str(term)
-    if not isinstance(term, Expr):
+    if not _is_tree(term):
         return number_text(term)
     op, args = term.op, term.args
     match op:
@@ -83,7 +98,7 @@ def term_text(term: Term) -> str:
         case "sum":
             ends = f"range({term_text(args[2])}, {term_text(args[3] + 1)})"
             return f"sum({term_text(args[0])} for {term_text(args[1])} in {ends})"
-    if op in COMPARISONS:
+    if op in _COMPARISONS:
         return f"{_operand(args[0], SUM)} {op} {_operand(args[1], SUM)}"
     return f"{op}({', '.join(map(term_text, args))})"
 
@@ -100,7 +115,7 @@ def _addend(term: Term) -> str:
 
 def _product_text(factors: tuple[Term, ...]) -> str:
     first = factors[0]
-    constant, rest = (1, factors) if isinstance(first, Expr) else (first, factors[1:])
+    constant, rest = (1, factors) if _is_tree(first) else (first, factors[1:])
     parts = [_operand(factor, POWER) for factor in rest]
     if abs(constant.numerator) != 1:
         parts.insert(0, number_text(abs(constant.numerator)))
@@ -109,5 +124,5 @@ def _product_text(factors: tuple[Term, ...]) -> str:
 
 
 def _chain_text(links: list[Term]) -> str:
-    more = [link for link in links[1:] if isinstance(link, Expr)]
+    more = [link for link in links[1:] if _is_tree(link)]
     return _operand(links[0], NOT) + "".join(f" {e.op} {_operand(e.args[1], SUM)}" for e in more)

@@ -4,6 +4,10 @@ A `Term` is a plain number, a plain `bool`, or an `Expr`. Build them with `make`
 constants, so a term with every name replaced by a rational is a plain value again (unless it is
 irrational, like `sqrt(2)`). Folding never drops a part that could be undefined: `0 * (1/a)` stays.
 
+A condition is true, false, or without a value, by Kleene's strong tables: an `or` is true if any
+part is, and an `and` is false if any part is, whatever the others are and in whatever order. A
+`where` admits just the points at which it is true, and an `if` whose test has no value has none.
+
 | `op` | `args` |
 |---|---|
 | `name` | none; the name is in `Expr.name` |
@@ -28,6 +32,7 @@ from typing import Any, TypeAlias
 from exactgame.errors import InputError, UndefinedError
 from exactgame.exact.arithmetic import divide, floor_quotient, product, remainder, whole_power
 from exactgame.exact.numbers import Rational, to_rational
+from exactgame.exact.printing import term_text
 from exactgame.running import tick
 
 MAX_DEGREE = 1_000
@@ -82,8 +87,6 @@ class Expr:
         return Expr, (self.op, self.args, self.name)
 
     def __repr__(self) -> str:
-        from exactgame.exact.printing import term_text
-
         return term_text(self)
 
     def __add__(self, other: Term) -> Term:
@@ -121,6 +124,8 @@ class Expr:
 
 
 Term: TypeAlias = int | Fraction | Expr
+Point: TypeAlias = Mapping[str, Term]
+"""A value for each of some names."""
 
 
 def symbol(name: str) -> Expr:
@@ -338,23 +343,26 @@ def substitute(term: Term, values: Mapping[str, Term]) -> Term:
 
 UNDEFINED = Expr("/", (1, 0))
 """Stands in a branch that has no value, while it is still open whether that branch is taken."""
+NO_TRUTH = Expr("==", (UNDEFINED, 0))
 
 
 def _substitute_branch(term: Term, values: Mapping[str, Term]) -> Term:
     try:
         return substitute(term, values)
     except UndefinedError:
-        return Expr("==", (UNDEFINED, 0)) if is_condition(term) else UNDEFINED
+        return NO_TRUTH if is_condition(term) else UNDEFINED
 
 
 def _substitute_connective(term: Expr, values: Mapping[str, Term]) -> Term:
     kept: list[Term] = []
     for arg in term.args:
-        part = (_substitute_branch if kept else substitute)(arg, values)
+        part = _substitute_branch(arg, values)
         if isinstance(part, Expr):
             kept.append(part)
         elif bool(part) == (term.op == "or"):
             return part
+    if kept and all(part == NO_TRUTH for part in kept):
+        raise UndefinedError("a part of the condition has no value")
     return make(term.op, *kept)
 
 
@@ -379,3 +387,57 @@ def evaluate(term: Term, values: Mapping[str, Term]) -> Rational:
         cause = f"{min(result.names)} has no value" if result.names else "it is not rational"
         raise InputError(f"{result} is not a plain number: {cause}")
     return result
+
+
+def negation(condition: Term) -> Term:
+    """The opposite condition, with `not` pushed into the comparisons."""
+    if not isinstance(condition, Expr):
+        return not condition
+    if condition.op in OPPOSITES:
+        return Expr(OPPOSITES[condition.op], condition.args)
+    if condition.op == "not":
+        return condition.args[0]
+    return make("or" if condition.op == "and" else "and", *map(negation, condition.args))
+
+
+def restricted(condition: Term, values: Mapping[str, Term]) -> Term:
+    """What is true just where the condition is, once the values are put in."""
+    if isinstance(condition, Expr) and not is_total(condition):
+        if condition.op == "not":
+            return restricted(negation(condition.args[0]), values)
+        if condition.op in ("and", "or"):
+            return make(condition.op, *(restricted(part, values) for part in condition.args))
+    try:
+        return substitute(condition, values)
+    except UndefinedError:
+        return False
+
+
+def pinned(point: Mapping[str, Term]) -> Term:
+    """The condition that holds at just this point."""
+    return all_of(*(make("==", symbol(name), value) for name, value in point.items()))
+
+
+def pinned_in(condition: Term) -> dict[str, Term]:
+    """The names that a conjunction sets equal to whole numbers."""
+    point: dict[str, Term] = {}
+    for part in parts_of(condition, "and"):
+        match part:
+            case Expr("==", (Expr("name", name=name), int(value))):
+                point[name] = value
+    return point
+
+
+def parts_of(condition: Term, op: str) -> list[Term]:
+    """The conditions that `op`, which is `and` or `or`, joins."""
+    if isinstance(condition, Expr):
+        return list(condition.args) if condition.op == op else [condition]
+    return [] if bool(condition) == (op == "and") else [condition]
+
+
+def is_algebraic(term: Term) -> bool:
+    """Whether the term is free of sums, and of powers with a name in the exponent."""
+    return not any(
+        part.op == "sum" or (part.op == "**" and isinstance(part.args[1], Expr))
+        for part in subterms(term)
+    )

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, Generic, Self, TypeVar
 
 from exactgame.errors import InputError
 from exactgame.exact.printing import term_text
-from exactgame.exact.terms import Expr, Term, all_of, free_names, is_total, substitute
+from exactgame.exact.terms import Expr, Term, all_of, free_names, restricted, substitute
 
 if TYPE_CHECKING:
     from exactgame.games.constrained import ConstrainedGame
+    from exactgame.games.matrix import MatrixGame
 
 PLAYERS = (0, 1)
 
@@ -36,6 +37,8 @@ class Origin:
     """The game's named subexpressions, before the settings are put in."""
     symbols: Mapping[str, object] = field(default_factory=dict)
     """The caller's own sympy symbols, by name, in which results are given back."""
+    template: Game | None = None
+    """The game before the settings were put in, unless the catalog's rules built it."""
     indices: tuple[Sequence[Mapping[str, int]], ...] = ()
     """For a matrix written out from a formula, the indices of each row and of each column."""
 
@@ -45,12 +48,21 @@ class Game(ABC):
     """A two-person zero-sum game, whose data may be formulas in free parameters."""
 
     kind: ClassVar[str]
-    """The module of `exactgame.kinds` that serves this class."""
+    """What the registries of checkers and of kinds know this class by."""
+    _display: ClassVar[Callable[[Game, str], str] | None] = None
+    """Prints a game in a format. The public interface sets it, since a game knows of no report."""
 
     title: str = ""
     where: Term = True
     """The condition that the free parameters satisfy."""
     origin: Origin = field(default=Origin(), compare=False)
+
+    def __post_init__(self) -> None:
+        refuse_bound_names(self.where, self.variables)
+
+    def __getstate__(self) -> dict[str, object]:
+        """Only the fields are pickled. What was worked out from them may hold FLINT's objects."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     @abstractmethod
     def terms(self) -> Iterable[Term]:
@@ -112,22 +124,23 @@ class Game(ABC):
             raise InputError(f"{point_text(used)} is outside the game's domain, {self.where}")
         changed = self.map_terms(lambda term: substitute(term, used))
         earlier = {name: substitute(term, used) for name, term in self.origin.settings.items()}
-        origin = replace(self.origin, settings=used | earlier)
+        template = self.origin.template if self.origin.settings else self
+        origin = replace(self.origin, settings=used | earlier, template=template)
         return replace(changed, where=where, origin=origin)
 
     def restrict(self, condition: Term) -> Self:
         """The game on the part of its domain where the condition holds too."""
         return self if condition is True else replace(self, where=all_of(self.where, condition))
 
+    def normal_form(self, *, reduced: bool = False) -> MatrixGame | None:
+        """The matrix of the pure strategies, if this kind of game has one."""
+        return None
+
     def __repr__(self) -> str:
-        from exactgame.kinds.display import display_game
+        return Game._display(self, "text") if Game._display else object.__repr__(self)
 
-        return display_game(self, "text")
-
-    def _repr_html_(self) -> str:
-        from exactgame.kinds.display import display_game
-
-        return display_game(self, "html")
+    def _repr_html_(self) -> str | None:
+        return Game._display(self, "html") if Game._display else None
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -150,15 +163,15 @@ class FiniteGame(Game, Generic[S]):
         """The point of the player's polytope that a strategy stands for."""
 
 
-def restricted(where: Term, values: Mapping[str, Term]) -> Term:
-    """The condition with values put in. An alternative that has no value hides no other."""
-    if not is_total(where):
-        from exactgame.exact.points import guarded
-
-        where = guarded(where)
-    return substitute(where, values)
-
-
 def point_text(values: Mapping[str, Term]) -> str:
     """Parameter values as `a = 1, b = 1/2`."""
     return ", ".join(f"{name} = {term_text(value)}" for name, value in values.items())
+
+
+def refuse_bound_names(where: Term, variables: frozenset[str]) -> None:
+    """A condition on an index, or on a player's variable, is no condition on the parameters."""
+    if bound := free_names(where) & variables:
+        raise InputError(
+            f"'where' is for parameters, but uses {min(bound)}, which a player picks; "
+            "put that condition in the filter of a range, or in the game's constraints"
+        )

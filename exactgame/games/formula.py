@@ -27,6 +27,7 @@ class FormulaGame(Game):
         for own, other in ((self.rows, self.columns), (self.columns, self.rows)):
             if shared := set(own.indices) & {*other.indices, *other.parameters}:
                 raise InputError(f"the rows and the columns both use the index {min(shared)}")
+        super().__post_init__()
 
     @property
     def variables(self) -> frozenset[str]:

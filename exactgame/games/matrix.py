@@ -86,6 +86,9 @@ class MatrixGame(FiniteGame[Vector]):
         payoffs = tuple(tuple(entry(i, j) for j in range(width)) for i in range(height))
         return replace(self, payoffs=payoffs)
 
+    def normal_form(self, *, reduced: bool = False) -> MatrixGame:
+        return self
+
     def constrained(self) -> ConstrainedGame:
         rows = tuple({j: entry for j, entry in enumerate(row) if entry} for row in self.payoffs)
         polytopes = simplex(self.labels(0)), simplex(self.labels(1))

@@ -82,11 +82,7 @@ class SquareGame(Game):
                 )
             if self.constraints[player] is False:
                 raise InputError(f"player {player + 1}'s constraint leaves no strategy")
-        if picked := free_names(self.where) & self.variables:
-            raise InputError(
-                f"'where' is for parameters, but uses {min(picked)}, which a player picks; "
-                "put that condition in the game's constraints"
-            )
+        super().__post_init__()
 
     @property
     def variables(self) -> frozenset[str]:

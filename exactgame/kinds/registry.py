@@ -1,36 +1,60 @@
-"""Find the kind that serves a game. Each is imported on first use, to keep start-up short."""
+"""The kind that serves each game. Each is imported on first use, to keep start-up short."""
 
-from importlib import import_module
-from typing import Any
+from typing import Any, cast
 
+from exactgame.errors import UndecidedError
 from exactgame.formats.fields import Field, suggestion
 from exactgame.games.base import FiniteGame, Game
 from exactgame.kinds.base import FiniteKind, Kind
 
-_FILE_KINDS = ("matrix", "constrained", "tree", "board", "square")
+FILE_KINDS = ("matrix", "constrained", "tree", "board", "square")
 
 
-def _kind(name: str) -> Any:
-    return import_module(f"exactgame.kinds.{name}.kind").KIND
+def _kind(name: str) -> Kind[Any, Any]:
+    match name:
+        case "matrix":
+            from exactgame.kinds.matrix.kind import MatrixKind
+
+            return MatrixKind()
+        case "constrained":
+            from exactgame.kinds.constrained.kind import ConstrainedKind
+
+            return ConstrainedKind()
+        case "formula":
+            from exactgame.kinds.formula.kind import FormulaKind
+
+            return FormulaKind()
+        case "tree":
+            from exactgame.kinds.tree.kind import TreeKind
+
+            return TreeKind()
+        case "lazy":
+            from exactgame.kinds.lazy.kind import LazyKind
+
+            return LazyKind()
+        case "board":
+            from exactgame.kinds.board.kind import BoardKind
+
+            return BoardKind()
+        case "square":
+            from exactgame.kinds.square.kind import SquareKind
+
+            return SquareKind()
+    raise UndecidedError(f"there is no kind of game called {name!r}")
 
 
-def kind_of(game: Game) -> Kind[Any]:
-    kind: Kind[Any] = _kind(game.kind)
-    return kind
+def kind_of(game: Game) -> Kind[Any, Any]:
+    return _kind(game.kind)
 
 
 def finite_kind_of(game: FiniteGame[Any]) -> FiniteKind[Any, Any]:
-    kind: FiniteKind[Any, Any] = _kind(game.kind)
-    return kind
+    return cast("FiniteKind[Any, Any]", _kind(game.kind))
 
 
-def kind_for_table(table: Field) -> Kind[Any]:
+def kind_for_table(table: Field) -> Kind[Any, Any]:
     """The kind that reads a `[game]` table."""
     name = table["kind"].text()
-    if name not in (*_FILE_KINDS, "lazy"):
-        raise table["kind"].error(f"unknown kind; {suggestion(name, _FILE_KINDS)}")
-    by_formula = (
-        name == "matrix" and "payoffs" not in table and ("payoff" in table or "rows" in table)
-    )
-    kind: Kind[Any] = _kind("formula" if by_formula else name)
-    return kind
+    if name not in (*FILE_KINDS, "lazy"):
+        raise table["kind"].error(f"unknown kind; {suggestion(name, FILE_KINDS)}")
+    by_formula = "payoffs" not in table and ("payoff" in table or "rows" in table)
+    return _kind("formula" if name == "matrix" and by_formula else name)

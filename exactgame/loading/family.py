@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from exactgame.errors import InputError, UndefinedError, located
-from exactgame.exact.terms import Expr, Term, all_of, free_names, substitute
-from exactgame.games.base import Game, Origin, point_text, restricted
+from exactgame.exact.terms import Expr, Term, all_of, free_names, restricted, substitute
+from exactgame.games.base import Game, Origin, point_text, refuse_bound_names
 
 Settings: TypeAlias = Mapping[str, Term]
 
@@ -54,6 +54,9 @@ class Family:
 
         The condition may use the game's parameters, and the names in `own`.
         """
+        with located(self.place):
+            if self.template is not None:
+                refuse_bound_names(all_of(self.where, where), self.template.variables)
         self.check_names(settings, where, own)
         with located(self.place):
             values = _resolved({**self.defaults, **settings})
@@ -64,6 +67,7 @@ class Family:
                 self.origin,
                 settings={**game.origin.settings, **values} if self.origin.settings else values,
                 indices=game.origin.indices,
+                template=self.origin.template if self.origin.settings else self.template,
             )
             game = replace(game, title=self.title or game.title, origin=origin)
             condition = all_of(domain, restricted(where, scope(game)))

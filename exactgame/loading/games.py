@@ -6,19 +6,18 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from importlib import import_module
 from itertools import chain
 
 from exactgame.catalog import index
-from exactgame.errors import InputError
+from exactgame.errors import InputError, located
 from exactgame.exact.parser import is_name
 from exactgame.exact.terms import Term, all_of, free_names
 from exactgame.formats.fields import Field, suggestion
 from exactgame.formats.files import STANDARD_INPUT, display_name, read_bytes
 from exactgame.formats.game_files import Reading, read_game_file
 from exactgame.formats.rounding import note_rounded, rationalized
-from exactgame.games.base import Game
-from exactgame.kinds.base import COMMON_KEYS
+from exactgame.games.base import Game, refuse_bound_names
+from exactgame.kinds.reading import COMMON_KEYS
 from exactgame.kinds.registry import kind_for_table
 from exactgame.loading.family import Family, Settings
 from exactgame.loading.tables import LARGEST_EMBEDDED, check_format, digest_of
@@ -170,6 +169,9 @@ def _matching_file(table: Field, path: str) -> str:
 
 def _with_common_keys(family: Family, table: Field, let: Mapping[str, Term]) -> Family:
     own = table.get("where", True).condition()
+    if family.template is not None:
+        with located(table.get("where", True).place):
+            refuse_bound_names(own, family.template.variables)
     formulas = (read_settings(table.get(key, {})).values() for key in ("defaults", "set"))
     used = family.settable({}) | free_names(*chain(*formulas))
     if stray := free_names(own) - used:
@@ -195,6 +197,6 @@ def _rules_family(root: Field) -> Family:
 
 
 def _built_by_rules(rules: str, values: Settings) -> Game:
-    module, function = rules.split(":")
-    game: Game = getattr(import_module(f"exactgame.catalog.rules.{module}"), function)(**values)
-    return game
+    from exactgame.catalog.rules.builders import BUILDERS
+
+    return BUILDERS[rules](**values)

@@ -10,11 +10,12 @@ from exactgame.games.base import Game
 from exactgame.games.matrix import MatrixGame
 from exactgame.kinds.display import game_heading
 from exactgame.kinds.registry import kind_of
-from exactgame.loading.tables import FORMAT, whole_table
+from exactgame.loading.tables import whole_table
 from exactgame.report import sheet
 from exactgame.report.document import Table
 from exactgame.report.render import render
 from exactgame.running import note
+from exactgame.version import FORMAT
 
 GAME_FORMATS = (
     *("csv", "tsv", "text", "xlsx", "nfg", "efg"),
@@ -28,9 +29,9 @@ def converted(game: Game, form: str | None) -> Game:
         return game
     result = kind_of(game).convert(game, form)
     # It is now another game than the one that its source holds, and must be stored in full.
-    origin = replace(game.origin, name="", digest="", indices=()) if result is not game else None
+    origin = replace(game.origin, name="", digest="", indices=(), template=None)
     title = game.title or game.origin.name
-    return replace(result, title=title, where=game.where, origin=origin) if origin else game
+    return game if result is game else replace(result, title=title, where=game.where, origin=origin)
 
 
 def as_matrix(game: Game) -> MatrixGame:

@@ -8,9 +8,7 @@ from exactgame.formats.fields import Field, Json
 from exactgame.games.base import Game
 from exactgame.kinds.registry import kind_of
 from exactgame.loading.family import Request
-
-FORMAT = 1
-"""The version of game, claims and answer files."""
+from exactgame.version import FORMAT
 
 LARGEST_EMBEDDED = 20_000
 
@@ -62,3 +60,15 @@ def _with_title_and_domain(table: dict[str, Json], game: Game) -> dict[str, Json
     title = {"title": game.title} if game.title else {}
     where = {} if game.where is True else {"where": term_text(game.where)}
     return title | table | where
+
+
+def game_keys(game: Game) -> dict[str, Json]:
+    """How a result names its game: the table, the `parameters` set, and the `family` before that."""
+    origin, keys = game.origin, {"game": game_table(game)}
+    if origin.settings:
+        keys["parameters"] = {name: term_text(value) for name, value in origin.settings.items()}
+        if origin.name:
+            keys["family"] = {"name": origin.name}
+        elif origin.template is not None and origin.template.size <= LARGEST_EMBEDDED:
+            keys["family"] = kind_of(origin.template).write(origin.template)
+    return keys

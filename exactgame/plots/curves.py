@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from exactgame.answers.pieces import PiecewiseAnswer
+from exactgame.answers.solution import Solution
 from exactgame.drawing.figures import COLOURS, GREY, formula, position
 from exactgame.drawing.floats import evaluate_floats
 from exactgame.errors import InputError, UndecidedError
@@ -25,14 +25,14 @@ _INTEGERS_DRAWN = 24
 _INTEGERS_TRIED = range(-100, 2000)
 
 
-def value_curve(answer: PiecewiseAnswer) -> Figure:
-    (name,) = answer.game.parameters
-    if not answer._values:
+def value_curve(solution: Solution) -> Figure:
+    (name,) = solution.game.parameters
+    if not solution.values:
         raise UndecidedError("the value is not settled anywhere, so there is nothing to draw")
     figure = Figure(figsize=(5.4, 3.5))
     axes = figure.subplots()
     axes.set(xlabel=formula(symbol(name)), ylabel="value")
-    (_draw_integers if answer.game.integers else _draw_reals)(axes, name, answer._values)
+    (_draw_integers if solution.game.integers else _draw_reals)(axes, name, solution.values)
     return figure
 
 

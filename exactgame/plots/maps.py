@@ -9,7 +9,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from exactgame.answers.pieces import PiecewiseAnswer
+from exactgame.answers.solution import Solution
 from exactgame.checking.reals import find_point
 from exactgame.drawing.figures import COLOURS, formula, position
 from exactgame.drawing.floats import FAR, margin
@@ -24,11 +24,11 @@ _MOST_KEYED = 12
 _WIDEST_KEY = 48
 
 
-def region_map(answer: PiecewiseAnswer) -> Figure:
+def region_map(solution: Solution) -> Figure:
     """Each region is numbered by its place among the cases of the value, as `solve` lists them."""
-    names = sorted(answer.game.parameters)
-    cases = answer._values
-    grid = _fitted_grid(names, answer.game.where, [where for _, where in cases])
+    names = sorted(solution.game.parameters)
+    cases = solution.values
+    grid = _fitted_grid(names, solution.game.where, [where for _, where in cases])
     xs, ys = grid.values()
     figure = Figure(figsize=(4.4, 4.4))
     axes = figure.subplots()

@@ -8,8 +8,8 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from exactgame.answers import extreme, numeric
-from exactgame.answers.base import Options
+from exactgame.answers.extreme.numeric import iterate
+from exactgame.answers.solving import optimum
 from exactgame.drawing.figures import COLOURS, GREY, formula, plain, position
 from exactgame.errors import InputError
 from exactgame.exact.parser import parse_term
@@ -38,8 +38,8 @@ def envelope(game: MatrixGame) -> Figure:
     player = game.shape.index(2)
     lines = list(zip(*game.numbers, strict=True)) if player == 0 else list(game.numbers)
     ends = [(position(second), position(first)) for first, second in lines]
-    value = numeric.solve(game, Options()).value
-    best = sorted(vertex[0] for vertex in extreme.iterate(game, player))
+    value = optimum(game).value
+    best = sorted(vertex[0] for vertex in iterate(game, player))
 
     figure = Figure(figsize=(5.2, 3.6))
     axes = figure.subplots()
@@ -106,7 +106,7 @@ def triangle(game: MatrixGame) -> Figure:
     for axes, player in zip(
         figure.subplots(1, len(players), squeeze=False)[0], players, strict=True
     ):
-        _draw_triangle(axes, game, player, list(extreme.iterate(game, player)))
+        _draw_triangle(axes, game, player, list(iterate(game, player)))
     return figure
 
 
@@ -150,7 +150,7 @@ def _draw_triangle(axes: Axes, game: MatrixGame, player: int, vertices: list[Any
 
 def strategies(game: FiniteGame[Any]) -> Figure:
     """A bar for each choice that one optimal strategy of each player uses."""
-    solution, kind = numeric.solve(game, Options()), finite_kind_of(game)
+    solution, kind = optimum(game), finite_kind_of(game)
     sides = [kind.weights(game, player, solution.strategies[player]) for player in PLAYERS]
     most = max(map(len, sides))
     if most > _MOST_BARS:

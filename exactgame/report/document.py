@@ -122,3 +122,8 @@ def as_table(cases: Cases) -> Table:
 def point_line(point: Mapping[str, Term]) -> Line:
     """Values of names, as `a = 1, b = 2`."""
     return joined((symbol(name), " = ", value) for name, value in point.items())
+
+
+def sentence(clause: str) -> str:
+    """A reason, such as an error's message, with a capital and a full stop."""
+    return f"{clause[:1].upper()}{clause[1:].rstrip('.')}." if clause else ""

@@ -1,16 +1,32 @@
-"""Render a document in the format that is asked for."""
-
-from importlib import import_module
+"""Render a document in the format that is asked for. Each renderer is imported on first use."""
 
 from exactgame.errors import InputError
 from exactgame.report.document import Document
 
-_MODULES = {"text": "text", "markdown": "markdown", "latex": "latex", "html": "web", "csv": "sheet"}
-
 
 def render(document: Document, format: str) -> str:
     """The document as `text`, `markdown`, `latex`, `html` or `csv`."""
-    if format not in _MODULES:
-        raise InputError(f"unknown format {format!r}; the formats are json, {', '.join(_MODULES)}")
-    text: str = import_module(f"exactgame.report.{_MODULES[format]}").render(document)
-    return text
+    match format:
+        case "text":
+            from exactgame.report import text
+
+            return text.render(document)
+        case "markdown":
+            from exactgame.report import markdown
+
+            return markdown.render(document)
+        case "latex":
+            from exactgame.report import latex
+
+            return latex.render(document)
+        case "html":
+            from exactgame.report import web
+
+            return web.render(document)
+        case "csv":
+            from exactgame.report import sheet
+
+            return sheet.render(document)
+    raise InputError(
+        f"unknown format {format!r}; the formats are json, text, markdown, latex, html, csv"
+    )

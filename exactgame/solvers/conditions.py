@@ -11,9 +11,19 @@ from itertools import combinations
 from exactgame.checking.reals import BUDGET, is_satisfiable
 from exactgame.errors import OutOfTimeError, UndecidedError, UndefinedError
 from exactgame.exact.intervals import comparisons, is_univariate, solution_set
-from exactgame.exact.points import complement, divisors, holds_at, negation
+from exactgame.exact.points import complement, divisors, holds_at
 from exactgame.exact.polynomials import Ring, factors, is_rational_function
-from exactgame.exact.terms import COMPARISONS, Expr, Term, all_of, any_of, make, substitute
+from exactgame.exact.terms import (
+    COMPARISONS,
+    Expr,
+    Term,
+    all_of,
+    any_of,
+    make,
+    negation,
+    parts_of,
+    substitute,
+)
 from exactgame.running import share_of_time
 from exactgame.solvers.inequalities import MIRRORED, chained, inequality, polynomial_condition
 from exactgame.solvers.radicals import has_few_roots, without_roots
@@ -54,13 +64,6 @@ def implies(hypothesis: Term, conclusion: Term, budget: int = EFFORT) -> bool:
         except UndecidedError:
             pass
     return False
-
-
-def parts_of(condition: Term, op: str) -> list[Term]:
-    """The conditions that `op`, which is `and` or `or`, joins."""
-    if isinstance(condition, Expr):
-        return list(condition.args) if condition.op == op else [condition]
-    return [] if bool(condition) == (op == "and") else [condition]
 
 
 def _normal(condition: Term) -> Term:

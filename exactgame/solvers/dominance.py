@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from operator import ge, gt
 from typing import Literal, TypeAlias
 
+from exactgame.checking.kernels import Payoffs, own_payoffs
 from exactgame.exact.numbers import Rational, to_rational
 from exactgame.polyhedra.program import LinearProgram, Row, Status
 from exactgame.polyhedra.solving import solve_program
 from exactgame.running import tick
-from exactgame.solvers.saddle import Payoffs, own_payoffs
 
 Lines: TypeAlias = Mapping[int, Sequence[Rational]]
 """A player's own payoffs against the opponent's remaining choices, by the index of each line."""

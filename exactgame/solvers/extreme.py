@@ -5,17 +5,24 @@ the set is cut out by one inequality for each pure reply. A tree has too many of
 each is added only when a best reply shows that it is needed.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import compress
 from operator import mul
+from typing import Any
 
-from exactgame.checking.optimal_set import OptimalSet, Ray, costs, optimal_sets
+from exactgame.checking.extreme.enumeration import BUDGET
+from exactgame.checking.extreme.optimal_set import OptimalSet, Ray, costs
+from exactgame.checking.pieces import Piece
+from exactgame.checking.registry import finite_checker
 from exactgame.errors import UndecidedError
 from exactgame.exact import linear
 from exactgame.exact.numbers import Mpq, to_mpq
-from exactgame.games.constrained import ConstrainedGame, Optimum
+from exactgame.games.base import PLAYERS, FiniteGame
+from exactgame.games.constrained import Optimum
 from exactgame.running import tick
+from exactgame.solvers.optimum import best_replies
 from exactgame.solvers.replies import Replier
 from exactgame.solvers.support import largest_support
 
@@ -25,11 +32,18 @@ MAX_SUPPORT = 3_000
 class Search:
     """The search through one player's optimal set. It adds the replies it finds to `region`."""
 
-    def __init__(self, region: OptimalSet, optimum: Optimum) -> None:
-        self.region = region
+    def __init__(
+        self, region: OptimalSet, optimum: Optimum, hints: Callable[[Any], Iterable[Any]]
+    ) -> None:
+        self.region, self.optimum, self.budget = region, optimum, BUDGET
+        self._hints = hints
         other = 1 - region.player
         self._inside = optimum.vectors[region.player]
         self._reply = Replier(region.game.polytopes[other], optimum.vectors[other])
+
+    def hints(self, strategy: Any) -> Iterable[Any]:
+        """What lets the checker find a best reply to the strategy."""
+        return self._hints(strategy)
 
     def vertices(self, report: Callable[[int], None] = lambda count: None) -> Iterator[list[Ray]]:
         """The vertices in batches, as they are found. `report` hears the number of candidates."""
@@ -105,19 +119,22 @@ class Search:
         return region.add_reply(reply) if _dot(gains, reply) < due else None
 
 
-def searches(
-    game: ConstrainedGame, value: Fraction, vectors: Sequence[Sequence[Mpq]], floats: bool = True
-) -> tuple[Search, Search]:
+def searches(game: FiniteGame[Any], piece: Piece, floats: bool = True) -> tuple[Search, Search]:
     """Each player's search, from the value and any optimal pair."""
-    optimum = largest_support(game, value, vectors, floats)
+    constrained = finite_checker(game).constrained
+    vectors = [game.vector_of(player, piece.strategies[player]) for player in PLAYERS]
+    optimum = largest_support(constrained, piece.value, vectors, floats)
     for player, vector in enumerate(optimum.vectors, 1):
         if (used := sum(map(bool, vector))) > MAX_SUPPORT:
             raise UndecidedError(
                 f"player {player}'s optimal strategies use {used:,} choices, "
                 f"past the limit of {MAX_SUPPORT:,}"
             )
-    first, second = optimal_sets(game, optimum)
-    return Search(first, optimum), Search(second, optimum)
+    first, second = (
+        Search(OptimalSet(constrained, p, optimum), optimum, partial(best_replies, game, p))
+        for p in PLAYERS
+    )
+    return first, second
 
 
 def _units(size: int) -> list[Ray]:

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from operator import add
 
+from exactgame.checking.kernels import Payoffs
 from exactgame.exact.numbers import common_denominator
 from exactgame.running import tick
-from exactgame.solvers.saddle import Payoffs
 
 
 @dataclass(frozen=True, slots=True)

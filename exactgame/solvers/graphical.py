@@ -11,11 +11,10 @@ from fractions import Fraction
 from itertools import combinations
 from operator import mul
 
+from exactgame.checking.kernels import Mixture, Payoffs, candidate
 from exactgame.exact import linear
 from exactgame.exact.numbers import Rational
 from exactgame.running import tick
-from exactgame.solvers.kernels import Mixture, candidate
-from exactgame.solvers.saddle import Payoffs
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+from exactgame.checking.kernels import Mixture, Payoffs
 from exactgame.exact.linear import transposed
 from exactgame.exact.numbers import Rational
 from exactgame.polyhedra.nearest import combination, dot, nearest_in_hull
-from exactgame.solvers.kernels import Mixture
-from exactgame.solvers.saddle import Payoffs, row_minima
+from exactgame.solvers.saddle import row_minima
 
 
 @dataclass(frozen=True, slots=True)

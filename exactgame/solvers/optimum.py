@@ -1,11 +1,16 @@
 """One optimal solution of a numeric game, by linear programming."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from typing import Any, cast
 
-from exactgame.errors import InputError
-from exactgame.exact.numbers import Mpq, Rational, to_fraction
-from exactgame.games.constrained import ConstrainedGame, Optimum, Polytope
+from exactgame.checking.finite import Reply
+from exactgame.checking.polytopes import prices
+from exactgame.checking.registry import finite_checker
+from exactgame.errors import InputError, UndecidedError
+from exactgame.exact.numbers import Mpq, Rational, to_fraction, to_rational
+from exactgame.games.base import FiniteGame
+from exactgame.games.constrained import ConstrainedGame, Optimum, Polytope, simplex
 from exactgame.polyhedra.program import LinearProgram, Sparse, Status
 from exactgame.polyhedra.solving import solve_program
 from exactgame.solvers.dense.solving import solve_payoffs
@@ -76,3 +81,19 @@ def _why_unsolvable(game: ConstrainedGame, status: Status, floats: bool) -> str:
     if status is Status.UNBOUNDED:
         return "the game is unbounded: player 1 can make sure of as much as they like"
     return "the game is unbounded: against any strategy, player 2 can win as much as they like"
+
+
+def best_replies(game: FiniteGame[Any], player: int, strategy: Any) -> Iterator[Reply]:
+    """A best reply and its dual, from the game in which the player has only this strategy."""
+    constrained, point = finite_checker(game).constrained, game.vector_of(player, strategy)
+    paid = [to_rational(price) for price in prices(constrained, player, cast("Any", point))]
+    only, other = simplex(["point"]), constrained.polytopes[1 - player]
+    if player == 0:
+        fixed = ConstrainedGame((dict(enumerate(paid)),), (only, other))
+    else:
+        fixed = ConstrainedGame(tuple({0: price} for price in paid), (other, only))
+    try:
+        optimum = solve_constrained(fixed)
+    except InputError as error:
+        raise UndecidedError(f"there is no best reply to this strategy: {error}") from None
+    yield Reply(optimum.vectors[1 - player], optimum.duals[player])

@@ -1,9 +1,9 @@
 """Comparisons with square roots, as conditions on what stands under the roots."""
 
 from exactgame.exact.intervals import comparisons
-from exactgame.exact.points import defined, negation
+from exactgame.exact.points import defined
 from exactgame.exact.polynomials import Ring, atoms_of
-from exactgame.exact.terms import COMPARISONS, Expr, Term, all_of, any_of, make
+from exactgame.exact.terms import COMPARISONS, Expr, Term, all_of, any_of, make, negation
 
 MAX_ROOTS = 3
 

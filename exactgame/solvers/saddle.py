@@ -1,11 +1,7 @@
 """What pure strategies alone can secure."""
 
-from collections.abc import Sequence
-from typing import TypeAlias
-
+from exactgame.checking.kernels import Payoffs
 from exactgame.exact.numbers import Rational
-
-Payoffs: TypeAlias = Sequence[Sequence[Rational]]
 
 
 def row_minima(payoffs: Payoffs) -> list[Rational]:
@@ -23,10 +19,3 @@ def saddle_points(payoffs: Payoffs) -> list[tuple[int, int]]:
     rows = [i for i, least in enumerate(minima) if least == lower]
     columns = [j for j, greatest in enumerate(maxima) if greatest == lower]
     return [(i, j) for i in rows for j in columns]
-
-
-def own_payoffs(payoffs: Payoffs, player: int) -> Payoffs:
-    """The matrix in which this player picks a row and maximises: A, or minus its transpose."""
-    if player == 0:
-        return payoffs
-    return [[-entry for entry in column] for column in zip(*payoffs, strict=True)]

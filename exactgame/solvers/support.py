@@ -9,7 +9,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import TypeVar
 
-from exactgame.checking.optimal_set import costs, slacks
+from exactgame.checking.extreme.optimal_set import costs, slacks
 from exactgame.exact.numbers import Mpq, to_fraction, to_mpq
 from exactgame.games.base import PLAYERS
 from exactgame.games.constrained import ConstrainedGame, Optimum

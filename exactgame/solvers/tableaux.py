@@ -10,9 +10,9 @@ from dataclasses import dataclass
 
 from gmpy2 import mpq
 
+from exactgame.checking.kernels import Payoffs
 from exactgame.exact.numbers import Mpq, Rational, to_mpq
 from exactgame.running import tick
-from exactgame.solvers.saddle import Payoffs
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,18 +1,18 @@
 """Solve one row of a sweep, in this process or in another."""
 
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
-from exactgame.answers.base import Answer, Options
-from exactgame.answers.numeric import Solution
-from exactgame.answers.pieces import PiecewiseAnswer
-from exactgame.answers.solving import solve_game
+from exactgame.answers.answer import Answer
+from exactgame.answers.choice import answer_for
 from exactgame.errors import ExactGameError, InputError, OutOfTimeError, UndecidedError
 from exactgame.formats.fields import Json
 from exactgame.games.base import PLAYERS, FiniteGame
 from exactgame.kinds.registry import finite_kind_of
 from exactgame.loading.family import Request
 from exactgame.report.text import line_text
+from exactgame.running import checkpoints
+from exactgame.solvers.options import Options
 from exactgame.sweeps.points import Point
 
 Record: TypeAlias = dict[str, Json]
@@ -35,7 +35,8 @@ class Job:
     def solve(self, point: Point) -> Record:
         try:
             options = Options(extreme=self.extreme, floats=self.floats)
-            return self._record(solve_game(self.request.game(point), options))
+            with checkpoints(None):
+                return self._record(answer_for(self.request.game(point), options))
         except OutOfTimeError:
             raise
         except ExactGameError as error:
@@ -63,19 +64,11 @@ class Job:
         if self.extreme:
             record["extreme_counts"] = [len(vertices) for vertices in keys["extreme"]]
         if self.strategies:
-            kind, strategies = finite_kind_of(game), _strategies(answer)
+            kind, strategies = finite_kind_of(game), answer._solution.only_piece.strategies
             weights = (kind.weights(game, p, strategies[p]) for p in PLAYERS)
             record["strategies"] = keys["strategies"]
             record["weights"] = [[[label, line_text(w)] for label, w in pairs] for pairs in weights]
         return record
-
-
-def _strategies(answer: Answer) -> tuple[Any, Any]:
-    """The strategies in terms, which an answer with irrational numbers keeps in its one piece."""
-    if isinstance(answer, PiecewiseAnswer):
-        return answer._only_piece().strategies
-    assert isinstance(answer, Solution)
-    return answer.strategies
 
 
 def _by_cases(pieces: list[Json]) -> str:

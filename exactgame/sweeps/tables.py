@@ -155,10 +155,11 @@ class Row:
         return f"<{point_text(self._point)}: {self.error or self._record['value']}>"
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Sweep(Result):
     """A table of solutions, in the order of the sweep."""
 
+    _type = "table"
     _request: Request
     _style: Style
     rows: tuple[Row, ...]

@@ -7,14 +7,13 @@ from fractions import Fraction
 import pytest
 
 import exactgame as eg
-from exactgame.answers import all_n_boards
-from exactgame.answers.base import Options
 from exactgame.errors import CheckFailedError
 from exactgame.exact.parser import parse_condition, parse_term
 from exactgame.exact.points import holds_at, value_at
 from exactgame.exact.terms import substitute, symbol
 from exactgame.games.board.game import BoardGame
 from exactgame.kinds.board.search import discovery
+from exactgame.solvers.options import Options
 from tests.random_boards import N, brute_force, random_board
 
 

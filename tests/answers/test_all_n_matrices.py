@@ -5,7 +5,7 @@ import pytest
 import sympy
 
 import exactgame as eg
-from exactgame.kinds.formula.search import frames, small_cases
+from exactgame.kinds.formula.search import frames
 
 N = sympy.Symbol("n")
 

@@ -7,9 +7,9 @@ from operator import mul
 import pytest
 
 import exactgame as eg
-from exactgame.answers.extreme import listing, solution
-from exactgame.checking.enumeration import all_rays
-from exactgame.checking.optimal_set import costs
+from exactgame.answers.extreme import listing
+from exactgame.checking.extreme.enumeration import all_rays
+from exactgame.checking.extreme.optimal_set import costs
 from exactgame.errors import CheckFailedError, OutOfTimeError, UndecidedError
 from exactgame.exact.linear import primitive, rank, solve
 from exactgame.games.constrained import ConstrainedGame, Polytope

@@ -6,7 +6,6 @@ import pytest
 import sympy
 
 import exactgame as eg
-from exactgame.answers import kernels as module
 from exactgame.errors import UndecidedError
 
 

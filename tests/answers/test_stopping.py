@@ -7,10 +7,7 @@ from pathlib import Path
 import pytest
 
 from exactgame import running
-from exactgame.answers import all_n_boards
-from exactgame.answers.parametric import extreme
 from exactgame.errors import OutOfTimeError
-from exactgame.solvers.parametric import solution
 
 
 def stop_at(monkeypatch, module, name, call):

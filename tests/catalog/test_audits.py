@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import exactgame as eg
-from exactgame.claims.further import ASSERTIONS
+from exactgame.claims.reading.assertions import ASSERTIONS
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 FINDINGS = runpy.run_path(str(DOCS / "findings.py"))

@@ -5,8 +5,8 @@ from fractions import Fraction
 import pytest
 
 import exactgame as eg
+from exactgame.checking.base import NotAStrategyError
 from exactgame.checking.constrained import certified_reply
-from exactgame.checking.replies import NotAStrategyError
 
 PENNIES = eg.load([[2, -1], [-1, 1]]).constrained()
 HALVES = [Fraction(1, 2)] * 2

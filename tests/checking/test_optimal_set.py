@@ -4,7 +4,6 @@ from fractions import Fraction as F
 import pytest
 
 from exactgame.checking.kernels import is_kernel
-from exactgame.checking.optimal_set import optimal_sets
 from exactgame.errors import CheckFailedError
 from exactgame.games.constrained import ConstrainedGame, Optimum, Polytope, simplex
 from exactgame.games.matrix import MatrixGame

@@ -3,7 +3,7 @@ from fractions import Fraction
 
 import pytest
 
-from exactgame.checking.regions import Case, RegionChecker, gap
+from exactgame.checking.cases.cases import Case
 from exactgame.exact.parser import parse_condition, parse_term
 from exactgame.games.constrained import ConstrainedGame, Polytope
 from exactgame.games.matrix import MatrixGame

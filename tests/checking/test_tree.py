@@ -5,7 +5,7 @@ import pytest
 
 import exactgame as eg
 from exactgame.checking import tree as checker
-from exactgame.checking.replies import BestReply, NotAStrategyError
+from exactgame.checking.base import BestReply, NotAStrategyError
 from exactgame.checking.tree import best_reply, is_backward_induction
 from exactgame.games.tree import WeightedPlan
 from tests.random_trees import (

@@ -1,7 +1,7 @@
 import pytest
 
-from exactgame.checking import signed_vertices
-from exactgame.checking.enumeration import all_rays
+from exactgame.checking.extreme import parametric as signed_vertices
+from exactgame.checking.extreme.enumeration import all_rays
 from exactgame.errors import UndecidedError
 from exactgame.exact.polynomials import Ring
 from exactgame.games.matrix import MatrixGame

@@ -5,7 +5,6 @@ from fractions import Fraction as F
 import pytest
 
 import exactgame as eg
-from exactgame.claims import extreme
 from exactgame.solvers.extreme import Search
 
 ENDS = [["4/5", "1/5", 0], ["2/5", "3/5", 0]]

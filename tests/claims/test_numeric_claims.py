@@ -5,7 +5,6 @@ from fractions import Fraction
 import pytest
 
 import exactgame as eg
-from exactgame.kinds.base import Found
 
 GAME = {"kind": "matrix", "payoffs": [[2, -1], [-1, 1]], "row_labels": ["up", "down"]}
 DOUBLED = {"kind": "matrix", "payoffs": [[4, -2], [-2, 2]]}

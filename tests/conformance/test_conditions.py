@@ -62,7 +62,6 @@ def truth(tree, point):
     return (op == "or") if (op == "or") in found else None if None in found else op == "and"
 
 
-@pytest.mark.xfail(run=False, reason="no one kernel decides")
 @pytest.mark.parametrize("sample", [s for s in samples() if s.points], ids=repr)
 @settings(
     max_examples=12,

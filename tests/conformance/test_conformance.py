@@ -87,10 +87,9 @@ def test_an_answer_with_a_bad_strategy_is_not_proved(sample):
 def test_an_answer_with_a_missing_piece_is_not_proved(sample):
     data = stored(sample)
     data["pieces"].pop()
-    assert sample.verdict(data) in ("refuted", "refused")
+    assert sample.verdict(data) == ("refuted" if data["pieces"] else "undecided")
 
 
-@pytest.mark.xfail(run=False, reason="no one kernel decides")
 @every_sample
 def test_an_empty_answer_is_not_proved(sample):
     for uncovered in ("True", "False"):
@@ -110,7 +109,6 @@ def test_an_answer_for_a_narrowed_domain_is_not_proved(sample, called_excluded):
     assert sample.verdict(data) in ("refuted", "refused")
 
 
-@pytest.mark.xfail(run=False, reason="no one kernel decides")
 @every_sample
 def test_a_key_that_is_not_checked_is_not_believed(sample):
     assert sample.verdict(stored(sample) | {"unique": True}) == "undecided"
@@ -125,7 +123,6 @@ def test_a_time_limit_holds_and_leaves_nothing_behind(sample):
     assert sample.verdict(claim(value=sample.value)) == "proved"
 
 
-@pytest.mark.xfail(run=False, reason="no one kernel decides")
 @every_sample
 def test_threads_agree(sample):
     game = sample.load("game.json")

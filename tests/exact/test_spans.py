@@ -3,8 +3,9 @@ from itertools import takewhile
 
 import pytest
 
-from exactgame.exact.spans import Span, joined_spans
+from exactgame.exact.spans import Span
 from exactgame.exact.terms import evaluate, symbol
+from exactgame.kinds.board.spans import joined_spans
 
 NUMBERS = range(-20, 200)
 

@@ -7,7 +7,6 @@ import pytest
 import exactgame as eg
 from exactgame.exact.parser import parse_term
 from exactgame.exact.terms import evaluate
-from exactgame.kinds.tree.kind import KIND
 from tests.random_trees import Node, efg, game_of, random_tree
 
 KUHN = '[game]\nname = "kuhn-poker"\n[[claim]]\nplayer = 1\n'

@@ -4,7 +4,7 @@ from operator import mul
 
 import pytest
 
-from exactgame.checking.enumeration import all_rays
+from exactgame.checking.extreme.enumeration import all_rays
 from exactgame.errors import UndecidedError
 from exactgame.exact.linear import nullspace
 from exactgame.polyhedra import rays as module

@@ -3,21 +3,21 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from itertools import islice
+from typing import cast
 
-from exactgame.answers.base import Answer
-from exactgame.answers.numeric import value_paragraph
+from exactgame.answers.explain.lesson import Explanation
+from exactgame.answers.layout import value_paragraph
+from exactgame.answers.solving import checked, concluded
+from exactgame.checking.pieces import Piece
 from exactgame.checking.tree import is_backward_induction
 from exactgame.errors import CheckFailedError, InputError, excerpt
 from exactgame.exact.numbers import Mpq, number_text, to_fraction
 from exactgame.exact.terms import Expr
-from exactgame.formats.fields import Json
 from exactgame.games.base import PLAYERS, Game
-from exactgame.games.tree import CHANCE, LEAF, Behaviour, TreeGame
+from exactgame.games.tree import CHANCE, LEAF, TreeGame
 from exactgame.games.tree.parts import pure_row
 from exactgame.kinds.registry import kind_of
-from exactgame.kinds.tree.kind import KIND
 from exactgame.kinds.tree.search.backward import backward_induction
 from exactgame.kinds.tree.showing import MAX_DRAWN, drawing
 from exactgame.report.document import Block, Document, Heading, Line, Paragraph, Table, joined
@@ -25,21 +25,22 @@ from exactgame.report.document import Block, Document, Heading, Line, Paragraph,
 MAX_STEPS = 200
 
 
-@dataclass(frozen=True, repr=False)
-class BackwardInduction(Answer):
+@dataclass(frozen=True, eq=False, repr=False)
+class BackwardInduction(Explanation):
     """The value, and pure strategies that are optimal in every subgame."""
 
-    game: TreeGame
-    value: Fraction
-    strategies: tuple[Behaviour, ...]
     _values: Sequence[Mpq]
     _picks: Mapping[int, int]
+
+    @property
+    def game(self) -> TreeGame:
+        return cast("TreeGame", self._solution.game)
 
     def _body(self) -> Document:
         game = self.game
         inner = [node for node, index in enumerate(game.nodes) if index != LEAF]
         blocks: list[Block] = [
-            *KIND.remarks(game).document,
+            *kind_of(game).remarks(game).document,
             Paragraph(
                 "Work back from the ends of the plays. A node is worth the most of what its "
                 "actions lead to if player 1 moves, the least if player 2 does, and the average if "
@@ -55,7 +56,7 @@ class BackwardInduction(Answer):
         blocks += [Heading("The tree", 2), *drawing(game, worth), value_paragraph(self.value)]
         for player in PLAYERS:
             blocks.append(Heading(f"A subgame-perfect strategy for player {player + 1}", 2))
-            blocks += KIND.describe_strategy(game, player, self.strategies[player])
+            blocks += kind_of(game).describe_strategy(game, player, self.strategies[player])
         return [*blocks, Paragraph("Checked: each choice is a best one in its own subgame.")]
 
     def _step(self, node: int) -> tuple[Line, ...]:
@@ -70,9 +71,8 @@ class BackwardInduction(Answer):
         choice = infoset.choices[self._picks[index]]
         return place, f"player {infoset.player + 1}", listed, choice, worth
 
-    def _keys(self) -> dict[str, Json]:
-        written = [KIND.write_strategy(self.game, p, self.strategies[p]) for p in PLAYERS]
-        return {"value": number_text(self.value), "strategies": written}
+    def _sheet(self) -> None:
+        return None
 
 
 def explain(game: Game) -> BackwardInduction:
@@ -96,8 +96,9 @@ def explain(game: Game) -> BackwardInduction:
     values, picks = backward_induction(game)
     if not is_backward_induction(game, values, picks):
         raise CheckFailedError("a node's value does not follow from those after it")
-    strategies = tuple(
+    first, second = (
         {name: pure_row(game.infosets[index], picks[index]) for name, index in named.items()}
         for named in game.named_infosets
     )
-    return BackwardInduction(game, to_fraction(values[0]), strategies, values, picks)
+    piece = checked(game, Piece(True, to_fraction(values[0]), (first, second)))
+    return BackwardInduction(concluded(game, [piece]), "backward", values, picks)

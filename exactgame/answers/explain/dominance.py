@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from exactgame.answers.explain.lesson import SIDES, Lesson, matrix_table, require_size, spread
-from exactgame.checking.optimal_set import optimal_sets
+from exactgame.checking.extreme.optimal_set import OptimalSet
+from exactgame.checking.kernels import Mixture
 from exactgame.errors import CheckFailedError
 from exactgame.exact.numbers import number_text
 from exactgame.formats.fields import Json
@@ -12,7 +13,6 @@ from exactgame.games.base import PLAYERS
 from exactgame.games.matrix import MatrixGame
 from exactgame.report.document import Block, Bullets, Heading, Line, Paragraph, joined
 from exactgame.solvers.dominance import Removal, Round, rounds
-from exactgame.solvers.kernels import Mixture
 from exactgame.solvers.optimum import solve_matrix
 from exactgame.solvers.support import largest_support
 
@@ -115,8 +115,8 @@ def _lost(
 ) -> list[list[int]]:
     """The removed lines that some optimal strategy uses."""
     constrained = game.constrained()
-    regions = optimal_sets(constrained, largest_support(constrained, value, mixtures, True))
-    return [sorted(set(regions[player].support) - set(left[player])) for player in PLAYERS]
+    widest = largest_support(constrained, value, mixtures, True)
+    return [sorted(set(OptimalSet(constrained, p, widest).support) - set(left[p])) for p in PLAYERS]
 
 
 def _losses(game: MatrixGame, lost: Sequence[Sequence[int]]) -> str:

@@ -10,7 +10,7 @@ from exactgame.exact.numbers import number_text
 from exactgame.formats.fields import Json
 from exactgame.games.base import PLAYERS
 from exactgame.games.matrix import MatrixGame
-from exactgame.kinds.matrix.kind import KIND
+from exactgame.kinds.registry import kind_of
 from exactgame.report.document import Block, Heading, Line, Paragraph, Table, counted, prose
 from exactgame.running import progress
 from exactgame.solvers.fictitious import Play, fictitious_play
@@ -45,7 +45,10 @@ def teach(game: MatrixGame, rounds: int = 20) -> Lesson:
         records.append(list(map(number_text, record)))
         verb = ("earns at least", "concedes at most")[player]
         lead = f"Player {player + 1}'s record after {counted(number, 'round')} {verb} "
-        blocks += [Paragraph((lead, bound, ":")), *KIND.describe_strategy(game, player, record)]
+        blocks += [
+            Paragraph((lead, bound, ":")),
+            *kind_of(game).describe_strategy(game, player, record),
+        ]
     low, high = (best[player][1] for player in PLAYERS)
     gap = ("a gap of ", high - low) if low < high else "and the bounds have met"
     blocks.append(Paragraph(("So ", low, prose(" $≤$ value $≤$ "), high, ", ", gap, ".")))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from exactgame.answers.explain.lesson import SIDES, Lesson, require_payoff
+from exactgame.checking.kernels import own_payoffs
 from exactgame.errors import InputError
 from exactgame.exact.numbers import number_text
 from exactgame.exact.terms import Term, make, symbol
@@ -22,7 +23,6 @@ from exactgame.report.document import (
     vector,
 )
 from exactgame.solvers.graphical import Point, contacts, corners
-from exactgame.solvers.saddle import own_payoffs
 
 MAX_REPLIES = 200
 

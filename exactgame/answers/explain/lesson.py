@@ -3,20 +3,24 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import cast
 
-from exactgame.answers import numeric
-from exactgame.answers.base import Options
-from exactgame.answers.extreme.listing import is_symmetric
+from exactgame.answers.answer import Answer
+from exactgame.answers.layout import Layout, value_paragraph
+from exactgame.answers.solving import checked, concluded, solve
+from exactgame.checking.base import NotAStrategyError
+from exactgame.checking.extreme.numeric import is_symmetric
+from exactgame.checking.kernels import Mixture
 from exactgame.checking.matrix import best_reply
-from exactgame.checking.replies import NotAStrategyError
+from exactgame.checking.pieces import Piece
 from exactgame.errors import CheckFailedError, InputError
 from exactgame.exact.numbers import Rational
 from exactgame.formats.fields import Json
 from exactgame.games.base import PLAYERS
 from exactgame.games.matrix import MatrixGame
-from exactgame.kinds.matrix.kind import KIND
+from exactgame.kinds.registry import kind_of
 from exactgame.report.document import Block, Document, Heading, Paragraph, Table
-from exactgame.solvers.kernels import Mixture
+from exactgame.solvers.options import Options
 
 SIDES = ("row", "column")
 
@@ -32,49 +36,50 @@ class Lesson:
     solution: tuple[Fraction, tuple[Mixture, Mixture]] | None = None
 
 
-@dataclass(frozen=True, repr=False)
-class Explanation(numeric.Solution):
-    """A solution, with the steps by which a classroom method approaches it."""
+@dataclass(frozen=True, eq=False, repr=False)
+class Explanation(Answer):
+    """An answer, with the steps by which a classroom method approaches it."""
 
-    game: MatrixGame
-    method: str = ""
-    _lesson: Lesson = field(default_factory=lambda: Lesson(()))
+    _type = "explanation"
+    method: str
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class WorkedMatrix(Explanation):
+    _lesson: Lesson
+
+    @property
+    def game(self) -> MatrixGame:
+        return cast("MatrixGame", self._solution.game)
 
     def _body(self) -> Document:
         game, symmetric = self.game, is_symmetric(self.game)
         blocks: list[Block] = [*matrix_table(game, range(game.shape[0]), range(game.shape[1]))]
         if game.constant != 0:
-            blocks += KIND.remarks(game).document
+            blocks += kind_of(game).remarks(game).document
         if symmetric:
             blocks.append(_symmetry(game.numbers[0][0]))
         title = "Solution" if self._lesson.solution else "Solution, by linear programming"
-        blocks += [*self._lesson.document, Heading(title, 2), numeric.value_paragraph(self.value)]
+        blocks += [*self._lesson.document, Heading(title, 2), value_paragraph(self.value)]
         for player in PLAYERS:
             blocks.append(Heading(f"An optimal strategy for player {player + 1}", 3))
-            blocks += KIND.describe_strategy(game, player, self.strategies[player])
-        return [
-            *blocks,
-            Paragraph("Checked: each strategy secures the value against a best reply."),
-        ]
+            blocks += kind_of(game).describe_strategy(game, player, self.strategies[player])
+        return [*blocks, *Layout(self._solution).closing()]
 
     def _keys(self) -> dict[str, Json]:
         own = {"method": self.method, "symmetric": is_symmetric(self.game)}
         return super()._keys() | own | self._lesson.data
 
-    def _sheet(self) -> None:  # type: ignore[override]
+    def _sheet(self) -> None:
         return None
 
 
 def conclude(game: MatrixGame, method: str, lesson: Lesson) -> Explanation:
     """Check the lesson's solution, or solve the game if the lesson stops short of one."""
     if lesson.solution is None:
-        solved = numeric.solve(game, Options())
-        value, strategies = solved.value, solved.strategies
-    else:
-        value, strategies = lesson.solution
-        for player in PLAYERS:
-            require_payoff(game, player, strategies[player], value)
-    return Explanation(game, value, strategies, method=method, _lesson=lesson)
+        return WorkedMatrix(solve(game, Options()), method, lesson)
+    piece = checked(game, Piece(True, *lesson.solution))
+    return WorkedMatrix(concluded(game, [piece]), method, lesson)
 
 
 def require_payoff(game: MatrixGame, player: int, mixture: Mixture, amount: Rational) -> None:

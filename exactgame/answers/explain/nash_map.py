@@ -3,16 +3,15 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from exactgame.answers import numeric
-from exactgame.answers.base import Options
 from exactgame.answers.explain.lesson import Lesson, require_size
+from exactgame.answers.solving import optimum
+from exactgame.checking.kernels import Mixture
 from exactgame.checking.matrix import best_reply
 from exactgame.errors import CheckFailedError
 from exactgame.exact.numbers import common_denominator, number_text
 from exactgame.games.base import PLAYERS
 from exactgame.games.matrix import MatrixGame
 from exactgame.report.document import Block, Document, Heading, Line, Paragraph, Table, prose
-from exactgame.solvers.kernels import Mixture
 from exactgame.solvers.minimax_proofs import nash_gains, nash_map
 
 MAX_ENTRIES = 900
@@ -23,7 +22,7 @@ _LONGEST_DENOMINATOR = 10**8
 
 def teach(game: MatrixGame) -> Lesson:
     require_size(game, MAX_ENTRIES, "Nash's map")
-    pairs, optimum = list(_orbit(game)), numeric.solve(game, Options()).strategies
+    pairs, optimum = list(_orbit(game)), optimum(game).strategies
     if nash_map(game.numbers, *optimum) != optimum:
         raise CheckFailedError("an optimal pair is no fixed point of Nash's map")
     blocks: list[Block] = [

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from exactgame.answers.explain.lesson import Lesson, require_size, spread
+from exactgame.checking.kernels import Mixture
 from exactgame.exact.numbers import Mpq, Rational, number_text, to_fraction, to_rational
 from exactgame.exact.terms import symbol
 from exactgame.formats.fields import Json
@@ -20,7 +21,6 @@ from exactgame.report.document import (
     prose,
     vector,
 )
-from exactgame.solvers.kernels import Mixture
 from exactgame.solvers.tableaux import Tableau, positive_shift, tableaux
 
 MAX_ENTRIES = 2_500

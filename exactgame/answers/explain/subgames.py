@@ -3,25 +3,27 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from exactgame.answers import numeric
-from exactgame.answers.base import Answer, Options
+from exactgame.answers.answer import Answer
+from exactgame.answers.explain.lesson import Explanation
+from exactgame.answers.solving import solve
 from exactgame.errors import CheckFailedError, InputError
 from exactgame.exact.numbers import number_text
 from exactgame.formats.fields import Json
 from exactgame.games.base import PLAYERS, Game
 from exactgame.games.tree import TreeGame
-from exactgame.kinds.registry import finite_kind_of, kind_of
+from exactgame.kinds.registry import kind_of
 from exactgame.kinds.tree.search.subgames import subgame, subgame_roots
 from exactgame.report.document import Block, Document, Heading, Line, Paragraph, Table
+from exactgame.solvers.options import Options
 
 MAX_SUBGAMES = 200
 
 
-@dataclass(frozen=True, repr=False)
-class Decomposition(numeric.Solution):
+@dataclass(frozen=True, eq=False, repr=False)
+class Decomposition(Explanation):
     """A solution, with that of each subgame, the innermost first."""
 
-    _parts: Sequence[tuple[str, numeric.Solution]] = ()
+    _parts: Sequence[tuple[str, Answer]] = ()
 
     def _body(self) -> Document:
         if len(self._parts) < 2:
@@ -42,8 +44,8 @@ class Decomposition(numeric.Solution):
         return super()._keys() | {"method": "subgames", "steps": steps}
 
 
-def _worked(place: str, part: numeric.Solution) -> Document:
-    kind = finite_kind_of(part.game)
+def _worked(place: str, part: Answer) -> Document:
+    kind = kind_of(part.game)
     rows: list[tuple[Line, ...]] = [
         (player + 1, label, weight)
         for player in PLAYERS
@@ -56,7 +58,7 @@ def _worked(place: str, part: numeric.Solution) -> Document:
     ]
 
 
-def explain(game: Game) -> Answer:
+def explain(game: Game) -> Explanation:
     """Each subgame is solved and checked, and the last value must be that of the whole game."""
     if not isinstance(game, TreeGame):
         raise InputError(f"subgames need a game tree, and this is {kind_of(game).summary(game)}")
@@ -69,12 +71,12 @@ def explain(game: Game) -> Answer:
             f"the tree has {len(roots):,} subgames, and at most {MAX_SUBGAMES} are worked; "
             "`exactgame solve` has no such limit"
         )
-    solved: dict[int, numeric.Solution] = {}
+    solved: dict[int, Answer] = {}
     for root in sorted(roots, key=lambda node: (game.ends[node], -node)):
         values = {node: part.value for node, part in solved.items()}
-        solved[root] = numeric.solve(subgame(game, root, values)[0], Options())
-    whole = numeric.solve(game, Options())
-    if solved and solved[0].value != whole.value:
+        solved[root] = Answer(solve(subgame(game, root, values)[0], Options()))
+    whole = solve(game, Options())
+    if solved and solved[0].value != whole.only_piece.value:
         raise CheckFailedError("the subgames do not give the value of the whole game")
     parts = [(game.node_name(root), part) for root, part in solved.items()]
-    return Decomposition(game, whole.value, whole.strategies, whole._hints, parts)
+    return Decomposition(whole, "subgames", parts)

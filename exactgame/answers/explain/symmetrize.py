@@ -1,8 +1,7 @@
 """Solve a matrix game through a symmetric game that contains it."""
 
-from exactgame.answers import numeric
-from exactgame.answers.base import Options
 from exactgame.answers.explain.lesson import Lesson, fits_page, require_size
+from exactgame.answers.solving import optimum
 from exactgame.exact.numbers import number_text
 from exactgame.games.matrix import MatrixGame
 from exactgame.report.document import Block, Heading, Math, Paragraph, Table, prose, vector
@@ -19,7 +18,7 @@ def teach(game: MatrixGame) -> Lesson:
     labels = (*(f"p{i + 1}" for i in range(height)), *(f"q{j + 1}" for j in range(width)), "t")
     payoffs = symmetrized([[entry + shift for entry in row] for row in game.numbers])
     symmetric = MatrixGame(payoffs, labels, labels)
-    mixture = numeric.solve(symmetric, Options()).strategies[0]
+    mixture = optimum(symmetric).strategies[0]
     p, q, t = mixture[:height], mixture[height:-1], mixture[-1]
     value = t / sum(p) - shift
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import compress
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from exactgame.answers.extreme.listing import SHORT_LIST, Listing
-from exactgame.games.base import FiniteGame
+from exactgame.games.base import Game
 from exactgame.games.matrix import MatrixGame
-from exactgame.kinds.registry import finite_kind_of
+from exactgame.kinds.registry import finite_kind_of, kind_of
 from exactgame.report.document import (
     Block,
     Bullets,
@@ -31,7 +31,7 @@ _SHAPES = {0: "a single point", 1: "a segment", 2: "a polygon"}
 
 
 def summary(listing: Listing) -> str:
-    dimension, count = listing.region.dimension, len(listing.found)
+    dimension, count = listing.dimension, len(listing.points)
     shape = _SHAPES.get(dimension, "a polytope")
     size = f"The optimal set is {shape} (dimension {dimension})"
     if not listing.complete:
@@ -41,27 +41,27 @@ def summary(listing: Listing) -> str:
 
 def describe(listing: Listing, player: int, kernels: Sequence[Kernel]) -> list[Block]:
     """The strategies of a listing, in the most compact form that suits their number."""
-    game, rays = listing.game, listing.rays
-    if not rays:
+    game, points = listing.game, listing.points
+    if not points:
         return []
     if isinstance(game, MatrixGame):
-        if len(rays) <= SHORT_LIST:
-            return mixture_tables(game, player, listing.vectors(rays), kernels)
+        if len(points) <= SHORT_LIST:
+            return mixture_tables(game, player, listing.vectors, kernels)
         return [_legend(player), Verbatim(list(_sparse_lines(game, player, listing)))]
     kind = finite_kind_of(game)
-    if len(rays) == 1:
-        return list(kind.describe_strategy(game, player, next(listing.strategies(rays))))
+    if len(points) == 1:
+        return list(kind.describe_strategy(game, player, next(listing.strategies())))
     blocks: list[Block] = []
-    shown = rays if listing.complete else rays[:SHORT_LIST]
-    for number, strategy in enumerate(listing.strategies(shown), 1):
-        if len(rays) <= _DESCRIBED:
+    shown = points if listing.complete else points[:SHORT_LIST]
+    for number, strategy in enumerate(listing.strategies(len(shown)), 1):
+        if len(points) <= _DESCRIBED:
             blocks.append(Heading(f"Extreme strategy {number} of player {player + 1}", 3))
             blocks += kind.describe_strategy(game, player, strategy)
         else:
             weights = joined((label, ": ", w) for label, w in kind.weights(game, player, strategy))
             blocks.append(Paragraph((f"{number}. ", weights)))
-    if len(shown) < len(rays):
-        blocks.append(Paragraph(f"The JSON form holds the other {len(rays) - len(shown):,} too."))
+    if len(shown) < len(points):
+        blocks.append(Paragraph(f"The JSON form holds the other {len(points) - len(shown):,} too."))
     return blocks
 
 
@@ -111,11 +111,11 @@ def numbered(indices: Sequence[int]) -> str:
     return ",".join(str(index + 1) for index in indices)
 
 
-def strategy_line(game: FiniteGame[Any], player: int, strategy: object) -> Line:
+def strategy_line(game: Game, player: int, strategy: object) -> Line:
     """A strategy within a sentence."""
     if isinstance(game, MatrixGame) and isinstance(strategy, tuple) and len(strategy) <= 16:
         return vector(strategy)
-    weights = finite_kind_of(game).weights(game, player, strategy)
+    weights = kind_of(game).weights(game, player, strategy)
     return ("{", joined((label, ": ", weight) for label, weight in weights), "}")
 
 
@@ -132,7 +132,7 @@ def _length(number: Fraction) -> int:
 
 def _sparse_lines(game: MatrixGame, player: int, listing: Listing) -> Iterator[str]:
     prefixes = [f"{label}: " for label in game.labels(player)]
-    for k, (_, texts) in enumerate(listing.found):
+    for k, texts in enumerate(listing.written):
         used = [text != "0" for text in texts]
         weights = map(str.__add__, compress(prefixes, used), compress(texts, used))
         yield f"{strategy_name(player, k)} = {', '.join(weights)}"

@@ -1,117 +1,109 @@
 """A player's extreme optimal strategies, each checked as it is found."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cache, partial
 from math import gcd
-from typing import Any
+from typing import Any, TypeAlias, cast
 
 from gmpy2 import mpz
 
-from exactgame.answers.numeric import Solution
-from exactgame.checking.optimal_set import Ray
-from exactgame.checking.replies import NotAStrategyError
-from exactgame.errors import CheckFailedError
+from exactgame.checking.statements import Statement, Vertices
+from exactgame.checking.theorems import Theorem, check
 from exactgame.formats.fields import Json
-from exactgame.games.base import PLAYERS, FiniteGame
+from exactgame.games.base import FiniteGame
 from exactgame.games.matrix import MatrixGame
-from exactgame.kinds.registry import finite_kind_of
+from exactgame.kinds.registry import kind_of
 from exactgame.running import progress, tick
-from exactgame.solvers.extreme import Search, searches
+from exactgame.solvers.extreme import Search
 
 SHORT_LIST = 100
 """The longest list that is sorted, set as a table, and given kernels."""
 
+Vertex: TypeAlias = tuple[int, ...]
+"""The numerators of a point, and then their denominator. `Fraction` is slow in bulk."""
 
+
+@dataclass(eq=False)
 class Listing:
-    """The vertices found so far. They are kept as integers, since `Fraction` is slow in bulk."""
+    """The vertices found so far."""
 
-    def __init__(self, game: FiniteGame[Any], search: Search) -> None:
-        self.game, self.search, self.region = game, search, search.region
-        self.player = search.region.player
-        self.found: list[tuple[Ray, Json]] = []
-        """Each vertex, and its strategy as JSON spells it."""
-        self.complete = False
-        self._texts = _by_denominator(_quotient_text)
-        self._fractions = _by_denominator(lambda bottom, top: Fraction(top, bottom))
+    game: FiniteGame[Any]
+    player: int
+    dimension: int
+    points: list[Vertex] = field(default_factory=list)
+    written: list[Json] = field(default_factory=list)
+    """Each one's strategy, as JSON spells it."""
+    theorems: list[Theorem] = field(default_factory=list)
+    complete: bool = False
 
-    def batches(self) -> Iterator[list[Ray]]:
-        """The vertices, checked, in batches that may be empty. They are not kept."""
-        count = 0
-
-        def report(candidates: int) -> None:
-            progress(f"player {self.player + 1}: {count:,} found, among {candidates:,} candidates")
-
-        for rays in self.search.vertices(report):
-            if rays:
-                self.check(rays)
-                count += len(rays)
-                progress(f"player {self.player + 1}: {count:,} extreme strategies found")
-            yield rays
-
-    def check(self, rays: Sequence[Ray]) -> None:
-        """Have the checker confirm that each point is optimal, and a vertex."""
-        if not all(self.region.are_vertices(rays)):
-            raise CheckFailedError("a point that was found is no vertex of the optimal set")
-        if not isinstance(self.game, MatrixGame):  # A matrix's inequalities are all its replies.
-            for strategy in self.strategies(rays):
-                self.check_optimal(strategy)
-
-    def check_optimal(self, strategy: Any) -> None:
-        try:
-            reply = finite_kind_of(self.game).best_reply(self.game, self.player, strategy)
-        except NotAStrategyError as error:
-            raise CheckFailedError(f"a point that was found is no strategy: {error}") from None
-        if reply.payoff != self.region.value:
-            raise CheckFailedError("a point that was found does not secure the value")
-
-    def keep(self, rays: Sequence[Ray]) -> None:
+    def keep(self, theorem: Theorem) -> None:
+        points = points_of(theorem)
         if isinstance(self.game, MatrixGame):
-            written = [[*map(self._texts(z[-1]), z[:-1])] for z in self.region.points(rays)]
+            texts = _by_denominator(_quotient_text)
+            self.written += [[*map(texts(z[-1]), z[:-1])] for z in points]
         else:
-            write = partial(finite_kind_of(self.game).write_strategy, self.game, self.player)
-            written = [write(strategy) for strategy in self.strategies(rays)]
-        self.found += list(zip(rays, written, strict=True))
+            write = partial(kind_of(self.game).write_strategy, self.game, self.player)
+            self.written += [write(each) for each in strategies_of(self.game, self.player, points)]
+        self.points += points
+        self.theorems.append(theorem)
 
     def finish(self) -> None:
         """Mark the list complete, and put a short one in falling lexicographic order."""
-        if len(self.found) <= SHORT_LIST:
-            order = sorted(zip(self.vectors(self.rays), self.found, strict=True), reverse=True)
-            self.found = [item for _, item in order]
+        if len(self.points) <= SHORT_LIST:
+            order = sorted(range(len(self.points)), key=self.vectors.__getitem__, reverse=True)
+            self.points = [self.points[k] for k in order]
+            self.written = [self.written[k] for k in order]
         self.complete = True
 
+    def mirrored(self) -> Listing:
+        """The other player's list, in a symmetric game."""
+        other, theorems = 1 - self.player, []
+        for each in self.theorems:
+            theorems.append(check(Statement(self.game, Vertices(other, points_of(each))), (), each))
+        return replace(self, player=other, theorems=theorems)
+
     @property
-    def rays(self) -> list[Ray]:
-        return [ray for ray, _ in self.found]
+    def vectors(self) -> list[tuple[Fraction, ...]]:
+        return vectors_of(self.points)
 
-    def vectors(self, rays: Sequence[Ray]) -> list[tuple[Fraction, ...]]:
-        points = self.region.points(rays)
-        return [tuple(map(self._fractions(z[-1]), z[:-1])) for z in points]
-
-    def strategies(self, rays: Sequence[Ray]) -> Iterator[Any]:
-        for vector in self.vectors(rays):
-            tick()
-            yield self.game.strategy_of(self.player, vector)
+    def strategies(self, most: int | None = None) -> Iterator[Any]:
+        return strategies_of(self.game, self.player, self.points[:most])
 
 
-def listings(solution: Solution, floats: bool = True) -> tuple[Listing, Listing]:
-    """An empty listing for each player. In a symmetric game the two are one."""
-    game = solution.game
-    vectors = [game.vector_of(player, solution.strategies[player]) for player in PLAYERS]
-    first, second = searches(game.constrained(), solution.value, vectors, floats)
-    listing = Listing(game, first)
-    return listing, listing if is_symmetric(game) else Listing(game, second)
+def batches(game: FiniteGame[Any], search: Search) -> Iterator[Theorem | None]:
+    """For each batch that the search finds, the theorem that it holds vertices; None if it is empty."""
+    player, count = search.region.player, 0
+
+    def report(candidates: int) -> None:
+        progress(f"player {player + 1}: {count:,} found, among {candidates:,} candidates")
+
+    for rays in search.vertices(report):
+        if not rays:
+            yield None
+            continue
+        points = tuple(map(tuple, search.region.points(rays)))
+        yield check(Statement(game, Vertices(player, points)), (search, rays))
+        count += len(rays)
+        progress(f"player {player + 1}: {count:,} extreme strategies found")
 
 
-def is_symmetric(game: FiniteGame[Any]) -> bool:
-    """Whether it is a matrix that is skew-symmetric once a constant, its value, is taken off."""
-    if not isinstance(game, MatrixGame) or game.shape[0] != game.shape[1]:
-        return False
-    payoffs = game.numbers
-    twice = 2 * payoffs[0][0]
-    return all(
-        row[j] + payoffs[j][i] == twice for i, row in enumerate(payoffs) for j in range(i + 1)
-    )
+def points_of(theorem: Theorem) -> tuple[Vertex, ...]:
+    return cast("Vertices", theorem.statement.fact).points
+
+
+def vectors_of(points: Sequence[Vertex]) -> list[tuple[Fraction, ...]]:
+    fractions = _by_denominator(lambda bottom, top: Fraction(top, bottom))
+    return [tuple(map(fractions(z[-1]), z[:-1])) for z in points]
+
+
+def strategies_of(game: FiniteGame[Any], player: int, points: Sequence[Vertex]) -> Iterator[Any]:
+    for vector in vectors_of(points):
+        tick()
+        yield game.strategy_of(player, vector)
 
 
 def _by_denominator(convert: Callable[[int, int], Any]) -> Callable[[int], Callable[[int], Any]]:

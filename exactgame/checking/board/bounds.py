@@ -2,15 +2,15 @@
 
 from itertools import islice
 
-from exactgame.checking.board.outcomes import Bounded, Case, Outcome, secures
+from exactgame.checking.board.outcomes import Bounded, Case, Outcome
 from exactgame.checking.board.parameters import Step, SymbolicReplies
 from exactgame.checking.board.rounds import Rounds
 from exactgame.checking.cells import fixed, hull
+from exactgame.checking.statements import as_good
 from exactgame.errors import UndecidedError
-from exactgame.exact.points import Point
 from exactgame.exact.polynomials import simplified
 from exactgame.exact.spans import Span
-from exactgame.exact.terms import Term, all_of, free_names, make, substitute, symbol
+from exactgame.exact.terms import Point, Term, all_of, free_names, make, substitute, symbol
 from exactgame.games.board.game import BoardGame, Mixture
 from exactgame.running import tick
 
@@ -84,5 +84,5 @@ def _induction(
         for n in islice(span, step.laps * step.period // spacing)
     ]
     player = symbolic.replies.player
-    holds = all(symbolic.proves(secures(player, case.payoff, case.amount)) for case in cases)
+    holds = all(symbolic.proves(as_good(player, case.payoff, case.amount)) for case in cases)
     return (cases, step) if holds else None

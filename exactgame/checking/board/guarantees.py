@@ -11,15 +11,17 @@ from typing import Any
 
 from exactgame.checking.board.fading import flow_fault, potential_fault, secured
 from exactgame.checking.board.induction import Induction, Run, induct
-from exactgame.checking.board.outcomes import Exact, Faded, Outcome, secures
+from exactgame.checking.board.outcomes import Exact, Faded, Outcome
 from exactgame.checking.board.replies import Replies, best_reply
 from exactgame.checking.board.rounds import Rounds, domain_of
-from exactgame.checking.cells import MAX_CELLS, Point, cells, first_failure, fixed
+from exactgame.checking.cells import MAX_CELLS, cells, first_failure, fixed
+from exactgame.checking.statements import as_good
 from exactgame.errors import OutOfTimeError, UndecidedError, UndefinedError
 from exactgame.exact.leaves import map_leaves
 from exactgame.exact.spans import Span
 from exactgame.exact.terms import (
     Expr,
+    Point,
     Term,
     all_of,
     any_of,
@@ -65,7 +67,7 @@ def _check_flow(outcome: Outcome, game: BoardGame, flow: FadingFlow, amount: Ter
     served, payoff = rounds.giving(flow.served), secured(flow, player, game.rounds)
     outcome.arguments.append(Faded(flow, payoff, amount))
     claim = served is not None and all_of(
-        served.condition(rounds.name), secures(player, payoff, amount)
+        served.condition(rounds.name), as_good(player, payoff, amount)
     )
     point: Any = first_failure(domain_of(game), claim, rounds.name, rounds.span)
     if point:
@@ -126,7 +128,7 @@ class _Check:
         outcome.arguments.append(Exact(cell, amount, mixture, self._inductions[key]))
         for span, payoff in formulas(self._inductions[key].runs, self.rounds):
             if part := outcome.before_failure(span.meet(cell)):
-                claim = secures(outcome.player, payoff, amount)
+                claim = as_good(outcome.player, payoff, amount)
                 outcome.fail(first_failure(board.where, claim, self.name, part))
 
     def _one_by_one(self, board: BoardGame, mixture: Mixture, amount: Term, cell: Span) -> None:
@@ -152,14 +154,17 @@ class _Check:
 
         doubts = check_bound(self.outcome, board, mixture, amount, cell)
         for doubt in doubts[:1] + doubts[1:][-4:]:
-            point: Point = {**dict.fromkeys(free_names(amount, *board.labels), 0), **doubt}
+            point: dict[str, Term] = {
+                **dict.fromkeys(free_names(amount, *board.labels), 0),
+                **doubt,
+            }
             point.pop(self.name, None)
             there, weights = _at(board, mixture, point)
             if not any(isinstance(term, Expr) for term in (*there.rewards, *weights.values())):
                 where = all_of(cell.condition(self.name), substitute(board.where, point))
                 there, bound = replace(there, where=where), substitute(amount, point)
                 failure = check_guarantee(there, self.outcome.player, weights, bound).failure
-                self.outcome.fail(failure and point | failure)
+                self.outcome.fail(failure and {**point, **failure})
 
 
 def _at(board: BoardGame, mixture: Mixture, point: Point) -> tuple[BoardGame, Mixture]:

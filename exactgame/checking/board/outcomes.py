@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from exactgame.checking.board.induction import Induction
-from exactgame.checking.cells import Point, first_failure, fixed
+from exactgame.checking.cells import first_failure, fixed
+from exactgame.checking.statements import as_good
 from exactgame.exact.spans import Span
-from exactgame.exact.terms import Term, make
+from exactgame.exact.terms import Point, Term
 from exactgame.games.board.fading import FadingFlow
 from exactgame.games.board.game import Mixture
 
@@ -57,11 +58,6 @@ class Faded:
 Argument: TypeAlias = Case | Exact | Bounded | Faded
 
 
-def secures(player: int, payoff: Term, amount: Term) -> Term:
-    """The condition that a payoff to player 1 is at least as good for `player` as the amount."""
-    return make("<=" if player else ">=", payoff, amount)
-
-
 @dataclass
 class Outcome:
     """The claim is proved if there is neither a failure nor an obstacle."""
@@ -95,5 +91,5 @@ class Outcome:
         """Compare the payoff with the amount at one n."""
         amount = fixed(amount, self.name, n)
         self.arguments.append(Case(n, payoff, amount))
-        claim = secures(self.player, payoff, amount)
+        claim = as_good(self.player, payoff, amount)
         self.fail(first_failure(region, claim, self.name, Span(n, n)))

@@ -22,9 +22,9 @@ from exactgame.checking.board.replies import Replies
 from exactgame.checking.reals import counterexample, find_point
 from exactgame.errors import UndecidedError
 from exactgame.exact.algebraic import sign_at
-from exactgame.exact.points import Point, real_at
+from exactgame.exact.points import real_at
 from exactgame.exact.polynomials import RationalFunction, Ring
-from exactgame.exact.terms import Term, any_of, free_names, make
+from exactgame.exact.terms import Point, Term, any_of, free_names, make
 from exactgame.games.board.game import BoardGame, Mixture
 
 MAX_ROUNDS = 200

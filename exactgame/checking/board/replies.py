@@ -13,7 +13,7 @@ from functools import lru_cache, reduce
 from operator import add
 from typing import Any, TypeAlias
 
-from exactgame.checking.replies import BestReply, NotAStrategyError
+from exactgame.checking.base import BestReply, NotAStrategyError
 from exactgame.errors import excerpt
 from exactgame.exact.numbers import number_text, to_fraction, to_mpq
 from exactgame.exact.terms import Expr, Term, make

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from exactgame.errors import UndecidedError
+from exactgame.exact.points import defined
 from exactgame.exact.polynomials import Ring, is_rational_function
 from exactgame.exact.spans import Span
-from exactgame.exact.terms import Expr, Term, all_of, is_total, make, substitute, symbol
+from exactgame.exact.terms import Term, all_of, is_total, make, substitute, symbol
 from exactgame.games.board.game import BoardGame
 
 
@@ -45,5 +46,4 @@ class Rounds:
 
 def domain_of(game: BoardGame) -> Term:
     """The condition under which there is a game, and the user asks about it."""
-    valued = [make("==", x, x) for x in game.labels if isinstance(x, Expr) and not is_total(x)]
-    return all_of(game.where, *valued, game.requirement())
+    return all_of(game.where, *map(defined, game.terms()), game.requirement())

@@ -6,12 +6,14 @@ anywhere in the case.
 """
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import TypeAlias
 
 from exactgame.checking.cases.algebra import fraction, normal
 from exactgame.checking.cases.cases import MAX_MODULUS, Case, NeedsCut, NeedsResidue
 from exactgame.checking.cases.sums import closed_sum, power
 from exactgame.errors import UndecidedError, UndefinedError
+from exactgame.exact.branches import Resolver
 from exactgame.exact.points import value_at
 from exactgame.exact.polynomials import atoms_of
 from exactgame.exact.terms import Expr, Term, free_names, make, symbol
@@ -24,45 +26,32 @@ Values: TypeAlias = Mapping[str, Term]
 """The closed forms of the names that are bound. Any other name is a coordinate of the point."""
 
 
-def holds(case: Case, condition: Term, values: Values) -> bool:
-    """Whether the condition is true throughout the case; else it is false throughout."""
-    if not isinstance(condition, Expr):
-        return bool(condition)
-    op, args = condition.op, condition.args
-    if op in ("and", "or"):
-        return (all if op == "and" else any)(holds(case, part, values) for part in args)
-    if op == "not":
-        return not holds(case, args[0], values)
-    return compare(case, closed_form(case, args[0], values), op, closed_form(case, args[1], values))
+@dataclass(frozen=True, slots=True)
+class ClosedForms(Resolver[Term]):
+    """What terms equal, and whether conditions hold, at every point of a case."""
 
+    case: Case
+    values: Values
 
-def compare(case: Case, left: Term, op: str, right: Term) -> bool:
-    """Compare two closed forms."""
-    if op in ("==", "!="):
-        return (case.sign(left - right) == 0) == (op == "==")
-    difference = left - right if op in (">=", "<") else right - left
-    return case.nonnegative(difference) == (op in (">=", "<="))
+    def compare(self, op: str, left: Term, right: Term) -> bool:
+        if op in ("==", "!="):
+            return (self.case.sign(left - right) == 0) == (op == "==")
+        difference = left - right if op in (">=", "<") else right - left
+        return self.case.nonnegative(difference) == (op in (">=", "<="))
 
-
-def closed_form(case: Case, term: Term, values: Values) -> Term:
-    """What the term equals at every point of the case."""
-    if not isinstance(term, Expr):
-        return term
-    match term.op:
-        case "name":
-            return values[term.name] if term.name in values else case.scaled(term.name)
-        case "root":
-            return value_at(term)
-        case "if":
-            return closed_form(
-                case, term.args[1 if holds(case, term.args[0], values) else 2], values
-            )
-        case "sum":
-            body, index, *ends = term.args
-            assert isinstance(index, Expr)
-            first, last = (closed_form(case, end, values) for end in ends)
-            return _Series(case, body, index.name, values).total(first, last)
-    return _apply(case, term.op, [closed_form(case, arg, values) for arg in term.args])
+    def operate(self, term: Term) -> Term:
+        if not isinstance(term, Expr):
+            return term
+        match term.op:
+            case "name":
+                return self.values.get(term.name, self.case.scaled(term.name))
+            case "root":
+                return value_at(term)
+            case "sum":
+                body, index, first, last = term.args
+                series = _Series(self.case, body, min(free_names(index)), self.values)
+                return series.total(self.value(first), self.value(last))
+        return _apply(self.case, term.op, list(map(self.value, term.args)))
 
 
 def _apply(case: Case, op: str, args: list[Term]) -> Term:
@@ -76,15 +65,6 @@ def _apply(case: Case, op: str, args: list[Term]) -> Term:
             return first - last * case.floor(make("/", first, last))
         case "**":
             return power(case, first, last)
-        case "abs":
-            return first if case.nonnegative(first) else -first
-        case "sign":
-            return case.sign(first)
-        case "min" | "max":
-            for other in args[1:]:
-                if not compare(case, first, "<=" if op == "min" else ">=", other):
-                    first = other
-            return first
         case "sqrt":
             if not case.nonnegative(first):
                 raise UndefinedError("the square root of a negative number")
@@ -106,7 +86,7 @@ class _Series:
         self.index = symbol(f"#{len(case.ranges)}")
 
     def at(self, value: Term) -> Term:
-        return closed_form(self.case, self.body, {**self.values, self.name: value})
+        return ClosedForms(self.case, {**self.values, self.name: value}).value(self.body)
 
     def total(self, low: Term, high: Term, step: int = 1, start: int = 0, splits: int = 0) -> Term:
         """The sum over the numbers `step * index + start` that lie between low and high."""

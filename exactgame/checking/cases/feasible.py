@@ -4,17 +4,32 @@ z3 knows neither `b**p` nor `sum(1/k for k in 1..p)`. Each becomes a real unknow
 facts that are true of it. So "impossible" is a proof, while "possible" may be wrong.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import permutations
 
 from exactgame.checking.cases.algebra import as_line, factored, fraction
-from exactgame.checking.reals import is_satisfiable
+from exactgame.checking.reals import find_point, is_satisfiable
 from exactgame.errors import UndecidedError
-from exactgame.exact.terms import Expr, Term, all_of, any_of, make, substitute, subterms, symbol
+from exactgame.exact.terms import (
+    Expr,
+    Term,
+    all_of,
+    any_of,
+    free_names,
+    make,
+    negation,
+    parts_of,
+    pinned,
+    substitute,
+    subterms,
+    symbol,
+)
 from exactgame.running import tick
 
 BUDGET = 200_000
+FAR = 10**30
+"""A set with a point beyond this is searched no further for its end."""
 
 
 @lru_cache(maxsize=1 << 14)
@@ -108,3 +123,79 @@ def _sum_facts(atoms: list[Expr]) -> Iterator[Term]:
             low = make("<=", first + (q - p) * summand(q), second)
             high = make("<=", second, first + (q - p) * summand(p + 1))
             yield any_of(make("<", q, p + 1), all_of(low, high))
+
+
+def some_point(condition: Term, integers: frozenset[str]) -> dict[str, Term] | None:
+    """A point of a case's condition, or None if it has none.
+
+    If the condition holds a power or a sum, the point may lie outside it.
+    """
+    if not possible(condition, integers):
+        return None
+    point = find_point(relax(condition), integers, 5 * BUDGET)
+    return None if point is None else {x: point.get(x, 0) for x in sorted(free_names(condition))}
+
+
+def least(condition: Term, amount: Term, integers: frozenset[str]) -> int | None:
+    """A whole k such that the amount, which is whole, is at least k throughout the condition.
+
+    It is the greatest k for which that is proved. None if there is none, or no point at all.
+    """
+
+    def reaches(k: int) -> bool:
+        return possible(all_of(condition, make("<=", amount, k)), integers)
+
+    low, high = -1, 2
+    while not reaches(high):
+        low, high = high, high * (2 if high < 64 else 64)
+        if high > FAR:
+            return None
+    if low == -1 and reaches(low) and reaches(-FAR):
+        return None
+    while reaches(low):
+        low, high = 4 * low, low
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (low, middle) if reaches(middle) else (middle, high)
+    return high
+
+
+def least_values(
+    condition: Term, names: Sequence[str], integers: frozenset[str]
+) -> dict[str, Term] | None:
+    """Values of the whole names: of least sum, and then least in order. None if there are none."""
+    if not possible(condition, integers):
+        return None
+    point: dict[str, Term] = {}
+    total = make("+", *map(symbol, names))
+    for name, amount in [*[("", total)] * (len(names) > 1), *((x, symbol(x)) for x in names)]:
+        k = least(condition, amount, integers)
+        if k is None and name:
+            k = (some_point(condition, integers) or {}).get(name, 0)  # type: ignore[assignment]
+        if k is not None:
+            condition, point[name] = all_of(condition, make("==", amount, k)), k
+    return {name: point[name] for name in names}
+
+
+def points_of(
+    condition: Term, names: Sequence[str], integers: frozenset[str]
+) -> Iterator[dict[str, Term]]:
+    """The values that the whole names may take in a union of cases, least first."""
+    cases = parts_of(condition, "or")
+    rest: Term = True
+    last: dict[str, Term] = {}
+    while True:
+        point = {name: value + 1 for name, value in last.items()}
+        if len(point) != 1 or not any(possible(all_of(c, pinned(point)), integers) for c in cases):
+            found = (least_values(all_of(case, rest), names, integers) for case in cases)
+            points = [each for each in found if each is not None]
+            if not points:
+                return
+            point = min(points, key=lambda each: (sum(each.values()), *each.values()))
+        yield point
+        n = symbol(names[0])
+        is_least = len(names) == 1 and not any(
+            possible(all_of(case, rest, make("<", n, point[n.name])), integers) for case in cases
+        )
+        rest = make(">", n, point[n.name]) if is_least else all_of(rest, negation(pinned(point)))
+        last = point if is_least else {}

@@ -8,16 +8,27 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from exactgame.checking.reals import counterexample, defined, find_point
-from exactgame.checking.square.existence import require_choice
+from exactgame.checking.base import Words
+from exactgame.checking.reals import counterexample, find_point
+from exactgame.checking.square.domain import require_game
 from exactgame.checking.square.integrals import bracket, integral
 from exactgame.checking.square.line import line_for
 from exactgame.errors import UndecidedError, UndefinedError
 from exactgame.exact.algebraic import real_term
-from exactgame.exact.points import Point, holds_at
-from exactgame.exact.terms import Term, all_of, any_of, free_names, make, symbol
-from exactgame.games.base import PLAYERS, point_text
-from exactgame.games.square import Distribution, SquareGame
+from exactgame.exact.points import defined, holds_at, two_valued
+from exactgame.exact.terms import (
+    Point,
+    Term,
+    all_of,
+    any_of,
+    free_names,
+    make,
+    negation,
+    restricted,
+    symbol,
+)
+from exactgame.games.base import point_text
+from exactgame.games.square import Density, Distribution, SquareGame
 
 ORDERS = (1, 4, 12)
 """How many terms of the series of a logarithm are tried, in turn."""
@@ -31,18 +42,7 @@ class Flaw:
     """Why a strategy is none, at some values of the parameters."""
 
     at: Point
-    cause: tuple[str | Term, ...]
-
-
-@lru_cache(maxsize=64)
-def require_game(game: SquareGame) -> None:
-    """Raise unless both players have pure strategies, and the payoff a value for each pair."""
-    for player in PLAYERS:
-        require_choice(game, player)
-    pairs = all_of(game.where, game.choices(0), game.choices(1))
-    if (needs := defined(game.payoff)) is not True and (at := counterexample(pairs, needs)):
-        cure = "; --where can leave values of a parameter out" if game.parameters else ""
-        raise UndefinedError(f"the payoff has no value at {point_text(at)}{cure}")
+    cause: Words
 
 
 def expected(game: SquareGame, player: int, strategy: Distribution, function: Term) -> Sum:
@@ -62,9 +62,12 @@ def expected(game: SquareGame, player: int, strategy: Distribution, function: Te
 
 def flaw_in(game: SquareGame, player: int, strategy: Distribution) -> Flaw | None:
     """Where the strategy is no probability distribution on the player's pure strategies."""
-    for region, condition, cause in _conditions(game, player, strategy):
-        if (at := _failure(region, condition)) is not None:
+    for condition, cause in _conditions(game, player, strategy):
+        if (at := _failure(game.where, condition)) is not None:
             return Flaw(at, cause)
+    for density in strategy.densities:
+        if flaw := _density_flaw(game, player, density):
+            return flaw
     mass = expected(game, player, strategy, 1)
     for side, word in ((1, "less"), (-1, "more")):
         if (at := _below(game, None, mass, 1, side)) is not None:
@@ -74,37 +77,41 @@ def flaw_in(game: SquareGame, player: int, strategy: Distribution) -> Flaw | Non
 
 def _conditions(
     game: SquareGame, player: int, strategy: Distribution
-) -> Iterator[tuple[Term, Term, tuple[str | Term, ...]]]:
-    """What must hold, where, and what to say if it does not."""
+) -> Iterator[tuple[Term, Words]]:
+    """What must hold of the atoms and the intervals, and what to say if it does not."""
     for atom in strategy.atoms:
-        yield (
-            game.where,
-            make(">=", atom.weight, 0),
-            ("its weight ", atom.weight, " is no probability"),
+        yield make(">=", atom.weight, 0), ("its weight ", atom.weight, " is no probability")
+        allowed = restricted(
+            game.choices(player), dict(zip(game.names[player], atom.at, strict=True))
         )
-        try:
-            allowed = game.put(game.choices(player), player, atom.at)
-        except UndefinedError:
-            allowed = False
         shown = [part for each in atom.at for part in (", ", each)][1:]
         allowed = all_of(*map(defined, atom.at), any_of(make("==", atom.weight, 0), allowed))
-        yield game.where, allowed, ("its atom at ", *shown, " is not among the player's choices")
+        yield allowed, ("its atom at ", *shown, " is not among the player's choices")
     for density in strategy.densities:
-        x, start, end = symbol(game.names[player][0]), density.start, density.end
+        start, end = density.start, density.end
         ordered = all_of(make("<=", 0, start), make("<=", start, end), make("<=", end, 1))
-        yield game.where, ordered, ("from ", start, " to ", end, " is no interval within [0, 1]")
-        closed = all_of(game.where, make("<=", start, x), make("<=", x, end))
-        named = ("its density ", density.formula)
-        valued = defined(density.formula)
-        yield all_of(closed, valued), make(">=", density.formula, 0), (*named, " is negative")
-        if (pole := _failure(closed, valued)) is not None:
-            # It may well be integrable, so this refutes nothing.
-            raise UndecidedError(
-                f"the density {density.formula} has no value at {point_text(pole)}"
-            )
-        inside = all_of(game.where, make("<", start, x), make("<", x, end))
-        allowed = any_of(game.constraints[player], make("==", density.formula, 0))
-        yield inside, allowed, (*named, " breaks the player's constraint")
+        yield ordered, ("from ", start, " to ", end, " is no interval within [0, 1]")
+
+
+def _density_flaw(game: SquareGame, player: int, density: Density) -> Flaw | None:
+    """What a density does on a set of length zero is no flaw, as the set is never played."""
+    (name,), formula = game.names[player], density.formula
+    x, start, end = symbol(name), density.start, density.end
+    closed = all_of(game.where, make("<=", start, x), make("<=", x, end))
+    valued = defined(formula)
+    allowed = any_of(game.constraints[player], make("==", formula, 0))
+    for condition, fault in (
+        (any_of(negation(valued), make(">=", formula, 0)), " is negative"),
+        (any_of(negation(valued), allowed), " breaks the player's constraint"),
+    ):
+        if _failure(closed, condition) is not None:
+            length = integral(make("if", two_valued(condition), 0, 1), name, start, end, game.where)
+            if (at := _failure(game.where, make("==", length, 0))) is not None:
+                return Flaw(at, ("its density ", formula, fault, " on a set of positive length"))
+    if (pole := _failure(closed, valued)) is not None:
+        # It may well be integrable, so this refutes nothing.
+        raise UndecidedError(f"the density {formula} has no value at {point_text(pole)}")
+    return None
 
 
 def _failure(region: Term, condition: Term) -> Point | None:
@@ -144,7 +151,7 @@ def _below(
 
 def _negative_point(game: SquareGame, chooser: int | None, parts: Sum) -> Point | None:
     names = () if chooser is None else game.names[chooser]
-    allowed = True if chooser is None else game.constraints[chooser]
+    allowed = True if chooser is None else two_valued(game.constraints[chooser])
     total = make("+", *(make("*", *part) for part in parts))
     if len(names) <= 1 and game.where is True and free_names(total, allowed) <= set(names):
         line = line_for(

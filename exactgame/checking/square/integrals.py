@@ -9,13 +9,12 @@ from functools import lru_cache
 from itertools import pairwise
 
 from exactgame.checking.reals import counterexample
-from exactgame.checking.square.formulas import Place, leaves
+from exactgame.checking.square.piecewise import Place, piecewise_atoms
 from exactgame.checking.square.primitives import coefficients, primitive
 from exactgame.errors import UndecidedError
 from exactgame.exact.algebraic import real_roots, real_term
-from exactgame.exact.points import negation
 from exactgame.exact.polynomials import Poly, RationalFunction, Ring, factors
-from exactgame.exact.terms import Expr, Term, all_of, make, substitute, symbol
+from exactgame.exact.terms import Expr, Term, all_of, make, negation, substitute, symbol
 
 MAX_CUTS = 40
 """The most cuts and branches on the way to any one formula."""
@@ -102,7 +101,7 @@ class _Stretch:
         try:
             if self.decide(">=", low, high):
                 return 0
-            formula = Place(ring, self.sign, {}).formula(term)
+            formula = Place(ring, self.sign, {}).value(term)
         except _Branch as branch:
             cases = (branch.args[0], negation(branch.args[0]))
             both = (_Stretch(ring, low, high, all_of(region, case)) for case in cases)
@@ -139,7 +138,7 @@ def integral(term: Term, name: str, low: Term, high: Term, region: Term) -> Term
     in parts `log(c, u)`, which stand for c·ln u with u > 0, and which `bracket` replaces.
     """
     x = symbol(name)
-    others = [leaf for leaf in leaves(term) if leaf != x]
+    others = [leaf for leaf in piecewise_atoms(term) if leaf != x]
     for leaf in others:
         if name in leaf.names:
             raise UndecidedError(f"no method here integrates {leaf}, which is not rational")

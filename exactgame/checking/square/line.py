@@ -4,12 +4,14 @@ The coefficients lie in one number field Q(θ). The work is linear in the number
 are added up, so a strategy may have thousands of atoms.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
-from exactgame.checking.square.formulas import Place, leaves
+from exactgame.checking.square.piecewise import Place, piecewise_atoms
 from exactgame.checking.square.primitives import derivative
 from exactgame.errors import UndefinedError
 from exactgame.exact.algebraic import (
@@ -95,7 +97,7 @@ class Line:
             compared.extend((function.numerator, function.denominator))
             return self.sign(function, at)
 
-        formula = Place(RING, sign, self.values).formula(term)
+        formula = Place(RING, sign, self.values).value(term)
         if not formula.denominator.is_one():
             sign(RationalFunction(RING.one, formula.denominator))
         return formula
@@ -148,7 +150,7 @@ def _cut(points: Sequence[Real]) -> list[tuple[Real, Real]]:
 def line_for(name: str, terms: Iterable[Term]) -> Line | None:
     """A line on which the terms are functions of the name; None if none is found."""
     values = {symbol(name): RationalFunction(RING.generators[0], RING.one)}
-    constants = [leaf for leaf in leaves(*terms) if leaf not in values]
+    constants = [leaf for leaf in piecewise_atoms(*terms) if leaf not in values]
     if any(leaf.names for leaf in constants):
         return None
     try:

@@ -29,6 +29,8 @@ Mixture: TypeAlias = Mapping[str, Term]
 MAX_NODES = 1_000
 MAX_FLOW_ENTRIES = 2_000_000
 MAX_PATHS = 2_048
+MAX_WRITTEN_OUT = 10_000
+"""Longer paths are left as patterns."""
 FEW_PATHS = 64
 """With at most this many paths a player, the constrained form is the normal form."""
 
@@ -114,8 +116,8 @@ class BoardGame(FiniteGame[Mixture]):
             raise InputError(f"the normal form is past the limit of {MAX_PATHS:,} paths a player")
         return list(product(self.moves[player], repeat=self.length))
 
-    def normal_form(self) -> MatrixGame:
-        """The matrix with a row and a column for each path."""
+    def normal_form(self, *, reduced: bool = False) -> MatrixGame:
+        """The matrix with a row and a column for each path. No two paths are the same plan."""
         rows, columns = self.paths(0), self.paths(1)
         payoffs = []
         for row in rows:
@@ -180,12 +182,12 @@ class BoardGame(FiniteGame[Mixture]):
         """Whether it is best solved for all n: n is free, or is large beside free parameters."""
         return bool(self.integers or (self.parameters and not self.has_few_paths))
 
-    def with_free_rounds(self) -> BoardGame:
+    def with_free_rounds(self, taken: frozenset[str] = frozenset()) -> BoardGame:
         """The same games, with a name for the number of rounds even if that is given."""
         if self.integers:
             return self
         n = symbol("n")
-        while n.name in self.parameters:
+        while n.name in self.parameters | taken:
             n = symbol(n.name + "_")
         return replace(self, rounds=n, where=all_of(make("==", n, self.rounds), self.where))
 

@@ -43,6 +43,9 @@ class LazyGame(FiniteGame[Behaviour]):
     def map_terms(self, change: Callable[[Term], Term]) -> LazyGame:
         return self
 
+    def normal_form(self, *, reduced: bool = False) -> None:
+        raise self.not_built()
+
     def constrained(self) -> ConstrainedGame:
         raise self.not_built()
 

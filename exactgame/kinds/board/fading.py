@@ -1,48 +1,16 @@
 """Fading flows in answers."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import replace
-from typing import TypeVar
+from collections.abc import Iterator
 
 from exactgame.exact.numbers import number_text
 from exactgame.exact.printing import term_text
 from exactgame.exact.terms import Term, make, symbol
-from exactgame.formats.fields import Field, Json
-from exactgame.games.board.fading import FADES, FadingFlow
+from exactgame.formats.fields import Json
+from exactgame.games.board.fading import FadingFlow
 from exactgame.games.board.game import BoardGame
 from exactgame.games.board.paths import Path
 from exactgame.kinds.board.strategies import shown
 from exactgame.report.document import Document, Line, Math, Paragraph, Table
-
-MAX_LAYERS = 1_000
-
-T = TypeVar("T")
-
-
-def is_flow(data: Field) -> bool:
-    return data.is_table and "ratio" in data
-
-
-def read_flow(data: Field) -> FadingFlow:
-    data = replace(data, values={}, known=frozenset(FADES))
-    data.only("ratio", "first", "loop", "chances", "rise", "potentials")
-    layers, loop = data["chances"].items(), data["loop"].integer()
-    if not 1 <= loop <= len(layers) <= MAX_LAYERS:
-        raise data.error(f"it needs a loop of one round or more, among at most {MAX_LAYERS:,}")
-    chances = tuple(
-        _by_number(layer, lambda steps: _by_number(steps, Field.term)) for layer in layers
-    )
-    potentials = tuple(_by_number(x, Field.term) for x in data["potentials"].items(len(layers)))
-    ratio, rise = data["ratio"].number(), data["rise"].number()
-    return FadingFlow(ratio, data["first"].integer(), loop, chances, rise, potentials)
-
-
-def _by_number(table: Field, read: Callable[[Field], T]) -> dict[int, T]:
-    entries = table.entries()
-    found = {replace(field, data=key).integer(): read(field) for key, field in entries.items()}
-    if len(found) < len(entries):
-        raise table.error("two keys are the same number")
-    return found
 
 
 def write_flow(flow: FadingFlow) -> Json:

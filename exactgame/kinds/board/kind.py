@@ -1,37 +1,31 @@
 """Board games in files and in answers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
+from typing import Any
 
-from exactgame.checking.replies import BestReply
-from exactgame.errors import located
+from exactgame.checking.pieces import Piece
+from exactgame.checking.registry import checker_of
+from exactgame.checking.theorems import Theorem
+from exactgame.exact.leaves import map_leaves
 from exactgame.exact.printing import term_text
-from exactgame.exact.terms import Expr, Term, make
-from exactgame.formats.fields import Field, Json
+from exactgame.exact.terms import Expr, Point, evaluate
+from exactgame.formats.fields import Json
 from exactgame.games.base import PLAYERS, Game
 from exactgame.games.board.fading import FadingFlow, Strategy
-from exactgame.games.board.game import MAX_NODES, BoardGame, Mixture
-from exactgame.games.board.paths import Steps, parse_path
-from exactgame.kinds.base import COMMON_KEYS, Details, FiniteKind, Found
+from exactgame.games.board.game import MAX_WRITTEN_OUT, BoardGame
+from exactgame.kinds.base import Details, FiniteKind
+from exactgame.kinds.board import reading
 from exactgame.kinds.board.fading import describe_flow, flow_rows, write_flow
-from exactgame.kinds.board.replies import reply_to
 from exactgame.kinds.board.strategies import describe_mixture, notation
 from exactgame.report.document import Document, Line, Paragraph, Table, counted, joined
+from exactgame.solvers.options import Options
 
-MAX_STEP = 999_999_999
 
-
-class BoardKind(FiniteKind[BoardGame, Mixture]):
-    def read(self, table: Field) -> BoardGame:
-        table.only(*COMMON_KEYS, "labels", "start", "rounds", "moves")
-        labels = table["labels"].terms()
-        if not 1 <= len(labels) <= MAX_NODES:
-            raise table["labels"].error(f"a board has from 1 to {MAX_NODES:,} labels")
-        chances = _read_start(table.get("start", 1), len(labels))
-        first, second = map(_read_moves, table.get("moves", [[1, -1], [1, -1]]).items(2))
-        rounds = table["rounds"].term()
-        with located(table.place):
-            return BoardGame(labels, chances, rounds, (first, second))
+class BoardKind(FiniteKind[BoardGame, Any]):
+    read = staticmethod(reading.read)
+    read_strategy = staticmethod(reading.read_strategy)
 
     def write(self, game: BoardGame) -> dict[str, Json]:
         start = _fixed_start(game)
@@ -65,35 +59,47 @@ class BoardKind(FiniteKind[BoardGame, Mixture]):
             ),
         ]
 
-    def convert(self, game: BoardGame, form: str) -> Game:
-        """No two paths are the same plan, so the reduced normal form is the normal form."""
-        return game.normal_form()
-
-    def solve(self, game: BoardGame, floats: bool) -> Found[Mixture]:
+    def solve(self, game: BoardGame, floats: bool) -> Piece:
         from exactgame.kinds.board.search.fixed import solve_board
 
-        return Found(*solve_board(game, floats))
+        return Piece(True, *solve_board(game, floats))
 
-    def best_reply(
-        self, game: BoardGame, player: int, strategy: Mixture, hint: Field | None = None
-    ) -> BestReply:
-        return reply_to(game, player, strategy)
+    def pieces(self, game: BoardGame, options: Options) -> Iterator[Piece]:
+        """A long game with parameters is one case of the theorem for all n, if there is one."""
+        if not game.calls_for_induction or (options.extreme and not game.integers):
+            return super().pieces(game, options)
+        from exactgame.kinds.board.search.pieces import for_all_rounds, for_given_rounds
 
-    def read_strategy(self, game: BoardGame, player: int, data: Field) -> Mixture:
-        """Weights by path; a path alone; or a list with a weight for each path, in order."""
-        if data.is_list:
-            with located(data.place):
-                count = len(game.paths(player))
-            return game.strategy_by_order(player, data.terms(count))
-        weights: dict[str, Term] = (
-            {text: field.term() for text, field in data.entries().items()}
-            if data.is_table
-            else {data.text(): 1}
-        )
-        with located(data.place):
-            for text in weights:
-                parse_path(text)
-        return weights
+        if game.integers:
+            return for_all_rounds(game, options)
+        return iter(for_given_rounds(game, options.floats) or super().pieces(game, options))
+
+    def shortened(self, game: BoardGame, pieces: Sequence[Piece], covered: bool) -> Sequence[Piece]:
+        return super().shortened(game, pieces, covered) if all(p.point for p in pieces) else pieces
+
+    def cost(self, game: BoardGame, sizes: Point) -> int:
+        return 8 * int(evaluate(game.rounds, sizes)) ** 2
+
+    def at(self, game: BoardGame, piece: Piece, point: Point) -> tuple[Game, Piece]:
+        """Patterns are written out, unless the game is very long."""
+        if not game.integers:
+            return super().at(game, piece, point)
+        from exactgame.exact.points import value_at
+
+        board, there = super().at(game, replace(piece, strategies=(None, None)), point)
+        assert isinstance(board, BoardGame)
+        mixtures = []
+        for player, strategy in enumerate(piece.strategies):
+            mixture = map_leaves(value_at, checker_of(game).strategy_at(player, strategy, point))
+            mixtures.append(
+                mixture if board.length > MAX_WRITTEN_OUT else board.written_out(player, mixture)
+            )
+        return board, replace(there, strategies=(mixtures[0], mixtures[1]))
+
+    def proof(self, theorems: Sequence[Theorem]) -> Document:
+        from exactgame.kinds.board.proofs import proofs
+
+        return proofs(theorems, self.describe_strategy)
 
     def write_strategy(self, game: BoardGame, player: int, strategy: Strategy) -> Json:
         if isinstance(strategy, FadingFlow):
@@ -127,27 +133,7 @@ class BoardKind(FiniteKind[BoardGame, Mixture]):
         return Details([Paragraph(remark)])
 
 
-def _read_start(start: Field, nodes: int) -> tuple[Term, ...]:
-    """The chance of each position. A position that is a formula gives chances of 0 or 1."""
-    if start.is_list:
-        return start.terms(nodes)
-    position = start.term()
-    if not isinstance(position, Expr) and position not in range(1, nodes + 1):
-        raise start.error(f"a position counts the labels, from 1 to {nodes}")
-    return tuple(make("if", make("==", position, k + 1), 1, 0) for k in range(nodes))
-
-
-def _read_moves(moves: Field) -> Steps:
-    steps = tuple(step.integer() for step in moves.items())
-    if any(abs(step) > MAX_STEP for step in steps):
-        raise moves.error(f"a step is past the limit of {MAX_STEP:,}")
-    return steps
-
-
 def _fixed_start(game: BoardGame) -> int:
     """The position at which the chip starts, from 1; or 0 if it is left to chance."""
     certain = game.chances.count(0) == game.nodes - 1 and 1 in game.chances
     return game.chances.index(1) + 1 if certain else 0
-
-
-KIND = BoardKind()

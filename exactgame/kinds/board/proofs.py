@@ -1,16 +1,20 @@
 """The checker's inductions, written out for a referee."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 from exactgame.checking.board.guarantees import formulas
 from exactgame.checking.board.induction import Induction, Stride
 from exactgame.checking.board.outcomes import Bounded, Case, Exact, Faded, Outcome
 from exactgame.checking.board.rounds import Rounds
+from exactgame.checking.statements import Secures
+from exactgame.checking.theorems import Theorem
 from exactgame.exact.numbers import to_rational
-from exactgame.exact.spans import joined_spans
-from exactgame.exact.terms import Term, make, symbol
+from exactgame.exact.terms import Term, make, pinned_in, symbol
+from exactgame.games.board.fading import FadingFlow
 from exactgame.games.board.game import BoardGame
 from exactgame.kinds.board.fading import fades, rounds_text
+from exactgame.kinds.board.spans import joined_spans
 from exactgame.report.document import (
     Block,
     Bullets,
@@ -28,11 +32,40 @@ from exactgame.report.document import (
 
 MAX_ROWS = 60
 MAX_LISTED = 12
+MAX_PROOFS = 4
+"""With more strategies than this, the proofs are left to the stored answer of `solve`."""
 
 
 def _f(at: object = "t", of: str = "") -> Math:
     """f(t), or with `of` its component f(t)[d]."""
     return Math(f"f({at})" + (f"[{of}]" if of else ""))
+
+
+def proofs(
+    theorems: Sequence[Theorem], describe: Callable[[BoardGame, int, Any], Document]
+) -> Document:
+    """The inductions, each after its strategy if there are several. Small cases go unsaid."""
+    inductions = [each for each in theorems if each.rule == "induction" and each.working]
+    if len(theorems) == 1 and inductions:
+        game, outcome = inductions[0].working
+        return proof(game, outcome.player, outcome)
+    endless = [
+        each for each in inductions if each.working[1].name not in pinned_in(each.statement.where)
+    ]
+    if len(endless) > MAX_PROOFS:
+        return [Paragraph("For the strategies and their proofs, verify the JSON answer of solve.")]
+    blocks: list[Block] = []
+    if len(endless) < len(inductions):
+        blocks.append(Paragraph("Each small case is solved exactly, and checked by best replies."))
+    for theorem in endless:
+        (game, outcome), fact = theorem.working, theorem.statement.fact
+        assert isinstance(fact, Secures)
+        shown = describe(game, fact.player, fact.strategy)
+        scope = () if theorem.statement.where is True else (", where ", theorem.statement.where)
+        blocks.append(Paragraph((f"Player {fact.player + 1}'s strategy", scope, ":")))
+        blocks += shown if isinstance(fact.strategy, FadingFlow) else shown[:1]
+        blocks += proof(game, fact.player, outcome)
+    return blocks
 
 
 def proof(game: BoardGame, player: int, outcome: Outcome) -> Document:

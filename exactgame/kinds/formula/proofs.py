@@ -4,26 +4,25 @@ from collections.abc import Iterator, Sequence
 
 from exactgame.checking.cases.algebra import factored, fraction
 from exactgame.checking.cases.feasible import possible
-from exactgame.checking.cases.templates import (
-    Mixture,
-    Outcome,
-    Step,
-    examine,
-    expectation,
-    reply_step,
-    side,
-    whole_names,
-)
+from exactgame.checking.cases.steps import Outcome, Step, examine
+from exactgame.checking.mixtures import Mixture, expectation, reply_step, side, whole_names
+from exactgame.checking.registry import checker_of
+from exactgame.checking.statements import Secures
+from exactgame.checking.theorems import Theorem
 from exactgame.exact.polynomials import simplified
-from exactgame.exact.terms import Term, all_of, make, subterms
-from exactgame.games.base import PLAYERS
+from exactgame.exact.terms import Term, all_of, make, parts_of, subterms
 from exactgame.games.formula import FormulaGame
-from exactgame.kinds.formula.kind import KIND
 from exactgame.kinds.formula.mixtures import SIDES, brief_mixture, index_label, label_line
-from exactgame.kinds.formula.search.discovery import Theorem
-from exactgame.kinds.formula.search.domains import implies, merged
-from exactgame.report.document import Block, Bullets, Document, Heading, Line, Paragraph, Table
-from exactgame.solvers.conditions import parts_of
+from exactgame.report.document import (
+    Block,
+    Bullets,
+    Heading,
+    Line,
+    Paragraph,
+    Table,
+    joined,
+)
+from exactgame.solvers.whole_conditions import implies, merged, tidy
 
 _MOST_MERGED = 40
 
@@ -32,32 +31,36 @@ def scope(where: Term) -> Line:
     return "for all values of the parameters" if where is True else ("for ", where)
 
 
-def setting(game: FormulaGame) -> Document:
-    """The game, so that the proof can be read by itself."""
-    return [Paragraph("The game:"), *KIND.describe(game)]
-
-
-def theorem_proofs(game: FormulaGame, theorems: Sequence[Theorem]) -> Iterator[Block]:
+def proofs(theorems: Sequence[Theorem]) -> Iterator[Block]:
     """The base cases, and then each general statement with its proof."""
-    small = [theorem for theorem in theorems if theorem.point is not None]
-    if small:
-        yield Heading("Base cases, each checked on its matrix", 3)
-        yield Bullets([_base_case(game, theorem) for theorem in small])
+    small: dict[Term, list[Line]] = {}
+    general: list[Block] = []
     for theorem in theorems:
-        if theorem.point is None:
-            yield Heading(("The value is ", theorem.value, " ", scope(theorem.where)), 3)
-            for player in PLAYERS:
-                mixture = theorem.mixtures[player]
-                yield from guarantee_proof(game, theorem.where, player, mixture, theorem.value)
-            yield Paragraph(
-                "The two bounds meet, so this is the value and both strategies are optimal."
+        game, fact = theorem.statement.game, theorem.statement.fact
+        assert isinstance(game, FormulaGame)
+        where = tidy(all_of(checker_of(game).domain, theorem.statement.where), game.integers)
+        if not isinstance(fact, Secures):
+            reason = "The matrix is skew-symmetric, so any strategy earns 0 against itself."
+            general[:] = [Paragraph((reason, " Hence the value is 0 ", scope(where), "."))]
+        elif theorem.rule == "best reply":
+            plays = brief_mixture(game, fact.player, fact.strategy)
+            small.setdefault(where, []).append(
+                (f"player {fact.player + 1} secures ", fact.amount, " with ", plays)
             )
-
-
-def _base_case(game: FormulaGame, theorem: Theorem) -> Line:
-    first, second = (brief_mixture(game, p, theorem.mixtures[p]) for p in PLAYERS)
-    plays = (": player 1 plays ", first, ", and player 2 plays ", second, ".")
-    return ("For ", theorem.where, " the value is ", theorem.value, plays)
+        else:
+            if len(theorems) > 1:
+                general.append(
+                    Heading(
+                        (f"Player {fact.player + 1} secures ", fact.amount, " ", scope(where)), 3
+                    )
+                )
+            general += guarantee_proof(game, where, fact.player, fact.strategy, fact.amount)
+    if small and len(theorems) > 1:
+        yield Heading("Base cases, each checked on its matrix", 3)
+        yield Bullets(
+            [("For ", where, ", ", joined(own, ", and "), ".") for where, own in small.items()]
+        )
+    yield from general
 
 
 def guarantee_proof(

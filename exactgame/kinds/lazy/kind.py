@@ -1,26 +1,19 @@
 """Lazy trees, for the commands."""
 
-from exactgame.checking.lazy import allowed_tree
-from exactgame.checking.replies import BestReply
-from exactgame.errors import excerpt
+from exactgame.checking.pieces import Piece
 from exactgame.exact.printing import term_text
-from exactgame.exact.terms import Term
-from exactgame.formats.fields import Field, Json
+from exactgame.formats.fields import Json
 from exactgame.games.rules.lazy import LazyGame
 from exactgame.games.tree import Behaviour
-from exactgame.games.tree.parts import ONE
-from exactgame.kinds.base import FiniteKind, Found
-from exactgame.kinds.tree import kind as tree
+from exactgame.kinds.base import FiniteKind
+from exactgame.kinds.lazy import reading
 from exactgame.kinds.tree.strategies import labelled_weights
 from exactgame.report.document import Document, Line, Paragraph, Table, counted
 
 
 class LazyKind(FiniteKind[LazyGame, Behaviour]):
-    def read(self, table: Field) -> LazyGame:
-        raise table.error(
-            "the game is a lazy tree, whose rules no file holds; "
-            "pass it in Python, as in eg.verify(answer, game)"
-        )
+    read = staticmethod(reading.read)
+    read_strategy = staticmethod(reading.read_strategy)
 
     def write(self, game: LazyGame) -> dict[str, Json]:
         return {"kind": "lazy"}
@@ -32,33 +25,10 @@ class LazyKind(FiniteKind[LazyGame, Behaviour]):
     def describe(self, game: LazyGame) -> Document:
         return [Paragraph("It is held as its rules, and is never built whole.")]
 
-    def convert(self, game: LazyGame, form: str) -> LazyGame:
-        raise game.not_built()
-
-    def solve(self, game: LazyGame, floats: bool) -> Found[Behaviour]:
+    def solve(self, game: LazyGame, floats: bool) -> Piece:
         from exactgame.kinds.lazy.search import solve_lazily
 
-        return Found(*solve_lazily(game, floats))
-
-    def best_reply(
-        self, game: LazyGame, player: int, strategy: Behaviour, hint: Field | None = None
-    ) -> BestReply:
-        part, behaviour = allowed_tree(game, player, strategy)
-        return tree.KIND.best_reply(part, player, behaviour)
-
-    def read_strategy(self, game: LazyGame, player: int, data: Field) -> Behaviour:
-        if data.is_table:
-            return {name: _read_row(row) for name, row in data.entries().items()}
-        rows: dict[str, dict[str, Term]] = {}
-        for item in data.items():
-            item.only("label", "actions", "probabilities")
-            actions = [action.label() for action in item["actions"].items()]
-            row = dict(zip(actions, item["probabilities"].terms(len(actions)), strict=True))
-            if len(row) < len(actions):
-                raise item["actions"].error("an action is given twice")
-            if rows.setdefault(name := item["label"].label(), row) is not row:
-                raise item.error(f"the information set {excerpt(name)} is given twice")
-        return rows
+        return Piece(True, *solve_lazily(game, floats))
 
     def write_strategy(self, game: LazyGame, player: int, strategy: Behaviour) -> Json:
         return [
@@ -80,14 +50,3 @@ class LazyKind(FiniteKind[LazyGame, Behaviour]):
 
     def weights(self, game: LazyGame, player: int, strategy: Behaviour) -> list[tuple[str, Line]]:
         return labelled_weights(strategy)
-
-
-def _read_row(row: Field) -> dict[str, Term]:
-    if row.is_list:
-        raise row.error('in a lazy tree, name the actions, as in {bet = "1/3", pass = "2/3"}')
-    if not row.is_table:
-        return {row.label(): ONE}
-    return {action: field.term() for action, field in row.entries().items()}
-
-
-KIND = LazyKind()

@@ -1,31 +1,34 @@
 """Games on the unit square, and their strategies, in files and for people."""
 
-from collections.abc import Sequence
+from __future__ import annotations
 
-from exactgame.errors import located
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from exactgame.checking.pieces import Piece
 from exactgame.exact.printing import term_text
-from exactgame.exact.terms import Term, free_names, substitute, symbol
-from exactgame.formats.fields import Field, Json
+from exactgame.exact.terms import Term, symbol
+from exactgame.formats.fields import Json
 from exactgame.games.base import PLAYERS
-from exactgame.games.square import Atom, Choice, Density, Distribution, SquareGame
-from exactgame.kinds.base import COMMON_KEYS, Kind
+from exactgame.games.square import Distribution, SquareGame
+from exactgame.kinds.base import Kind
+from exactgame.kinds.square import reading, strategies
 from exactgame.report.document import Bullets, Document, Line, Paragraph, joined
-
-MAX_PARTS = 5_000
-"""The most atoms and densities that a strategy may have."""
+from exactgame.solvers.options import Options
 
 _USUAL_NAMES = (("x",), ("y",))
 
 
-class SquareKind(Kind[SquareGame]):
-    def read(self, table: Field) -> SquareGame:
-        table.only(*COMMON_KEYS, "payoff", "variables", "constraints")
-        first, second = map(_read_names, table.get("variables", ["x", "y"]).items(2))
-        table = table.allowing(first + second)
-        payoff = table["payoff"].term()
-        limits = [each.condition() for each in table.get("constraints", [True, True]).items(2)]
-        with located(table.place):
-            return SquareGame(payoff, (first, second), (limits[0], limits[1]))
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class SquareKind(Kind[SquareGame, Distribution]):
+    pictures: ClassVar = {
+        "payoff": "this picture needs a game on the unit square with every parameter set"
+    }
+    read = staticmethod(reading.read)
+    read_strategy = staticmethod(reading.read_strategy)
 
     def write(self, game: SquareGame) -> dict[str, Json]:
         table: dict[str, Json] = {"kind": "square", "payoff": term_text(game.payoff)}
@@ -49,85 +52,61 @@ class SquareKind(Kind[SquareGame]):
             players.append((f"Player {player + 1} picks ", picks, rule, f", and {aim}."))
         return [Paragraph(("Payoff: ", game.payoff)), Bullets(players)]
 
+    def write_strategy(self, game: SquareGame, player: int, strategy: Distribution) -> Json:
+        return strategies.write_strategy(strategy)
 
-KIND = SquareKind()
+    def describe_strategy(self, game: SquareGame, player: int, strategy: Distribution) -> Document:
+        return strategies.describe(game, player, strategy)
 
+    def weights(
+        self, game: SquareGame, player: int, strategy: Distribution
+    ) -> list[tuple[str, Line]]:
+        return strategies.labelled_weights(game, player, strategy)
 
-def _read_names(names: Field) -> tuple[str, ...]:
-    return tuple(each.name() for each in (names.items() if names.is_list else [names]))
+    def brief(self, game: SquareGame, player: int, strategy: Distribution) -> Line | None:
+        return strategies.brief(game, player, strategy)
 
+    def public(
+        self, game: SquareGame, player: int, strategy: Distribution, convert: Callable[[Term], Any]
+    ) -> Any:
+        return strategies.as_mapping(strategy, convert)
 
-def read_strategy(game: SquareGame, player: int, data: Field) -> Distribution:
-    """A strategy as a JSON answer spells it, or a pure strategy alone.
+    def pieces(self, game: SquareGame, options: Options) -> Iterator[Piece]:
+        from exactgame.kinds.square.search.pieces import pieces_of
 
-    Whether it is a probability distribution is left to the checker.
-    """
-    if not data.is_table or data.entries().keys() & game.names[player]:
-        return Distribution((Atom(_read_choice(game, player, data)),))
-    data.only("atoms", "density")
-    atoms, densities = data.get("atoms", []).items(), data.get("density", []).items()
-    if len(atoms) + len(densities) > MAX_PARTS:
-        raise data.error(f"it has more than {MAX_PARTS:,} atoms and densities, which is the limit")
-    for atom in atoms:
-        atom.only("at", "weight")
-    return Distribution(
-        tuple(Atom(_read_choice(game, player, a["at"]), _fixed(game, a["weight"])) for a in atoms),
-        tuple(_read_density(game, player, each) for each in densities),
-    )
+        return pieces_of(game, options)
 
+    def comments(self, game: SquareGame, pieces: Sequence[Piece], covered: bool) -> Document:
+        from exactgame.kinds.square.convexity import why_pure
 
-def _fixed(game: SquareGame, data: Field) -> Term:
-    """A formula that does not depend on what the players pick."""
-    term = data.allowing(game.variables).term()
-    if picked := free_names(term) & game.variables:
-        raise data.error(f"this cannot depend on {min(picked)}, which a player picks")
-    return term
+        lines: list[Line] = []
+        if any(
+            strategies.has_roots(*each.terms()) for piece in pieces for each in piece.strategies
+        ):
+            lines.append(
+                "Here root(p, k) is the k-th real root of the polynomial p, from the least."
+            )
+        if covered:
+            pure = [
+                p
+                for p in PLAYERS
+                if all(
+                    len(each.strategies[p].atoms) == 1 and not each.strategies[p].densities
+                    for each in pieces
+                )
+            ]
+            lines += why_pure(game, pure)
+        elif game.parameters:
+            lines.append(
+                "With the parameters fixed, the game gets an exact solution or proved bounds."
+            )
+        else:
+            lines.append("A game whose payoff is discontinuous may have no value.")
+        return list(map(Paragraph, lines))
 
+    def picture(
+        self, game: SquareGame, name: str, solved: Callable[[], Piece | None]
+    ) -> Figure | None:
+        from exactgame.kinds.square.pictures import payoff_map
 
-def _read_choice(game: SquareGame, player: int, data: Field) -> Choice:
-    names = game.names[player]
-    if data.is_table:
-        data.only(*names)
-        return tuple(_fixed(game, data[name]) for name in names)
-    parts = data.items(len(names)) if data.is_list or len(names) > 1 else [data]
-    return tuple(_fixed(game, part) for part in parts)
-
-
-def _read_density(game: SquareGame, player: int, data: Field) -> Density:
-    data.only("from", "to", "formula")
-    if len(game.names[player]) > 1:
-        raise data.error("a player with several variables can have atoms, but no density")
-    (own,) = game.names[player]
-    formula = data["formula"].allowing(game.variables).term()
-    used = free_names(formula) & game.variables
-    if len(used) > 1:
-        raise data["formula"].error(f"a density is a formula in one variable, here {own}")
-    # In a symmetric game, one formula in x serves for both players.
-    formula = substitute(formula, dict.fromkeys(used, symbol(own)))
-    return Density(_fixed(game, data["from"]), _fixed(game, data["to"]), formula)
-
-
-def choice_line(game: SquareGame, player: int, choice: Sequence[Term]) -> Line:
-    """A pure strategy for people, as `x = 1/2`."""
-    return joined(
-        (symbol(name), " = ", at) for name, at in zip(game.names[player], choice, strict=True)
-    )
-
-
-def write_choice(choice: Choice) -> Json:
-    """A pure strategy: a formula, or a list of them if the player has several variables."""
-    return term_text(choice[0]) if len(choice) == 1 else [term_text(each) for each in choice]
-
-
-def write_strategy(strategy: Distribution) -> Json:
-    """The strategy as a JSON answer spells it."""
-    return {
-        "atoms": [
-            {"at": write_choice(atom.at), "weight": term_text(atom.weight)}
-            for atom in strategy.atoms
-        ],
-        "density": [
-            {"from": term_text(d.start), "to": term_text(d.end), "formula": term_text(d.formula)}
-            for d in strategy.densities
-        ],
-    }
+        return None if game.parameters else payoff_map(game, solved)

@@ -1,11 +1,11 @@
 """A payoff on the unit square, with the atoms of the optimal strategies."""
 
+from collections.abc import Callable
+
 import numpy
 from matplotlib.figure import Figure
 
-from exactgame.answers.base import Options
-from exactgame.answers.pieces import PiecewiseAnswer
-from exactgame.answers.solving import solve_game
+from exactgame.checking.pieces import Piece
 from exactgame.drawing.figures import formula, position
 from exactgame.drawing.floats import evaluate_floats
 from exactgame.errors import InputError
@@ -16,7 +16,7 @@ from exactgame.games.square import SquareGame
 from exactgame.running import note
 
 
-def payoff_map(game: SquareGame) -> Figure:
+def payoff_map(game: SquareGame, solved: Callable[[], Piece | None]) -> Figure:
     """The payoff in colour. A line marks each atom, with its weight at the far edge."""
     if any(len(names) > 1 for names in game.names):
         raise InputError("the payoff can be drawn only if each player has one variable")
@@ -29,12 +29,11 @@ def payoff_map(game: SquareGame) -> Figure:
     figure.colorbar(shading, label="payoff to player 1", pad=0.16, shrink=0.85)
     axes.set(xlabel=formula(symbol(x)), ylabel=formula(symbol(y)), aspect="equal")
 
-    answer = solve_game(game, Options())
-    if answer.exit_code or not isinstance(answer, PiecewiseAnswer):
+    if (piece := solved()) is None:
         note("no exact solution was found, so only the payoff is drawn")
         return figure
     for player in PLAYERS:
-        atoms = answer._pieces[0].strategies[player].atoms
+        atoms = piece.strategies[player].atoms
         places = [position(real_at(atom.at[0])) for atom in atoms]
         near = (axes.xaxis, axes.yaxis)[player]
         far = axes.secondary_yaxis("right") if player else axes.secondary_xaxis("top")

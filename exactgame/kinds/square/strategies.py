@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from exactgame.answers.boundaries import about
 from exactgame.exact.printing import term_text
 from exactgame.exact.terms import Term, free_names, subterms, symbol
-from exactgame.games.square import Distribution, SquareGame
-from exactgame.kinds.square.kind import choice_line
+from exactgame.formats.fields import Json
+from exactgame.games.square import Choice, Distribution, SquareGame
+from exactgame.report.decimals import about
 from exactgame.report.document import Bullets, Document, Line, Paragraph, Table, joined
 
-MAX_SHOWN = 16
-"""The most atoms that a document lists, of a strategy that is only near-optimal."""
+MAX_SHOWN = 24
+"""The most atoms that a document lists."""
 
 
 def _amount(term: Term) -> Line:
@@ -22,6 +22,12 @@ def _amount(term: Term) -> Line:
 
 def describe(game: SquareGame, player: int, strategy: Distribution) -> Document:
     """A pure strategy as a line, and a mixture as a table, or as a list if it has long roots."""
+    if len(strategy.atoms) > MAX_SHOWN:
+        return [
+            Paragraph(
+                f"It mixes {len(strategy.atoms):,} points, which the JSON and CSV forms list."
+            )
+        ]
     names = list(map(symbol, game.names[player]))
     places = [
         joined((name, " = ", _amount(at)) for name, at in zip(names, atom.at, strict=True))
@@ -59,7 +65,7 @@ def has_roots(*terms: Term) -> bool:
 
 def labelled_weights(
     game: SquareGame, player: int, strategy: Distribution
-) -> list[tuple[Line, Line]]:
+) -> list[tuple[str, Line]]:
     """The strategy for CSV."""
     return [
         (
@@ -82,3 +88,29 @@ def as_mapping(
         key = at[0] if len(at) == 1 else at
         mapping[key] = mapping.get(key, 0) + convert(atom.weight)
     return {at: weight for at, weight in mapping.items() if weight != 0}
+
+
+def choice_line(game: SquareGame, player: int, choice: Sequence[Term]) -> Line:
+    """A pure strategy for people, as `x = 1/2`."""
+    return joined(
+        (symbol(name), " = ", at) for name, at in zip(game.names[player], choice, strict=True)
+    )
+
+
+def write_choice(choice: Choice) -> Json:
+    """A pure strategy: a formula, or a list of them if the player has several variables."""
+    return term_text(choice[0]) if len(choice) == 1 else [term_text(each) for each in choice]
+
+
+def write_strategy(strategy: Distribution) -> Json:
+    """The strategy as a JSON answer spells it."""
+    return {
+        "atoms": [
+            {"at": write_choice(atom.at), "weight": term_text(atom.weight)}
+            for atom in strategy.atoms
+        ],
+        "density": [
+            {"from": term_text(d.start), "to": term_text(d.end), "formula": term_text(d.formula)}
+            for d in strategy.densities
+        ],
+    }

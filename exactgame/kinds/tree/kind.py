@@ -1,30 +1,34 @@
 """Game trees, for the commands."""
 
-from collections.abc import Mapping, Sequence
-from fractions import Fraction
+from __future__ import annotations
 
-from exactgame.checking.replies import BestReply
-from exactgame.checking.tree import best_reply
-from exactgame.errors import UndecidedError, excerpt
-from exactgame.formats.fields import Field, Json
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING, ClassVar
+
+from exactgame.checking.pieces import Piece
+from exactgame.errors import excerpt
+from exactgame.formats.fields import Json
 from exactgame.games.base import PLAYERS
 from exactgame.games.matrix import MatrixGame
 from exactgame.games.tree import Strategy, TreeGame
 from exactgame.games.tree.recall import forgetting, met_twice
-from exactgame.kinds.base import COMMON_KEYS, Details, FiniteKind, Found
-from exactgame.kinds.tree import nodes as tree_table
-from exactgame.kinds.tree import strategies
+from exactgame.kinds.base import Details, FiniteKind
+from exactgame.kinds.tree import nodes, reading, strategies
 from exactgame.report.document import Block, Document, Line, Paragraph, counted
 from exactgame.running import note
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 
 class TreeKind(FiniteKind[TreeGame, Strategy]):
-    def read(self, table: Field) -> TreeGame:
-        table.only(*COMMON_KEYS, *tree_table.KEYS)
-        return tree_table.read_tree(table)
+    pictures: ClassVar = {"tree": "only a game tree can be drawn as a tree"}
+    read = staticmethod(reading.read)
+    read_strategy = staticmethod(reading.read_strategy)
 
     def write(self, game: TreeGame) -> dict[str, Json]:
-        return {"kind": "tree", **tree_table.write_tree(game)}
+        return {"kind": "tree", **nodes.write_tree(game)}
 
     def summary(self, game: TreeGame) -> str:
         first, second = map(len, game.named_infosets)
@@ -45,30 +49,18 @@ class TreeKind(FiniteKind[TreeGame, Strategy]):
                 note(f"player {player}'s labels give the actions at: {' / '.join(named)}")
         return matrix
 
-    def solve(self, game: TreeGame, floats: bool) -> Found[Strategy]:
+    def solve(self, game: TreeGame, floats: bool) -> Piece:
         from exactgame.kinds.tree.search.optimum import solve_tree
 
-        return Found(*solve_tree(game, floats))
+        return Piece(True, *solve_tree(game, floats))
 
-    def best_reply(
-        self, game: TreeGame, player: int, strategy: Strategy, hint: Field | None = None
-    ) -> BestReply:
-        reply = best_reply(game, player, strategy)
-        if reason := self.open_question(game, player, strategy):
-            raise UndecidedError(reason)
-        return reply
+    def caveat(self, game: TreeGame) -> str:
+        return "" if game.perfect_recall else "This is in mixed strategies, as recall is imperfect."
 
-    def open_question(self, game: TreeGame, player: int, strategy: Strategy) -> str:
-        if isinstance(strategy, Mapping) and (name := met_twice(game, player)):
-            return (
-                f"player {player + 1} is absent-minded, as one play meets the information set "
-                f"{excerpt(name)} twice; their behaviour strategies may do better than any mixed "
-                "strategy, and are not judged"
-            )
-        return ""
+    def picture(self, game: TreeGame, name: str, solved: Callable[[], Piece | None]) -> Figure:
+        from exactgame.kinds.tree.pictures import tree_picture
 
-    def read_strategy(self, game: TreeGame, player: int, data: Field) -> Strategy:
-        return strategies.read_strategy(game, player, data)
+        return tree_picture(game, solved)
 
     def write_strategy(self, game: TreeGame, player: int, strategy: Strategy) -> Json:
         return strategies.write_strategy(game, player, strategy)
@@ -113,6 +105,3 @@ class TreeKind(FiniteKind[TreeGame, Strategy]):
         from exactgame.kinds.tree.families import describe_family
 
         return describe_family(game, player, vertices) if game.perfect_recall else Details()
-
-
-KIND = TreeKind()

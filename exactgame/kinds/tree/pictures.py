@@ -1,7 +1,7 @@
 """A game tree, from left to right, with its information sets and optimal play."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -9,8 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from exactgame.answers import numeric
-from exactgame.answers.base import Options
+from exactgame.checking.pieces import Piece
 from exactgame.drawing.figures import COLOURS, GREY, formula, plain
 from exactgame.errors import InputError
 from exactgame.exact.terms import Term
@@ -25,14 +24,14 @@ _MARKERS = ("o", "s", "D")
 _COLOURS = (COLOURS[0], COLOURS[1], "black")
 
 
-def tree_picture(game: TreeGame) -> Figure:
+def tree_picture(game: TreeGame, solved: Callable[[], Piece | None]) -> Figure:
     places = _layout(game)
     width, height = (max(abs(place[axis]) for place in places) for axis in (0, 1))
     figure = Figure(figsize=(width + 0.9, height + 0.6))
     axes = figure.add_axes((0, 0, 1, 1))
     axes.set(xlim=(-0.3, width + 0.6), ylim=(-height - 0.3, 0.3))
     axes.axis("off")
-    play = _optimal_play(game)
+    play = _optimal_play(game, solved)
     totals: dict[int, Term] = {0: game.payoffs[0]}
     members = defaultdict(list)
     for node, index in enumerate(game.nodes):
@@ -109,13 +108,16 @@ def _lanes(game: TreeGame, depths: list[int], rows: list[float]) -> tuple[list[i
     return lanes, list(map(len, last_rows))
 
 
-def _optimal_play(game: TreeGame) -> Mapping[int, list[Fraction]]:
+def _optimal_play(
+    game: TreeGame, solved: Callable[[], Piece | None]
+) -> Mapping[int, list[Fraction]]:
     """The probabilities at each information set, where behaviour strategies solve the game."""
     if not game.is_numeric or not game.perfect_recall:
         cause = "has free parameters" if game.perfect_recall else "lacks perfect recall"
         note(f"the tree {cause}, so it is drawn without optimal play")
         return {}
-    solution = numeric.solve(game, Options())
+    if (solution := solved()) is None:
+        return {}
     return {
         index: [strategy[name][choice] for choice in game.infosets[index].choices]
         for strategy, named in zip(solution.strategies, game.named_infosets, strict=True)

@@ -7,12 +7,12 @@ the rational simplex method has the last word, so a bad guess costs only time.
 from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
-from exactgame.exact.numbers import Mpq, Rational, common_denominator
+from exactgame.checking.kernels import Payoffs
+from exactgame.exact.numbers import Mpq, common_denominator
 from exactgame.polyhedra.program import Basis, LinearProgram
 from exactgame.polyhedra.simplex import Simplex
 from exactgame.solvers.dense.rounded import guess_kernel
 
-Payoffs: TypeAlias = Sequence[Sequence[Rational]]
 Outcome: TypeAlias = tuple[Mpq, Sequence[Mpq], Sequence[Mpq]]
 """The value, and an optimal mixture of the rows and of the columns."""
 

@@ -1,22 +1,21 @@
 """Cover a domain by cells, in each of which one basis is optimal."""
 
 from collections.abc import Iterator, Sequence, Set
-from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
 
-from exactgame.checking.regions import Bound, Case
+from exactgame.checking.pieces import Piece
+from exactgame.checking.regions import Inequality
+from exactgame.checking.registry import finite_checker
 from exactgame.errors import InputError, UndecidedError, UndefinedError
 from exactgame.exact.algebraic import Real, quotient_at, real_term
 from exactgame.exact.leaves import leaves, map_leaves
-from exactgame.exact.points import Point, real_at
+from exactgame.exact.points import Branches, has_branches, real_at
 from exactgame.exact.polynomials import RationalFunction, Ring, dot, simplified
-from exactgame.exact.terms import Expr, Term, free_names, substitute
+from exactgame.exact.terms import Expr, Point, Term, free_names, parts_of, substitute
 from exactgame.games.base import PLAYERS, FiniteGame, point_text
 from exactgame.games.constrained import Vector
-from exactgame.solvers.conditions import parts_of
 from exactgame.solvers.parametric.bases import SymbolicProgram, sign_of
-from exactgame.solvers.parametric.branches import Branches, has_branches
 from exactgame.solvers.parametric.critical import region_at
 from exactgame.solvers.parametric.remainder import Remainder
 
@@ -27,34 +26,27 @@ class NoOptimumError(InputError):
     """At this point a player has no strategy, or the game is unbounded."""
 
 
-@dataclass(frozen=True, slots=True)
-class Cell:
-    case: Case
-    point: Point
-    """A point of the case's region."""
-
-
 class Cover:
-    """Yields cells until `remainder` is empty. The game must be valid throughout the domain."""
+    """Yields cells until none of the domain is left. The game must be valid throughout the domain."""
 
     def __init__(self, game: FiniteGame[Any], domain: Term, floats: bool = True) -> None:
         self._game, self._domain, self._floats = game, domain, floats
-        self._constrained = game.constrained()
+        self._constrained = finite_checker(game).constrained
         self._names = game.parameters | free_names(domain)
         self._branching = any(list(map(has_branches, self._constrained.terms())))
         self._plain: SymbolicProgram | None = None
-        self.remainder = Remainder(domain, self._names)
+        self._remainder = Remainder(domain, self._names)
 
-    def __iter__(self) -> Iterator[Cell]:
+    def __iter__(self) -> Iterator[Piece]:
         for _ in range(MAX_CELLS):
-            if (point := self.remainder.point()) is None:
+            if (point := self._remainder.point()) is None:
                 return
-            cell = Cell(self.case_at(point), point)
+            cell = self.cell_at(point)
             yield cell
-            self.remainder.remove(cell.case.where)
+            self._remainder.remove(cell.where)
         raise UndecidedError(f"there are more than {MAX_CELLS:,} regions, which is the limit")
 
-    def case_at(self, point: Point) -> Case:
+    def cell_at(self, point: Point) -> Piece:
         """The formulas of a basis that is optimal at the point, and where they hold."""
         branches = Branches(point)
         branches.require(self._domain)
@@ -87,18 +79,18 @@ class Cover:
         where = region_at(branches.condition, ring, bounds, values)
         duals = [tuple(map(spell, primal[height:]))], [tuple(map(spell, dual[width:]))]
         value_term, (first, second), (q, p) = on_equations(where, (spell(value), strategies, duals))
-        return Case(where, value_term, (first, second), (q, p))
+        return Piece(where, value_term, (first, second), hints=(list(q), list(p)), point=point)
 
     def _program(self, branches: Branches) -> SymbolicProgram:
         if self._branching:
-            return SymbolicProgram(self._constrained.map_terms(branches.resolved), self._names)
+            return SymbolicProgram(self._constrained.map_terms(branches.value), self._names)
         self._plain = self._plain or SymbolicProgram(self._constrained, self._names)
         return self._plain
 
 
 def _bounds(
     functions: dict[int, RationalFunction], unlimited: Set[int], pinned: Set[int]
-) -> Iterator[Bound]:
+) -> Iterator[Inequality]:
     for k, function in functions.items():
         if k in unlimited:  # It need only have a value.
             yield RationalFunction(function.denominator, function.denominator**0), "!="
@@ -122,7 +114,7 @@ def strategy_at(
     vector: Sequence[RationalFunction],
     ring: Ring,
     point: Sequence[Real],
-) -> tuple[Any, list[Bound]]:
+) -> tuple[Any, list[Inequality]]:
     """A vector as a strategy in the game's own terms, and the bounds that this form adds.
 
     Behaviour divides by weights. If that fails at the point, the weights that vanish there are

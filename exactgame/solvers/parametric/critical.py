@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from math import prod
 
-from exactgame.checking.regions import Bound
+from exactgame.checking.regions import Inequality
 from exactgame.exact.algebraic import Real, Root, real_term, sign_at
 from exactgame.exact.intervals import bounded_set, is_univariate, solution_set
 from exactgame.exact.polynomials import RationalFunction, Ring, factors
@@ -12,7 +12,9 @@ from exactgame.solvers.conditions import implies, simplified_condition
 from exactgame.solvers.inequalities import inequality, polynomial_condition
 
 
-def region_at(within: Term, ring: Ring, bounds: Iterable[Bound], point: Sequence[Real]) -> Term:
+def region_at(
+    within: Term, ring: Ring, bounds: Iterable[Inequality], point: Sequence[Real]
+) -> Term:
     """A short condition that holds at the point, and implies `within` and the bounds.
 
     The bounds hold at the point, which gives the ring's atoms. With one name the region is all

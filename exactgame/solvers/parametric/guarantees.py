@@ -3,41 +3,32 @@
 from collections import defaultdict
 from typing import Any
 
+from exactgame.checking.finite import Reply
 from exactgame.checking.reals import counterexample
-from exactgame.checking.regions import RegionChecker, is_simplex
-from exactgame.errors import CheckFailedError, UndecidedError
-from exactgame.exact.points import Point
+from exactgame.checking.registry import finite_checker
+from exactgame.checking.statements import as_good
+from exactgame.errors import UndecidedError
 from exactgame.exact.polynomials import simplified
 from exactgame.exact.terms import Term, make
+from exactgame.games.base import FiniteGame
 from exactgame.games.constrained import ConstrainedGame, Vector, simplex
 from exactgame.solvers.parametric.cells import Cover, NoOptimumError
 
 
-def secure(
-    checker: RegionChecker, region: Term, player: int, strategy: Any, amount: Term
-) -> list[Vector] | Point:
-    """Duals that the checker has accepted, or a point at which a reply beats the amount.
-
-    It must be a strategy throughout the region.
-    """
-    if is_simplex(checker.constrained.polytopes[1 - player]):
-        point = checker.unsecured(region, player, strategy, amount, ())
-        return [] if point is None else point
-    vector = checker.game.vector_of(player, strategy)
-    replies = reply_game(checker.constrained, player, vector)
+def duals_or_reply(
+    game: FiniteGame[Any], region: Term, player: int, strategy: Any, amount: Term
+) -> list[Vector] | Reply:
+    """Duals that prove the amount, or else a reply that beats it. It must be a strategy."""
+    replies = reply_game(finite_checker(game).constrained, player, game.vector_of(player, strategy))
     duals: list[Vector] = []
     try:
         for cell in Cover(replies, region):
-            enough = make((">=", "<=")[player], cell.case.value, amount)
-            if (point := counterexample(cell.case.where, enough)) is not None:
-                if RegionChecker(replies).flaw(cell.case) is not None:
-                    raise CheckFailedError("a best reply is not proved")
-                return point
-            duals += [dual for dual in cell.case.duals[player] if dual not in duals]
+            point = counterexample(cell.where, as_good(player, cell.value, amount))
+            if point is not None:
+                return Reply(cell.strategies[1 - player], at=point)
+            duals += [dual for dual in cell.hints[player] if dual not in duals]
     except NoOptimumError as error:
         raise UndecidedError(f"there is no best reply to this strategy: {error}") from None
-    if checker.unsecured(region, player, strategy, amount, duals) is not None:
-        raise CheckFailedError("the duals do not prove what a strategy secures")
     return duals
 
 

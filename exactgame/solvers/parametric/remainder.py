@@ -10,8 +10,8 @@ from exactgame.errors import OutOfTimeError, UndecidedError, UndefinedError
 from exactgame.exact.algebraic import real_term
 from exactgame.exact.intervals import difference, is_point, is_univariate, member, solution_set
 from exactgame.exact.plane import Sweep, is_planar
-from exactgame.exact.points import Point, complement, holds_at, interior
-from exactgame.exact.terms import Expr, Term, all_of, substitute
+from exactgame.exact.points import complement, holds_at, interior
+from exactgame.exact.terms import Expr, Point, Term, all_of, substitute
 from exactgame.solvers.conditions import EFFORT
 from exactgame.solvers.inequalities import polynomial_condition
 

@@ -5,14 +5,14 @@ from itertools import product
 
 import pytest
 
+from exactgame.checking.base import NotAStrategyError
 from exactgame.checking.board.guarantees import check_guarantee
 from exactgame.checking.board.induction import induct
+from exactgame.checking.board.long_games import reply_to
 from exactgame.checking.board.replies import Replies, best_reply
-from exactgame.checking.replies import NotAStrategyError
 from exactgame.exact.parser import parse_condition, parse_term
 from exactgame.exact.terms import evaluate, make, symbol
 from exactgame.games.board.game import BoardGame
-from exactgame.kinds.board.replies import reply_to
 from tests.random_boards import (
     LEE,
     PROPOSITIONS,
@@ -96,7 +96,7 @@ def test_a_trifle_a_round_fails_at_a_million():
 
 @pytest.mark.parametrize("seed", range(8))
 def test_a_named_reply_in_a_long_game_pays_what_is_said(seed, monkeypatch):
-    monkeypatch.setattr("exactgame.kinds.board.replies.MAX_PLAYED", 600)
+    monkeypatch.setattr("exactgame.checking.board.long_games.MAX_PLAYED", 600)
     game, player, mixture = drawn(seed)
     game = replace(game, rounds=601 + seed)
     best = reply_to(game, player, mixture)

@@ -8,7 +8,7 @@ import pytest
 
 from exactgame.checking.cases.algebra import between_whole_numbers, fraction
 from exactgame.checking.cases.feasible import possible
-from exactgame.checking.cases.templates import Step, examine
+from exactgame.checking.cases.steps import Step, examine
 from exactgame.errors import UndefinedError
 from exactgame.exact.parser import parse_condition, parse_term
 from exactgame.exact.points import holds_at, value_at

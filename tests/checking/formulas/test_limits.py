@@ -18,7 +18,7 @@ def forms(text, given="n >= 1"):
     def work(case):
         if not closed_forms.holds(case, parse_condition(given), {}):
             return None
-        form = closed_forms.closed_form(case, parse_term(text), {})
+        form = closed_forms.ClosedForms(case, {}).value(parse_term(text))
         classes = (make("==", make("%", symbol(x), d), r) for x, (d, r) in case.classes.items())
         return all_of(*classes, *map(case.unscaled, case.conditions)), case.unscaled(form)
 

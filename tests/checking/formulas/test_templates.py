@@ -3,15 +3,9 @@ from fractions import Fraction
 
 import pytest
 
-from exactgame.checking.cases.templates import (
-    examine,
-    guarantee_steps,
-    is_proved,
-    multiple_steps,
-    whole_names,
-)
-from exactgame.checking.cases.written import best_reply_at
-from exactgame.checking.replies import NotAStrategyError
+from exactgame.checking.base import NotAStrategyError
+from exactgame.checking.cases.steps import examine, is_proved
+from exactgame.checking.mixtures import guarantee_steps, multiple_steps, whole_names
 from exactgame.exact.parser import parse_condition, parse_index_set, parse_term
 from exactgame.exact.points import holds_at
 from exactgame.games.formula import FormulaGame

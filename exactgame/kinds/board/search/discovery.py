@@ -14,7 +14,6 @@ from exactgame.exact.spans import Span
 from exactgame.games.base import PLAYERS
 from exactgame.games.board.game import BoardGame, Mixture
 from exactgame.kinds.board.search.fading import find_flow, ratios
-from exactgame.kinds.board.search.flows import solve_flows
 from exactgame.kinds.board.search.lassos import RISE, Shape, System, add_lasso, intercept
 from exactgame.kinds.board.search.patterns import patterns
 from exactgame.kinds.board.search.quasipolynomials import (
@@ -26,6 +25,7 @@ from exactgame.kinds.board.search.quasipolynomials import (
 from exactgame.polyhedra.program import Solution, Status
 from exactgame.polyhedra.solving import solve_program
 from exactgame.running import progress
+from exactgame.solvers.optimum import solve_constrained
 
 CASES = (8, 16, 32, 64)
 """After so many small cases, a theorem is tried."""
@@ -226,3 +226,10 @@ def _least(works: Callable[[int], bool], low: int, high: int) -> int:
         middle = (low + high) // 2
         low, high = (low, middle) if works(middle) else (middle + 1, high)
     return high
+
+
+def solve_flows(game: BoardGame, floats: bool = True) -> tuple[Fraction, tuple[Mixture, Mixture]]:
+    """The value, and a short optimal mixture for each player."""
+    optimum = solve_constrained(game.flow_form(), floats=floats)
+    first, second = (game.strategy_by_flow(player, optimum.vectors[player]) for player in PLAYERS)
+    return optimum.value, (first, second)

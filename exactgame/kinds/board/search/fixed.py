@@ -4,14 +4,11 @@ from fractions import Fraction
 
 from exactgame.games.base import PLAYERS
 from exactgame.games.board.fading import FadingFlow, Strategy
-from exactgame.games.board.game import BoardGame, Mixture
-from exactgame.kinds.board.search.discovery import Discovery
-from exactgame.kinds.board.search.flows import solve_flows
+from exactgame.games.board.game import MAX_WRITTEN_OUT, BoardGame, Mixture
+from exactgame.kinds.board.search.discovery import Discovery, solve_flows
 
 MANY_ROUNDS = 128
 """From here on, it pays to look first for strategies that serve every number of rounds."""
-MAX_WRITTEN_OUT = 10_000
-"""Longer paths are left as patterns."""
 
 
 def solve_board(game: BoardGame, floats: bool = True) -> tuple[Fraction, tuple[Mixture, Mixture]]:

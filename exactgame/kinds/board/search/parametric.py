@@ -11,12 +11,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from exactgame.checking.regions import Bound
+from exactgame.checking.regions import Inequality
 from exactgame.errors import UndecidedError
 from exactgame.exact.algebraic import Root
-from exactgame.exact.points import Point, real_at
+from exactgame.exact.points import Branches, real_at
 from exactgame.exact.polynomials import RationalFunction, Ring, dot
-from exactgame.exact.terms import Term, any_of, free_names, symbol
+from exactgame.exact.terms import Point, Term, any_of, free_names, symbol
 from exactgame.games.base import PLAYERS, point_text
 from exactgame.games.board.game import BoardGame
 from exactgame.kinds.board.search.discovery import Discovery, Plan
@@ -28,7 +28,6 @@ from exactgame.polyhedra.solving import solve_program
 from exactgame.running import progress
 from exactgame.solvers.conditions import implies
 from exactgame.solvers.elimination import TOTAL, solve_system
-from exactgame.solvers.parametric.branches import Branches
 from exactgame.solvers.parametric.cells import on_equations
 from exactgame.solvers.parametric.critical import region_at
 from exactgame.solvers.parametric.remainder import Remainder
@@ -57,7 +56,7 @@ class _Amount:
 
     number: Any
     function: RationalFunction = field(compare=False)
-    bounds: list[Bound] = field(compare=False)
+    bounds: list[Inequality] = field(compare=False)
     """The region's bounds. To take the amount for zero adds the equation that it is."""
 
     def __add__(self, other: _Amount) -> _Amount:
@@ -94,7 +93,7 @@ class RegionSearch:
     def _region_at(self, point: Point) -> Region:
         branches = Branches(point)
         branches.require(self._domain)
-        rewards = tuple(map(branches.resolved, self._game.rewards))
+        rewards = tuple(map(branches.value, self._game.rewards))
         ring = Ring.of(*rewards, *map(symbol, self._names))
         values = [real_at(atom, point) for atom in ring.atoms]
         if any(isinstance(value, Root) for value in values):
@@ -154,7 +153,7 @@ class RegionSearch:
         flow: Mapping[Any, _Amount],
         shape: Shape,
         ring: Ring,
-        bounds: list[Bound],
+        bounds: list[Inequality],
     ) -> Plan:
         """The flow's mixtures. They add bounds, which keep them true to the flow."""
         plan: Plan = []
@@ -189,7 +188,7 @@ def _system(board: BoardGame, shapes: Shapes) -> System:
 
 def _lifted(
     system: System, basis: Basis, ring: Ring
-) -> tuple[dict[int, RationalFunction], list[Bound]]:
+) -> tuple[dict[int, RationalFunction], list[Inequality]]:
     """The basic solution as formulas, and the bounds that make it feasible."""
     rows = [{j: ring.quotient(entry) for j, entry in row.items()} for row in system.rows]
     totals, basic = list(map(ring.quotient, system.bounds)), set(basis.columns)
@@ -201,7 +200,7 @@ def _lifted(
     assert solution is not None
     levels = {j: level for j, level in solution[0].items() if level}
     free = system.program({}).free
-    bounds: list[Bound] = [(level, ">=") for j, level in levels.items() if j not in free]
+    bounds: list[Inequality] = [(level, ">=") for j, level in levels.items() if j not in free]
     bounds += [(RationalFunction(level.denominator, ring.one), "!=") for level in levels.values()]
     for i, row in enumerate(rows):
         if excess := dot(((row[j], levels[j]) for j in row if j in levels), -totals[i]):

@@ -3,23 +3,26 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice, product
+from typing import Any
 
-from exactgame.checking.cases.templates import Mixture, expectation
-from exactgame.checking.cases.written import secures
+from exactgame.checking.base import NotAStrategyError
+from exactgame.checking.matrix import best_reply
+from exactgame.checking.mixtures import (
+    MAX_CHOICES,
+    Mixture,
+    choices_at,
+    expectation,
+    matrix_at,
+    weights_at,
+)
 from exactgame.errors import InputError, UndecidedError
-from exactgame.exact.terms import Term, evaluate
+from exactgame.exact.leaves import has_formulas
+from exactgame.exact.terms import Point, Term, evaluate
 from exactgame.games.base import PLAYERS
 from exactgame.games.formula import FormulaGame
 from exactgame.kinds.formula.search.frames import Frame
 from exactgame.kinds.formula.search.lifting import Lifting, form_near
-from exactgame.kinds.formula.search.samples import (
-    MAX_CHOICES,
-    OTHER_RULES,
-    QUICK_RULES,
-    Sample,
-    Weights,
-    choices_at,
-)
+from exactgame.kinds.formula.search.samples import OTHER_RULES, QUICK_RULES, Sample, Weights
 from exactgame.kinds.formula.search.shapes import Block, Diagonal, Shape, Single, shapes, unknowns
 from exactgame.running import tick
 
@@ -112,3 +115,15 @@ def _failing_quietly() -> Iterator[None]:
         yield
     except (UndecidedError, InputError):
         tick()
+
+
+def secures(game: FormulaGame, player: int, mixture: Mixture, value: Term, point: Point) -> bool:
+    """Whether a best reply to the mixture, at the point, earns just the value."""
+    try:
+        matrix = matrix_at(game, point)
+        weights: Any = weights_at(matrix, player, mixture, point)
+        return not has_formulas(weights) and best_reply(matrix, player, weights).payoff == evaluate(
+            value, point
+        )
+    except (NotAStrategyError, InputError):
+        return False

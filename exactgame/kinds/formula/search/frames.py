@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations, product
 
-from exactgame.checking.cases.templates import whole_names
+from exactgame.checking.cases.feasible import some_point
+from exactgame.checking.mixtures import whole_names
 from exactgame.errors import UndecidedError, UndefinedError
 from exactgame.exact.linear import rank
 from exactgame.exact.points import holds_at
-from exactgame.exact.terms import Expr, Term, all_of, substitute
+from exactgame.exact.terms import Expr, Point, Term, all_of, substitute
 from exactgame.games.formula import FormulaGame
-from exactgame.kinds.formula.search.domains import Point, some_point
 from exactgame.running import tick
 
 ATTEMPTS = (
@@ -52,7 +52,7 @@ def frames(game: FormulaGame, unsolved: Term, corner: Point) -> Iterator[Frame]:
             sizes = _sizes(corner, directions, distance, period)
             reals = _reals(game, unsolved, sizes)
             if reals is not None:
-                *points, beyond = (size | reals for size in sizes)
+                *points, beyond = ({**size, **reals} for size in sizes)
                 far = _far(points[0], beyond, list(corner), period)
                 far = far if holds_at(unsolved, far) else beyond
                 found.append(Frame(tuple(points), beyond, far, period))
@@ -60,7 +60,8 @@ def frames(game: FormulaGame, unsolved: Term, corner: Point) -> Iterator[Frame]:
     most = max((len(frame.points) for frame in found), default=0)
     yield from (frame for frame in found if len(frame.points) == most)
     if not found and (reals := _reals(game, unsolved, [corner])) is not None:
-        yield Frame((corner | reals,), corner | reals, corner | reals, 1)
+        point = {**corner, **reals}
+        yield Frame((point,), point, point, 1)
 
 
 def _far(base: Point, beyond: Point, sizes: Sequence[str], period: int) -> Point:

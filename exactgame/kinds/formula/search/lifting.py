@@ -10,15 +10,8 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from exactgame.checking.cases.cases import Case, NeedsResidue
-from exactgame.checking.cases.closed_forms import closed_form
-from exactgame.checking.cases.templates import (
-    Label,
-    Mixture,
-    at_label,
-    expectation,
-    side,
-    whole_names,
-)
+from exactgame.checking.cases.closed_forms import ClosedForms
+from exactgame.checking.mixtures import Label, Mixture, at_label, expectation, side, whole_names
 from exactgame.exact.linear import solve
 from exactgame.exact.numbers import Rational, to_rational
 from exactgame.exact.points import holds_at, value_at
@@ -47,7 +40,7 @@ def form_near(game: FormulaGame, term: Term, point: Mapping[str, Term]) -> Term:
     while True:
         case = _Around(whole_names(game), classes, point=point)
         try:
-            return simplified(case.unscaled(closed_form(case, term, {})))
+            return simplified(case.unscaled(ClosedForms(case, {}).value(term)))
         except NeedsResidue as need:
             modulus = classes.get(need.name, (1, 0))[0] * need.modulus
             classes[need.name] = modulus, int(point[need.name]) % modulus  # type: ignore[arg-type]

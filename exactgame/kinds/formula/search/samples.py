@@ -4,24 +4,20 @@ Where there are many optimal strategies, a solver's choice changes wildly with n
 picks one by the order of the choices alone, and so tends to pick the same pattern each time.
 """
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from operator import mul
 
-from exactgame.checking.cases.templates import Entries
-from exactgame.checking.cases.written import matrix_at
-from exactgame.errors import InputError, UndecidedError
+from exactgame.checking.mixtures import Entries, matrix_at
+from exactgame.errors import UndecidedError
 from exactgame.exact.linear import transposed
 from exactgame.exact.numbers import Rational, to_mpq, to_rational
-from exactgame.exact.terms import Expr, Term, substitute
+from exactgame.exact.terms import Term
 from exactgame.games.formula import FormulaGame
 from exactgame.polyhedra.program import LinearProgram
 from exactgame.polyhedra.simplex import Simplex
 from exactgame.solvers.optimum import solve_matrix
-
-MAX_CHOICES = 150
 
 QUICK_RULES = ("pure", "last pure", "uniform")
 OTHER_RULES = ("mean", "left", "right", "ends", "middle", "not left", "not right")
@@ -30,21 +26,6 @@ OTHER_RULES = ("mean", "left", "right", "ends", "middle", "not left", "not right
 Member = tuple[int, ...]
 Weights = dict[Member, Rational]
 """The weights that are not zero, in the order of the choices."""
-
-
-def choices_at(game: FormulaGame, point: Mapping[str, Term]) -> int:
-    """The larger of the players' numbers of choices; past `MAX_CHOICES` if it is, or none."""
-    counts = []
-    for over in (game.rows, game.columns):
-        fixed = over.map_terms(lambda term: substitute(term, point))
-        widths = (each.last - each.first for each in fixed.ranges)
-        if math.prod(w + 1 for w in widths if not isinstance(w, Expr)) > 50 * MAX_CHOICES:
-            return MAX_CHOICES + 1
-        try:
-            counts.append(len(fixed.members()))
-        except InputError:
-            return MAX_CHOICES + 1
-    return max(counts) if min(counts) else MAX_CHOICES + 1
 
 
 class Sample:

@@ -2,15 +2,26 @@
 
 from collections.abc import Iterator, Sequence
 
-from exactgame.checking.cases.feasible import possible
-from exactgame.checking.cases.templates import Step, examine, whole_names
+from exactgame.checking.cases.feasible import least, possible, some_point
+from exactgame.checking.cases.steps import Step, examine
+from exactgame.checking.mixtures import whole_names
 from exactgame.errors import UndefinedError
-from exactgame.exact.points import holds_at, negation
+from exactgame.exact.points import holds_at
 from exactgame.exact.polynomials import is_rational_function, simplified
-from exactgame.exact.terms import Expr, Term, all_of, make, substitute, symbol
+from exactgame.exact.terms import (
+    Expr,
+    Point,
+    Term,
+    all_of,
+    make,
+    negation,
+    parts_of,
+    pinned,
+    substitute,
+    symbol,
+)
 from exactgame.games.formula import FormulaGame
-from exactgame.kinds.formula.search.domains import Point, least, pinned, some_point, tidy
-from exactgame.solvers.conditions import parts_of
+from exactgame.solvers.whole_conditions import tidy
 
 MAX_BOUNDS = 24
 _NEAR = 12

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from exactgame.checking.reals import find_point
-from exactgame.checking.square.guarantees import require_game
+from exactgame.checking.square.domain import require_game
 from exactgame.checking.square.primitives import coefficients
 from exactgame.errors import UndecidedError
 from exactgame.exact.intervals import Cut, comparisons
 from exactgame.exact.numbers import to_rational
-from exactgame.exact.points import Point, complement, holds_at, real_at
+from exactgame.exact.points import complement, holds_at, real_at
 from exactgame.exact.polynomials import (
     RationalFunction,
     Ring,
@@ -19,17 +19,16 @@ from exactgame.exact.polynomials import (
     simplified,
 )
 from exactgame.exact.relations import approximation
-from exactgame.exact.terms import Term, all_of, any_of, make, substitute, symbol
+from exactgame.exact.terms import Point, Term, all_of, any_of, make, substitute, symbol
 from exactgame.games.base import point_text
 from exactgame.games.square import SquareGame
-from exactgame.kinds.square.search.attempts import unless_undecided
 from exactgame.kinds.square.search.exact import MAX_ATOMS, Finisher, Solved
 from exactgame.kinds.square.search.grids import Search
 from exactgame.kinds.square.search.lifting import lifted
 from exactgame.kinds.square.search.numeric import exact_solution
 from exactgame.kinds.square.search.optimality import holds_for, region_of
 from exactgame.kinds.square.search.replies import is_piecewise_rational
-from exactgame.running import progress
+from exactgame.running import progress, unless_undecided
 from exactgame.solvers.inequalities import inequality, polynomial_condition
 
 MAX_REGIONS = 40

@@ -15,7 +15,7 @@ from functools import reduce
 from itertools import combinations
 from typing import Any
 
-from exactgame.checking.square.formulas import Place, leaves
+from exactgame.checking.square.piecewise import Place, piecewise_atoms
 from exactgame.checking.square.primitives import derivative
 from exactgame.errors import UndefinedError
 from exactgame.exact.intervals import comparisons
@@ -110,7 +110,7 @@ class System:
             )
             for player in PLAYERS
         ]
-        given = [leaf for leaf in leaves(*game.terms()) if not leaf.names & game.variables]
+        given = [leaf for leaf in piecewise_atoms(*game.terms()) if not leaf.names & game.variables]
         self.size = len(unknowns)
         self.ring = Ring([*unknowns, *given])
         known = [approximation(real_at(leaf, sample), bits) for leaf in given]
@@ -152,7 +152,7 @@ class System:
             return result
 
         tick()
-        return Place(self.ring, sign, {}).formula(term)
+        return Place(self.ring, sign, {}).value(term)
 
     def _earnings(self, player: int, atom: Atom, push: tuple[int, int] | None = None) -> Sum:
         """The expected payoff when the atom meets the opponent's mixture."""

@@ -20,7 +20,6 @@ from exactgame.exact.relations import approximation, recognised
 from exactgame.exact.terms import Term, make
 from exactgame.games.base import PLAYERS
 from exactgame.games.square import Atom, Distribution, SquareGame
-from exactgame.kinds.square.search.attempts import unless_undecided
 from exactgame.kinds.square.search.equations import Sum, System, Vector
 from exactgame.kinds.square.search.grids import Search
 from exactgame.kinds.square.search.newton import pinned, refined
@@ -36,6 +35,7 @@ from exactgame.kinds.square.search.rounding import (
     simplest_mixture,
     simplest_near,
 )
+from exactgame.running import unless_undecided
 
 MAX_ATOMS = 12
 """The most atoms of a player for which equations are solved."""

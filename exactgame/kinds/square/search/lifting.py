@@ -1,7 +1,7 @@
 """From the solution at one value of the parameters to formulas in them."""
 
 from exactgame.errors import UndecidedError
-from exactgame.exact.points import Point
+from exactgame.exact.terms import Point
 from exactgame.games.square import Distribution, SquareGame
 from exactgame.kinds.square.search.elimination import Elimination
 from exactgame.kinds.square.search.equations import Sum, System

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from exactgame.checking.square.guarantees import beating_reply, flaw_in, require_game
-from exactgame.errors import CheckFailedError, UndecidedError
+from exactgame.checking.square.domain import require_game
+from exactgame.checking.square.guarantees import beating_reply, flaw_in
+from exactgame.errors import CheckFailedError, OutOfTimeError, UndecidedError
 from exactgame.exact.numbers import Rational, simplest_between, to_rational
 from exactgame.games.base import PLAYERS
 from exactgame.games.square import Distribution, SquareGame
@@ -17,7 +18,7 @@ from exactgame.kinds.square.search.rounding import (
     simplest_mixture,
     with_short_weights,
 )
-from exactgame.running import STOPPED, time_limit, unlimited
+from exactgame.running import STOPPED, expire, overtime, share_of_time
 
 TOLERANCE = Fraction(1, 1000)
 MOST, MOST_ASKED, MOST_UNSWEPT = 72, 1_200, 6
@@ -26,8 +27,6 @@ MOST_RADICALS = 3
 FINEST, COARSE = Fraction(1, 2**56), Fraction(1, 2**20)
 """In units of the payoff's range, the gap at which the search for an exact solution ends:
 the second if the payoff jumps."""
-GRACE = 30
-"""The seconds allowed for proving bounds, after the time limit has passed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,14 +42,16 @@ def solve_numeric(game: SquareGame, tolerance: Rational | None, floats: bool) ->
     require_game(game)
     search = _search_for(game, tolerance, floats)
     tolerance = tolerance or TOLERANCE * min(search.scale, 1)
+    solved = None
     try:
-        solved = exact_solution(Finisher(game, search), tolerance)
+        with share_of_time(1.5):  # The rest is for proving the bounds.
+            solved = exact_solution(Finisher(game, search), tolerance)
     except STOPPED:
-        if len(search.best) < 2:
-            raise
-        with unlimited(), time_limit(GRACE):
-            return _bounded(game, search, tolerance)
-    return solved or _bounded(game, search, tolerance)
+        expire()
+    if len(search.best) < 2 and not solved:
+        raise OutOfTimeError("out of time")
+    with overtime(1 / 2):
+        return solved or _bounded(game, search, tolerance)
 
 
 def _search_for(game: SquareGame, tolerance: Rational | None, floats: bool) -> Search:

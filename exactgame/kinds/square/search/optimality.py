@@ -12,16 +12,26 @@ from fractions import Fraction
 from itertools import combinations, product
 
 from exactgame.checking.reals import counterexample
-from exactgame.checking.square.formulas import Place, leaves
 from exactgame.checking.square.guarantees import beating_reply, expected, flaw_in
+from exactgame.checking.square.piecewise import Place, piecewise_atoms
 from exactgame.errors import InputError, UndecidedError, UndefinedError
 from exactgame.exact.algebraic import Real, rational_between, real_roots, sign_at
 from exactgame.exact.intervals import comparisons
 from exactgame.exact.numbers import to_fmpq
-from exactgame.exact.points import Point, defined, holds_at, real_at
+from exactgame.exact.points import defined, holds_at, real_at
 from exactgame.exact.polynomials import Poly, RationalFunction, Ring, factors, key_of
 from exactgame.exact.relations import approximation
-from exactgame.exact.terms import Expr, Term, all_of, any_of, free_names, make, substitute, symbol
+from exactgame.exact.terms import (
+    Expr,
+    Point,
+    Term,
+    all_of,
+    any_of,
+    free_names,
+    make,
+    substitute,
+    symbol,
+)
 from exactgame.games.base import PLAYERS
 from exactgame.games.square import SquareGame
 from exactgame.kinds.square.search.exact import Solved, is_solution
@@ -149,7 +159,7 @@ def _critical(game: SquareGame, solved: Solved, target: Ring, points: list[Point
 
 def _radicals(terms: list[Term]) -> list[Expr]:
     """The square roots and other irrational leaves, each after those that stand within it."""
-    outer = [leaf for leaf in leaves(*terms) if leaf.op != "name"]
+    outer = [leaf for leaf in piecewise_atoms(*terms) if leaf.op != "name"]
     inner = _radicals([leaf.args[0] for leaf in outer if leaf.op == "sqrt"]) if outer else []
     return list(dict.fromkeys([*inner, *outer]))
 
@@ -177,7 +187,7 @@ def _parts(
         with suppress(UndefinedError):
             values = [*place, *ring.atoms[len(replier) :]]
             at[:] = [to_fmpq(approximation(real_at(value, point), 128)) for value in values]
-            met.extend([Place(ring, sign, {}).formula(term) for term in terms])
+            met.extend([Place(ring, sign, {}).value(term) for term in terms])
     return (part for function in set(met) for part in (function.numerator, function.denominator))
 
 

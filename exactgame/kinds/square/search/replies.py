@@ -7,8 +7,8 @@ from fractions import Fraction
 from itertools import combinations, product
 
 from exactgame.checking.reals import find_point
-from exactgame.checking.square.formulas import leaves
 from exactgame.checking.square.line import RING, Cell, Line
+from exactgame.checking.square.piecewise import piecewise_atoms
 from exactgame.checking.square.primitives import derivative
 from exactgame.errors import InputError, UndecidedError
 from exactgame.exact.algebraic import Real, Root, enclosure
@@ -81,7 +81,7 @@ class ExactResponse(Opponent):
 
     def __init__(self, game: SquareGame, player: int) -> None:
         super().__init__(game, player)
-        constants = (leaf for leaf in leaves(*game.terms()) if not leaf.names)
+        constants = (leaf for leaf in piecewise_atoms(*game.terms()) if not leaf.names)
         values = {leaf: RING.quotient(approximation(real_at(leaf), BITS)) for leaf in constants}
         self._line = Line(values | {symbol(self.names[0]): RING.quotient(RING.atoms[0])})
         self._slices: dict[Spot, Term] = {}
@@ -194,7 +194,8 @@ class HeuristicResponse(Opponent):
 def is_piecewise_rational(game: SquareGame) -> bool:
     """Whether the players' variables stand in no square root, floor or exponent."""
     return all(
-        leaf.op == "name" or not leaf.names & game.variables for leaf in leaves(*game.terms())
+        leaf.op == "name" or not leaf.names & game.variables
+        for leaf in piecewise_atoms(*game.terms())
     )
 
 

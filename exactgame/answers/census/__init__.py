@@ -1,0 +1,1 @@
+"""The Shapley-Snow census of the square submatrices, and the rank and nullity of A - v."""

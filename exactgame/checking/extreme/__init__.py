@@ -1,0 +1,1 @@
+"""Lists of extreme optimal strategies: with rational numbers, and with free parameters."""

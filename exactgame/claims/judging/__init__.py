@@ -1,0 +1,1 @@
+"""Look for theorems, and put them into words. Nothing here is trusted."""

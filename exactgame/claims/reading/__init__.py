@@ -1,0 +1,1 @@
+"""Turn claims and stored answers into statements. This says what the user meant: it is trusted."""

@@ -1,0 +1,130 @@
+"""Read a claims file into claims, each with its own game."""
+
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+
+from exactgame.claims.model import Claim
+from exactgame.claims.reading.assertions import ASSERTIONS, FURTHER, GAMELESS
+from exactgame.errors import located
+from exactgame.exact.terms import Term, free_names, restricted, substitute
+from exactgame.formats.fields import Field
+from exactgame.formats.game_files import Reading
+from exactgame.games.base import Game
+from exactgame.games.matrix import MatrixGame
+from exactgame.loading.family import Family, Settings, scope
+from exactgame.loading.games import mentioned_names, read_let, read_settings, table_family
+
+NO_GAME = "Formulas"
+"""The title of the one-cell game that carries the `where` of a claim about formulas alone."""
+
+_CONTEXT_KEYS = ("source", "game", "set", "where", "for_all", "let", "player", "strategy")
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """What the caller adds to the file."""
+
+    open_game: Callable[[Reading], Family] | None
+    """Reads a game that stands in for the file's own."""
+    settings: Settings
+    where: Term
+    reading: Reading
+
+    def knowing(self, names: Iterable[str]) -> Reading:
+        return self.reading.knowing([*names, *self.settings, *free_names(self.where)])
+
+
+def read_claims(root: Field, context: Context) -> list[tuple[str, list[Claim]]]:
+    """Each `[[claim]]` table's source, and its assertions."""
+    root.only("format", "title", "game", "claim")
+    tables = (
+        root.get("claim", []).items() if not root.get("claim", []).is_table else [root["claim"]]
+    )
+    if not tables:
+        raise root.error("there is no [[claim]] in it, so there is nothing to verify")
+    folder = os.path.dirname(root.file)
+    reading = context.knowing(n for t in tables if "game" not in t for n in mentioned_names(t))
+    shared = None
+    if context.open_game is not None:
+        shared = context.open_game(reading)
+    elif "game" in root:
+        shared = table_family(root["game"], folder, reading)
+    reader = _Reader(shared, folder, context)
+    claims = [
+        (table.get("source", f"claim {k}").label(), reader.assertions(table))
+        for k, table in enumerate(tables, 1)
+    ]
+    if unused := context.settings.keys() - reader.settable:
+        raise root.error(f"cannot set {min(unused)}: no game here has that parameter")
+    return claims
+
+
+def _needs_no_game(table: Field) -> bool:
+    return table.entries().keys() <= {*_CONTEXT_KEYS, *GAMELESS}
+
+
+class _Reader:
+    def __init__(self, shared: Family | None, folder: str, context: Context) -> None:
+        self.shared, self.folder, self.context = shared, folder, context
+        self.settable: set[str] = set()
+        self.tables: dict[str, list[Field]] = {}
+        self.games: dict[str, Game] = {}
+
+    def assertions(self, table: Field) -> list[Claim]:
+        table.only(*_CONTEXT_KEYS, *ASSERTIONS, *FURTHER)
+        made = [key for key in table.entries() if key not in _CONTEXT_KEYS]
+        if not made:
+            raise table.error(f"it claims nothing; add one of {', '.join(ASSERTIONS)}")
+        if "strategy" in table and set(made) <= set(ASSERTIONS) - {"guarantees"}:
+            raise table["strategy"].error("say what it 'guarantees', or claim it as 'optimal'")
+
+        listed = table.get("for_all", [])
+        own = frozenset(item.name() for item in (listed.items() if listed.is_list else [listed]))
+        let = read_let(table.get("let", {}))
+        game = self._game(replace(table, values=let), own)
+        values = scope(game)
+        values |= {name: substitute(term, values) for name, term in let.items()}
+        if clash := own & (values.keys() | game.variables):
+            raise listed.error(f"the game already gives {min(clash)} a meaning")
+        settings = free_names(*game.origin.settings.values())
+        table = replace(table, values=values, known=game.parameters | settings | own)
+
+        def load(reference: Field) -> Game:
+            return self._other_game(reference, game)
+
+        siblings = self.tables.setdefault(repr(table.get("game", "").data), [])
+        siblings.append(table)
+        return [Claim(key, game, table, own, load, siblings) for key in made]
+
+    def _game(self, table: Field, own: frozenset[str]) -> Game:
+        key = repr([table.get(k, "").data for k in ("game", "set", "where", "let", "for_all")])
+        if key not in self.games:
+            family = self.shared
+            if "game" in table:
+                family = table_family(
+                    table["game"], self.folder, self.context.knowing(mentioned_names(table))
+                )
+            if family is None and _needs_no_game(table):
+                family = Family.of(MatrixGame(((0,),), title=NO_GAME), table.file)
+            if family is None:
+                raise table.error("there is no game; add a [game] table, or use --game")
+            settings = read_settings(table.get("set", {}))
+            settable = family.settable(settings)
+            self.settable |= settable
+            given = {k: v for k, v in self.context.settings.items() if k in settable}
+            where = table.get("where", True).condition()
+            with located(table.place):
+                game = family.game(given | settings, where, own)
+                extra = restricted(self.context.where, scope(game))
+                self.games[key] = Family.of(game, family.place).game({}, extra, own)
+        return self.games[key]
+
+    def _other_game(self, reference: Field, game: Game) -> Game:
+        """A game that a claim names. Parameters that the claim has set are set in it too."""
+        family = table_family(reference["game"], self.folder, self.context.reading)
+        settings = read_settings(reference.get("set", {}))
+        shared = family.parameters - family.defaults.keys()
+        inherited = {k: v for k, v in game.origin.settings.items() if k in shared}
+        with located(reference.place):
+            return family.game(inherited | settings)

@@ -1,0 +1,72 @@
+"""The game that a stored answer is about, and whether its `parameters` are that game's."""
+
+import os
+from dataclasses import replace
+
+from exactgame.catalog import index
+from exactgame.checking.statements import Multiple, Statement
+from exactgame.checking.theorems import check
+from exactgame.claims.model import Question
+from exactgame.claims.reading.files import Context
+from exactgame.errors import InputError, UndecidedError
+from exactgame.exact.terms import Term
+from exactgame.formats.fields import Field
+from exactgame.formats.game_files import Reading
+from exactgame.games.base import Game
+from exactgame.games.matrix import MatrixGame
+from exactgame.loading.family import Family, Settings
+from exactgame.loading.games import mentioned_names, read_settings, table_family
+
+
+def answer_game(root: Field, context: Context) -> Game:
+    if context.where is not True or (context.settings and context.open_game is None):
+        raise InputError(f"{root.file}: an answer holds its own parameters and conditions")
+    if context.open_game is None:
+        return table_family(root["game"], os.path.dirname(root.file)).game({})
+    stored = root.get("game", {})
+    settings = read_settings(root.get("parameters", {}))
+    family = context.open_game(context.knowing([*settings, *mentioned_names(stored)]))
+    return family.game(
+        _settable(family, settings) | dict(context.settings), stored.get("where", True).condition()
+    )
+
+
+def _settable(family: Family, settings: Settings) -> dict[str, Term]:
+    return {name: settings[name] for name in sorted(family.settable(settings) & settings.keys())}
+
+
+def family_of(game: Game, root: Field) -> Field | None:
+    """The table of the game before its parameters were set, if that can be found."""
+    table = root["game"]
+    if "family" in root:
+        return root["family"]
+    if not table.is_table or "kind" not in table:
+        return (
+            replace(table, data={k: v.data for k, v in table.entries().items() if k != "set"})
+            if table.is_table
+            else table
+        )
+    for name in index.names("games") if game.title else ():
+        entry = index.entry("games", name)["game"]
+        defaults = entry.get("defaults", {}).entries().keys()
+        if (
+            game.title == entry.get("title", name).text()
+            and defaults <= root["parameters"].entries().keys()
+        ):
+            return replace(table, data={"name": name})
+    return None
+
+
+def parameter_questions(game: Game, root: Field, table: Field) -> list[Question]:
+    """That setting the parameters in the family gives the game. A title alone refutes nothing."""
+    settings = read_settings(root["parameters"])
+    family = table_family(
+        table, os.path.dirname(root.file), Reading().knowing([*settings, *game.parameters])
+    )
+    other = family.game(_settable(family, settings))
+    if isinstance(game, MatrixGame) and (reduced := other.normal_form(reduced=True)):
+        other = reduced if reduced.shape == game.shape else other
+    statement = Statement(game, Multiple(other, 1))
+    if "family" not in root and "kind" in root["game"] and check(statement).statement.denied:
+        raise UndecidedError(f"with these parameters, the catalog's {family.place} is another game")
+    return [Question(statement, "Setting them in the game's family gives this game.")]

@@ -1,0 +1,66 @@
+"""What a stored table says, row by row."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from exactgame.claims.model import Claim, Entry, Question, Referee
+from exactgame.claims.reading.answers import objection, working_entries
+from exactgame.claims.reading.assertions import questions
+from exactgame.claims.reading.steps import measure
+from exactgame.exact.numbers import parse_number
+from exactgame.formats.fields import Field, Json
+from exactgame.games.base import Game
+from exactgame.loading.family import Family
+from exactgame.loading.games import read_settings
+from exactgame.report.document import point_line
+
+_ROW_KEYS = {"parameters", "value", "error", "decimal", "strategies"}
+
+
+def table_entries(family: Family, root: Field, referee: Referee) -> Iterator[Entry]:
+    root.only("format", "type", "version", "game", "rows", "complete")
+    for row in root["rows"].items():
+        row.only(*_ROW_KEYS, "supports", "extreme_counts")
+        settings = read_settings(row["parameters"])
+        source = point_line(settings)
+        if row["value"].data is None:
+            yield objection(source, "the table has no value in this row")
+            continue
+        game = family.game(settings)
+        for about, key, table in _assertions(row):
+            stated = replace(row, data=table, known=game.parameters)
+            claim = Claim(key, game, stated, frozenset(), _no_other_game)
+            yield Entry((source, f", {about}"), [partial(questions, claim)])
+        counted = {"extreme_counts"} if "extreme_counts" in row and game.is_numeric else set()
+        if counted:
+            yield Entry(
+                (source, ", extreme counts"), [partial(_counts, game, row["extreme_counts"])]
+            )
+        yield from working_entries(game, row, _ROW_KEYS | counted, referee, (source, ", "))
+
+
+def _counts(game: Game, stated: Field) -> list[Question]:
+    subject = "The number of player {}'s extreme optimal strategies"
+    return [
+        measure(game, "extreme_count", (player,), item.integer(), subject.format(player + 1))
+        for player, item in enumerate(stated.items(2))
+    ]
+
+
+def _no_other_game(reference: Field) -> Game:
+    raise reference.error("a table refers to no other game")
+
+
+def _assertions(row: Field) -> Iterator[tuple[str, str, dict[str, Json]]]:
+    """What the row says that an ordinary claim can say: a name for it, its key and its table."""
+    yield "value", "value", {"value": row["value"].data}
+    if row.get("decimal", None).data is not None:
+        decimal = row["decimal"].text()
+        if "/" in decimal or parse_number(decimal) is None:
+            raise row["decimal"].error("this is not a decimal")
+        half = f"5e-{len(decimal.partition('.')[2]) + 1}"
+        for key, sign in (("value_at_least", "-"), ("value_at_most", "+")):
+            yield "decimal", key, {key: f"{decimal} {sign} {half}"}
+    for player, strategy in enumerate(row["strategies"].items(2) if "strategies" in row else [], 1):
+        yield f"strategy {player}", "optimal", {"player": player, "optimal": strategy.data}

@@ -1,0 +1,104 @@
+"""Solve a game on the square: exactly, by regions of its parameters, or within bounds."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import product
+
+from exactgame.checking.pieces import Piece
+from exactgame.checking.registry import checker_of
+from exactgame.checking.square.guarantees import expected
+from exactgame.errors import UndecidedError
+from exactgame.exact.intervals import is_univariate, solution_set
+from exactgame.exact.numbers import to_fraction
+from exactgame.exact.polynomials import simplified
+from exactgame.exact.terms import Term, any_of, free_names, make, subterms
+from exactgame.games.base import PLAYERS
+from exactgame.games.square import Distribution, SquareGame
+from exactgame.kinds.square.search.cover import Cover
+from exactgame.kinds.square.search.exact import Solved, is_solution
+from exactgame.kinds.square.search.numeric import solve_numeric
+from exactgame.running import STOPPED, expire, overtime, tick, unless_undecided
+from exactgame.solvers.conditions import implies, simplified_condition
+from exactgame.solvers.options import Options
+
+
+def pieces_of(game: SquareGame, options: Options) -> Iterator[Piece]:
+    """A pair of stated strategies comes first if it has a density, and else where the search fails."""
+    game = replace(game, where=checker_of(game).domain if game.parameters else True)
+    dense = any(strategy.densities for own in options.stated for strategy in own)
+    if dense and (solved := _stated_solution(game, options.stated)):
+        yield Piece(game.where, solved.value, solved.strategies)
+        return
+    # A claim's own names make no difference to a payoff that has no parameter.
+    if free_names(*game.terms()) <= game.variables:
+        found = _with_numbers(replace(game, where=True), options)
+    else:
+        found = _by_regions(game, options)
+    try:
+        yield from found
+    except UndecidedError:
+        tick()
+        if dense or not (solved := _stated_solution(game, options.stated)):
+            raise
+        yield Piece(game.where, solved.value, solved.strategies)
+
+
+def _with_numbers(game: SquareGame, options: Options) -> Iterator[Piece]:
+    """For a claim, bounds that do not settle it are narrowed once more."""
+    tolerance = options.tolerance
+    for _ in range(1 + options.for_claims):
+        found = solve_numeric(game, tolerance, options.floats)
+        low, high = (found.value,) * 2 if isinstance(found, Solved) else found.bounds
+        if low == high:
+            yield Piece(True, low, found.strategies)
+            return
+        yield Piece(True, None, found.strategies, (low, high))
+        tolerance = to_fraction(high - low) / 8
+    missed = options.tolerance is not None and to_fraction(high - low) > options.tolerance
+    raise UndecidedError(
+        "no exact solution was found"
+        + f", and the bounds did not narrow to the tolerance of {options.tolerance}" * missed
+    )
+
+
+def _by_regions(game: SquareGame, options: Options) -> Iterator[Piece]:
+    """Pieces for as much of the domain as the method, and the time, allow."""
+    cover = Cover(options.floats)
+    try:
+        cover.extend(game)
+    except STOPPED:
+        expire()
+        cover.obstacles.insert(0, "the run was stopped")
+    with overtime(1 / 2):
+        regions = {solved: any_of(*parts) for solved, parts in cover.regions.items()}
+        for solved in reversed(list(regions)):
+            if implies(
+                regions[solved], any_of(*(r for other, r in regions.items() if other != solved))
+            ):
+                del regions[solved]
+        pieces = [Piece(simplified_condition(r), s.value, s.strategies) for s, r in regions.items()]
+    yield from sorted(pieces, key=lambda p: solution_set(p.where) if is_univariate(p.where) else ())
+    if cover.obstacles:
+        raise UndecidedError(cover.obstacles[0])
+
+
+def _stated_solution(game: SquareGame, stated: Sequence[Sequence[Distribution]]) -> Solved | None:
+    for first, second in product(*stated):
+        for value in _likely_values(game, first, second):
+            if is_solution(game, solved := Solved(value, (first, second))):
+                return solved
+    return None
+
+
+def _likely_values(game: SquareGame, first: Distribution, second: Distribution) -> list[Term]:
+    """If both strategies are optimal, each earns the value against a point that the other uses."""
+    values = []
+    for player, (own, other) in zip(PLAYERS, ((first, second), (second, first)), strict=True):
+        inner = [(make("/", each.start + each.end, 2),) for each in other.densities]
+        for choice in [*(atom.at for atom in other.atoms if atom.weight != 0), *inner][:1]:
+            with unless_undecided():
+                parts = expected(game, player, own, game.put(game.payoff, 1 - player, choice))
+                value = make("+", *(make("*", *part) for part in parts))
+                if not any(part.op == "log" for part in subterms(value)):
+                    values.append(simplified(value))
+    return list(dict.fromkeys(values))
