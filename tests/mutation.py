@@ -1,22 +1,25 @@
-"""Mutate the checker one comparison at a time, and list the mutants that no test catches.
+"""Mutate the kernel one comparison at a time, and list the mutants that no test catches.
 
-    python tests/mutation.py [PART OF FILE:LINE:COLUMN ...] [-- ARGUMENTS FOR PYTEST]
-    python tests/mutation.py boards/cells.py tree.py:119: -- tests/checking -k limit
+    python tests/mutation.py [PART OF FILE:LINE:COLUMN ...] [--sample N] [-- ARGUMENTS FOR PYTEST]
+    python tests/mutation.py checking/cells.py exact/algebraic.py:119: -- tests/checking -k limit
 
+The kernel is `exact`, `games` and `checking`. `--sample` takes a seeded sample of the mutants.
 Each comparison is negated, and each inequality is also made strict or loose. One run of the tests
 records which of them meet a case where a mutant decides otherwise. Each mutant is then run against
-those tests alone, the quickest first: all that are in `tests/checking`, and some seconds' worth of
-the others. No file is changed.
+those tests alone, the quickest first: all of the kernel's own, and some seconds' worth of the
+others. No file is changed.
 
 The exit code is 1 if a mutant survives that is not in `EQUIVALENT`, if an entry there is caught or
 matches no mutant, or if a test fails without any mutant.
 """
 
+import argparse
 import ast
 import importlib.machinery
 import multiprocessing
 import operator
 import os
+import random
 import signal
 import sys
 from collections import Counter, defaultdict
@@ -27,7 +30,8 @@ from typing import NamedTuple
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
-CHECKER = ROOT / "exactgame" / "checking"
+PACKAGE = ROOT / "exactgame"
+KERNEL = ("exactgame.exact.", "exactgame.games.", "exactgame.checking.")
 NAMES = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge", ast.Eq: "eq", ast.NotEq: "ne"}
 MUTANTS = {
     "lt": ("ge", "le"),
@@ -48,8 +52,12 @@ SECONDS_FOR_A_HANG = 30
 OPTIONS = ["-q", "-p", "no:cacheprovider", "-p", "no:xdist", "--assert=plain", "--rootdir", ROOT]
 
 EQUIVALENT = {
-    ("formulas/algebra.py", "numbers[0] > 0", "ge"): "a polynomial lists no coefficient that is 0",
-    ("signed_vertices.py", "shared <= ray.tight", "lt"): (
+    (
+        "checking/cases/algebra.py",
+        "numbers[0] > 0",
+        "ge",
+    ): "a polynomial lists no coefficient that is 0",
+    ("checking/extreme/parametric.py", "shared <= ray.tight", "lt"): (
         "no extreme ray's tight set lies within another's, so none is just what two rays share"
     ),
 }
@@ -70,10 +78,9 @@ class Mutant(NamedTuple):
 
 def compare(place, name, left, right):
     result = getattr(operator, active.get(place, name))(left, right)
-    if not active:
-        differing.update(
-            (place, m) for m in MUTANTS[name] if getattr(operator, m)(left, right) != result
-        )
+    for other in () if active or type(result) is not bool else MUTANTS[name]:
+        if (place, other) not in differing and getattr(operator, other)(left, right) != result:
+            differing.add((place, other))
     return result
 
 
@@ -81,7 +88,7 @@ class Instrument(ast.NodeTransformer):
     """Turns `a < b <= c` into `compare(.., a, b) and compare(.., b, c)`."""
 
     def __init__(self, path):
-        self.file = Path(path).relative_to(CHECKER).as_posix()
+        self.file = Path(path).relative_to(PACKAGE).as_posix()
 
     def visit_Compare(self, node):
         links = zip([node.left, *node.comparators], node.ops, node.comparators, strict=False)
@@ -104,7 +111,7 @@ def instrument_checker():
     original = loader.get_code
 
     def get_code(self, name):
-        if not name.startswith("exactgame.checking"):
+        if not name.startswith(KERNEL):
             return original(self, name)
         sys.modules[name]._compare = compare
         tree = Instrument(self.path).visit(ast.parse(Path(self.path).read_bytes()))
@@ -113,7 +120,7 @@ def instrument_checker():
     loader.get_code = get_code
     for path in sorted((ROOT / "exactgame").rglob("[!_]*.py")):
         module = importlib.import_module(".".join(path.relative_to(ROOT).with_suffix("").parts))
-        if path.is_relative_to(CHECKER):
+        if module.__name__.startswith(KERNEL):
             caches.update(each for each in vars(module).values() if hasattr(each, "cache_clear"))
 
 
@@ -148,7 +155,7 @@ class Selector(Plugin):
 
 
 def is_checker_test(test):
-    return test.startswith("tests/checking/")
+    return test.startswith(("tests/exact/", "tests/games/", "tests/checking/"))
 
 
 def record(arguments):
@@ -176,11 +183,17 @@ def is_caught(mutant, timed_tests):
 
 def main(words):
     cut = words.index("--") if "--" in words else len(words)
-    parts, arguments = words[:cut] or [""], words[cut + 1 :]
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("parts", nargs="*", default=[""])
+    parser.add_argument("--sample", type=int)
+    options, arguments = parser.parse_args(words[:cut]), words[cut + 1 :]
+    parts = options.parts
     instrument_checker()
     chosen = [mutant for mutant in mutants if any(part in mutant.place for part in parts)]
     if not chosen:
         sys.exit(f"no comparison is at {' or '.join(parts)}")
+    if options.sample:
+        chosen = random.Random(0).sample(chosen, min(options.sample, len(chosen)))
     stale = sorted(EQUIVALENT.keys() - {mutant.key for mutant in mutants})
     for key in stale:
         print(f"listed as equivalent, but matches no mutant: {key}", flush=True)

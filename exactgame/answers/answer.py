@@ -47,7 +47,7 @@ class Answer(Result):
 
     @property
     def value(self) -> Any:
-        """The value: a number, a formula or a `Piecewise`. It is None if only `bounds` are known."""
+        """The value: a number, a formula or a `Piecewise`; None if only `bounds` are known."""
         solution = self._solution
         if solution.is_plain:
             return map_leaves(self._number, solution.pieces[0].value)
@@ -69,7 +69,7 @@ class Answer(Result):
 
     @cached_property
     def strategies(self) -> tuple[Any, Any]:
-        """A strategy for each player that secures the value or bound, if one pair serves everywhere."""
+        """Each player's strategy that secures the value or bound, if one serves everywhere."""
         convert = self._number if self._solution.is_plain else self._sympy
         first, second = (
             self._public(player, strategy, convert)

@@ -219,7 +219,7 @@ class Layout:
         return [*comments, Paragraph(f"Checked: {secures}.")]
 
     def sheet(self, more: Iterable[Sequence[Line]] = ()) -> Table:
-        """The CSV form. Each of the further rows has a condition, an item, a choice and an amount."""
+        """The CSV form. Each further row has a condition, an item, a choice and an amount."""
         solution = self.solution
         rows: list[Sequence[Line]] = []
         for piece in solution.pieces:

@@ -108,7 +108,7 @@ def _if_time_allows(reasons: list[str] | None = None) -> Iterator[None]:
 
 
 def concluded(game: Game, pieces: Sequence[Piece], reason: str = "") -> Solution:
-    """The solution of these proved pieces. The kernel says what they leave, and what is excluded."""
+    """The solution of these proved pieces. The kernel says what is left, and what is excluded."""
     regions = [piece.where for piece in pieces if piece.value is not None]
     reasons, cover = [reason] * bool(reason), None
     with _if_time_allows(reasons), overtime(5 / 6):

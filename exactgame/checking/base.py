@@ -9,11 +9,13 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, Generic, TypeAlias, TypeVar
 
+from exactgame.checking.counterexamples import Counterexample as Counterexample
+from exactgame.checking.counterexamples import Words as Words
 from exactgame.checking.statements import Extreme, Secures
 from exactgame.errors import InputError, UndecidedError
 from exactgame.exact.leaves import map_leaves
@@ -22,8 +24,6 @@ from exactgame.games.base import Game
 
 G = TypeVar("G", bound=Game)
 S = TypeVar("S")
-Words: TypeAlias = "str | Term | tuple[Words, ...]"
-"""Running text, whose formulas a report sets as mathematics."""
 
 
 class NotAStrategyError(Exception):
@@ -44,24 +44,6 @@ class Proof:
     """The method's name."""
     working: Any = None
     """What it worked out on the way, from which the proof is printed."""
-
-
-@dataclass(frozen=True, slots=True)
-class Counterexample:
-    """A point at which a fact is false, and what is known of how."""
-
-    at: Mapping[str, Term] = field(default_factory=dict)
-    least: bool = True
-    """Whether the whole parameters are the least for which it is."""
-    flaw: Words = ()
-    """Why what was offered is no strategy there. It must be empty if it may be one."""
-    reply: str = ""
-    payoff: Term | None = None
-    """What the strategy gets against the reply."""
-    cause: Words = ()
-    """What else is wrong, as a clause."""
-    found: Mapping[str, Any] = field(default_factory=dict)
-    """What the checker found that belongs in a witness, such as the `entry` of a list."""
 
 
 Answered: TypeAlias = Proof | Counterexample

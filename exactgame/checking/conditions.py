@@ -7,7 +7,7 @@ whole names to `cases`. Each is sound alone, so where one gives up the next is t
 from dataclasses import replace
 from functools import partial
 
-from exactgame.checking.base import Counterexample
+from exactgame.checking.counterexamples import Counterexample
 from exactgame.checking.reals import counterexample
 from exactgame.errors import TooLargeError, UndecidedError
 from exactgame.exact.algebraic import floor
@@ -28,7 +28,8 @@ def failure(region: Term, condition: Term, integers: frozenset[str]) -> Countere
     names = free_names(region, condition)
     whole = integers & names
     methods = [_by_cases, _by_reals] if whole else [_by_reals]
-    if len(whole) == 1 and (first := _least(region, min(whole))) is not None:
+    has_sum = any(part.op == "sum" for term in (region, condition) for part in subterms(term))
+    if len(whole) == 1 and not has_sum and (first := _least(region, min(whole))) is not None:
         plain = all(map(_suits_cells, (region, condition)))
         methods.insert(0 if plain else 1, partial(_by_cells, first=first))
     errors = []
@@ -63,10 +64,9 @@ def _least(region: Term, name: str) -> int | None:
 
 
 def _suits_cells(term: Term) -> bool:
-    """Whether it is free of sums and of remainders by a name, which cut n into endless cells."""
+    """Whether it is free of remainders by a name, which cut n into endless cells."""
     return not any(
-        part.op == "sum" or (part.op in ("%", "//") and isinstance(part.args[1], Expr))
-        for part in subterms(term)
+        part.op in ("%", "//") and isinstance(part.args[1], Expr) for part in subterms(term)
     )
 
 
@@ -78,9 +78,9 @@ def _by_reals(region: Term, condition: Term, whole: frozenset[str]) -> Counterex
 def _by_cells(
     region: Term, condition: Term, whole: frozenset[str], first: int
 ) -> Counterexample | None:
-    from exactgame.checking.cells import first_failure
+    from exactgame.checking.powers import first_wrong
 
-    point = first_failure(region, condition, min(whole), Span(first))
+    point = first_wrong(region, condition, min(whole), Span(first))
     return None if point is None else Counterexample(point)
 
 

@@ -37,7 +37,7 @@ S = TypeVar("S")
 
 @dataclass(frozen=True, slots=True)
 class Reply:
-    """A hint: a point of the opponent's polytope, the parameters at which it is meant, and a dual."""
+    """A hint: a point of the opponent's polytope, the parameters that it is for, and a dual."""
 
     vector: Vector
     dual: Vector = ()
@@ -103,7 +103,7 @@ class FiniteChecker(Checker[F, S]):
         return super().extreme(region, fact, solution, ())
 
     def multiple(self, region: Term, other: Checker[Any, Any], factor: Term) -> Answered:
-        """Compare the games entry by entry, in their constrained forms or else their normal forms."""
+        """Compare the games entry by entry, in their constrained or else their normal forms."""
         if not isinstance(other, FiniteChecker):
             raise UndecidedError("the other game is not a finite game of a fixed size")
         own, theirs = self.constrained, other.constrained

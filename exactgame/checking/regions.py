@@ -45,7 +45,7 @@ class Regions:
     def secures(
         self, region: Term, player: int, strategy: Any, amount: Term, hints: Iterable[Any]
     ) -> Answered:
-        """A list of duals may prove it, and a reply refute it. Against a mixture neither is needed."""
+        """Duals may prove it, and a reply refute it. Against a mixture neither is needed."""
         names = free_names(region, amount, *leaves(strategy)) | self.game.parameters
         unset = dict.fromkeys(sorted(names), 0)
         if (point := self.no_strategy(region, player, strategy)) is not None:
@@ -70,7 +70,7 @@ class Regions:
     def _beats(
         self, region: Term, player: int, strategy: Any, amount: Term, reply: Vector, at: Point
     ) -> bool:
-        """Whether the reply is one of the opponent's, and holds the strategy short of the amount."""
+        """Whether the reply is the opponent's, and holds the strategy short of the amount."""
         polytope, own = (
             self.constrained.polytopes[1 - player],
             self.game.vector_of(player, strategy),

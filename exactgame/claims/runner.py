@@ -94,7 +94,7 @@ def _entries(root: Field, context: Context, referee: Referee) -> tuple[Line, lis
 
 
 def _judged(ask: Callable[[], Sequence[Question]], referee: Referee) -> Iterator[Judged]:
-    """The verdict on each statement of an assertion. One that cannot be judged does not end the file."""
+    """The verdict on each statement of an assertion. One that cannot be judged is undecided."""
     try:
         tick()
         for question in ask():

@@ -63,10 +63,12 @@ def _with_title_and_domain(table: dict[str, Json], game: Game) -> dict[str, Json
 
 
 def game_keys(game: Game) -> dict[str, Json]:
-    """How a result names its game: the table, the `parameters` set, and the `family` before that."""
+    """How a result names its game: its table, the `parameters` set, and their `family`."""
     origin, keys = game.origin, {"game": game_table(game)}
     if origin.settings:
         keys["parameters"] = {name: term_text(value) for name, value in origin.settings.items()}
+        if "kind" not in keys["game"]:
+            return keys
         if origin.name:
             keys["family"] = {"name": origin.name}
         elif origin.template is not None and origin.template.size <= LARGEST_EMBEDDED:

@@ -1,4 +1,4 @@
-"""Find a kernel, a square submatrix, that gives two extreme optimal strategies (Shapley and Snow)."""
+"""Find a square submatrix that gives two extreme optimal strategies (Shapley and Snow)."""
 
 from operator import mul
 

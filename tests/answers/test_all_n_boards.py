@@ -13,7 +13,6 @@ from exactgame.exact.points import holds_at, value_at
 from exactgame.exact.terms import substitute, symbol
 from exactgame.games.board.game import BoardGame
 from exactgame.kinds.board.search import discovery
-from exactgame.solvers.options import Options
 from tests.random_boards import N, brute_force, random_board
 
 
@@ -139,7 +138,7 @@ def test_a_long_game(cli, write, rounds):
 
 def test_a_long_game_with_a_parameter_is_a_case_of_the_theorem():
     game = replace(board(symbol("a"), 2 * symbol("a"), -3 * symbol("a")), rounds=500)
-    answer = all_n_boards.solve(game, Options())
+    answer = eg.solve(game)
     assert (answer.at(a=9).value, answer.at(a=-3).value) == (-2, 4)
 
 

@@ -6,6 +6,7 @@ import sympy
 
 import exactgame as eg
 from exactgame.kinds.formula.search import frames
+from exactgame.kinds.formula.search import pieces as small_cases
 
 N = sympy.Symbol("n")
 

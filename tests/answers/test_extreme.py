@@ -7,7 +7,7 @@ from operator import mul
 import pytest
 
 import exactgame as eg
-from exactgame.answers.extreme import listing
+from exactgame.answers.extreme import listing, numeric
 from exactgame.checking.extreme.enumeration import all_rays
 from exactgame.checking.extreme.optimal_set import costs
 from exactgame.errors import CheckFailedError, OutOfTimeError, UndecidedError
@@ -197,7 +197,7 @@ def test_a_stopped_run_keeps_what_it_found(monkeypatch, stop):
     keep = listing.Listing.keep
 
     def keep_some(self, rays):
-        if len(self.found) > 20:
+        if len(self.points) > 20:
             raise stop
         keep(self, rays)
 
@@ -213,7 +213,7 @@ def test_a_run_stopped_before_the_hull_keeps_the_value(monkeypatch):
     def give_up(*_):
         raise UndecidedError("too large")
 
-    monkeypatch.setattr(solution, "listings", give_up)
+    monkeypatch.setattr(numeric, "searches", give_up)
     answer = eg.solve("kuhn-example", all=True)
     assert (answer.value, answer.extreme, answer.dimensions) == (2, ((), ()), None)
     assert "incomplete: too large" in answer.render()
@@ -221,7 +221,7 @@ def test_a_run_stopped_before_the_hull_keeps_the_value(monkeypatch):
 
 
 def test_a_list_past_the_limit_is_incomplete(monkeypatch):
-    monkeypatch.setattr(solution, "MAX_NUMBERS", 100)
+    monkeypatch.setattr(numeric, "MAX_NUMBERS", 100)
     answer = eg.solve(cube_game(12), all=True)
     assert not answer.complete
     assert "limit of 100 numbers" in answer.render()
@@ -243,7 +243,7 @@ def test_a_wrong_vertex_never_leaves(monkeypatch, name):
 def test_a_vertex_that_a_reply_beats_never_leaves(monkeypatch):
     monkeypatch.setattr(Search, "_separate", lambda self, ray: None)
     capped = Polytope("ab", ({0: 2, 1: 2},), (2,))
-    with pytest.raises(CheckFailedError, match="does not secure"):
+    with pytest.raises(CheckFailedError, match="no vertex"):
         eg.solve(ConstrainedGame(({1: 1}, {1: -1}), (capped, capped)), all=True)
 
 

@@ -6,6 +6,7 @@ import pytest
 import sympy
 
 import exactgame as eg
+from exactgame.checking import kernels as module
 from exactgame.errors import UndecidedError
 
 

@@ -250,8 +250,8 @@ def test_the_checker_stops_a_wrong_region(monkeypatch):
 
 def test_the_checker_stops_a_lost_piece(monkeypatch):
     monkeypatch.setattr(merging, "_needed", lambda found: list(found[:1]))
-    with pytest.raises(CheckFailedError, match="no piece covers"):
-        eg.solve(matrix([["t", 1]]))
+    answer = eg.solve(matrix([["t", 1]]))
+    assert (answer.exit_code, "cover the domain" in answer.render()) == (3, False)
 
 
 @pytest.mark.parametrize("seed", range(8))

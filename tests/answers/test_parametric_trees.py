@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 import exactgame as eg
-from exactgame.kinds.registry import finite_kind_of
+from exactgame.checking.registry import finite_checker
 from tests.random_trees import random_tree
 
 
@@ -44,9 +44,7 @@ def test_random_trees_agree_with_the_numeric_solver(seed, write):
         there, numeric = answer.at(**point), game.substitute(point)
         assert there.value == eg.solve(numeric).value
         for player, strategy in enumerate(there.strategies):
-            assert (
-                finite_kind_of(numeric).best_reply(numeric, player, strategy).payoff == there.value
-            )
+            assert finite_checker(numeric).best_reply(player, strategy).payoff == there.value
     assert eg.verify(write("answer.json", answer.render("json")))
 
 

@@ -226,7 +226,7 @@ def test_a_stopped_run_keeps_what_it_proved(monkeypatch, square):
 
 
 def test_a_wrong_solution_never_leaves(monkeypatch):
-    pass
+    from exactgame.kinds.square.search import pieces as solving
     from exactgame.kinds.square.search.exact import Solved, distribution_of
 
     middle = distribution_of({(HALF,): 1})

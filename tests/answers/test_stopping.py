@@ -7,7 +7,10 @@ from pathlib import Path
 import pytest
 
 from exactgame import running
+from exactgame.answers import solving
+from exactgame.answers.extreme import parametric
 from exactgame.errors import OutOfTimeError
+from exactgame.kinds.board.search import pieces as board_search
 
 
 def stop_at(monkeypatch, module, name, call):
@@ -25,7 +28,7 @@ def stop_at(monkeypatch, module, name, call):
 
 @pytest.mark.parametrize(
     ("module", "name", "value_known"),
-    [(solution, "confirm", False), (extreme, "_checked_piece", True)],
+    [(solving, "checked", False), (parametric, "_checked_cell", True)],
 )
 def test_all_extreme_strategies_by_region(cli, write, monkeypatch, module, name, value_known):
     words = ["solve", write("game.csv", "a,0\n0,b\n"), "--all"]
@@ -42,14 +45,14 @@ def test_all_extreme_strategies_by_region(cli, write, monkeypatch, module, name,
 
 def test_neighbours_are_joined_after_a_stop(cli, write, monkeypatch):
     monkeypatch.setattr(running, "_OVERTIME", 1_000)
-    stop_at(monkeypatch, solution, "confirm", 5)
+    stop_at(monkeypatch, solving, "checked", 5)
     run = cli("solve", write("game.csv", "1,2\n0,a % 2\n"), "--where", "a > 0", "--format", "json")
     assert (run.code, len(run.json["pieces"])) == (3, 1)
 
 
 def test_a_board_checks_what_it_found_before_the_stop(cli, monkeypatch):
     monkeypatch.setattr(running, "_OVERTIME", 1_000)
-    stop_at(monkeypatch, all_n_boards, "find_theorem", 1)
+    stop_at(monkeypatch, board_search, "find_parts", 1)
     run = cli("solve", "lee-omega", "--set", "b=0", "--format", "json")
     assert (run.code, run.json["uncovered"]) == (0, "False")
 

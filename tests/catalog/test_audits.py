@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import exactgame as eg
-from exactgame.claims.reading.assertions import ASSERTIONS
+from exactgame.claims.reading.assertions import FURTHER
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 FINDINGS = runpy.run_path(str(DOCS / "findings.py"))
@@ -71,4 +71,4 @@ def test_each_command_in_the_map_of_the_sources_works(cli, command):
 
 def test_each_further_assertion_is_in_the_manual():
     page = (DOCS / "further-claims.md").read_text(encoding="utf-8")
-    assert [key for key in ASSERTIONS if not re.search(f"`{key} = ", page)] == []
+    assert [key for key in FURTHER if not re.search(f"`{key} = ", page)] == []

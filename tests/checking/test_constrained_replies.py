@@ -7,6 +7,8 @@ import pytest
 import exactgame as eg
 from exactgame.checking.base import NotAStrategyError
 from exactgame.checking.constrained import certified_reply
+from exactgame.checking.finite import Reply
+from exactgame.checking.registry import finite_checker
 
 PENNIES = eg.load([[2, -1], [-1, 1]]).constrained()
 HALVES = [Fraction(1, 2)] * 2
@@ -25,7 +27,7 @@ def test_a_reply_needs_a_dual_that_proves_it():
 @pytest.mark.parametrize("point", [[1], [1, 0, 0], [2, -1], [1, 1], [0, 0]])
 def test_a_point_outside_the_polytope_is_no_strategy(point):
     with pytest.raises(NotAStrategyError):
-        certified_reply(PENNIES, 0, point, [0, 1], [0])
+        finite_checker(PENNIES).best_reply(0, point, [Reply((0, 1), (0,))])
 
 
 @pytest.mark.parametrize("seed", range(15))

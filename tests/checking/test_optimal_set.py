@@ -3,6 +3,7 @@ from fractions import Fraction as F
 
 import pytest
 
+from exactgame.checking.extreme.optimal_set import OptimalSet
 from exactgame.checking.kernels import is_kernel
 from exactgame.errors import CheckFailedError
 from exactgame.games.constrained import ConstrainedGame, Optimum, Polytope, simplex
@@ -98,3 +99,7 @@ def test_inequalities_that_follow_from_the_signs_are_left_out():
     half = F(1, 2)
     region = optimal_sets(game, Optimum(F(0), ((half, half), (1,)), ((0,), (0,))))[0]
     assert region.inequalities == [(-1, 1)]
+
+
+def optimal_sets(game, optimum):
+    return [OptimalSet(game, player, optimum) for player in (0, 1)]

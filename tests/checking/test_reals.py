@@ -9,7 +9,7 @@ from exactgame.checking.reals import counterexample, find_point, is_satisfiable
 from exactgame.errors import OutOfTimeError, UndecidedError
 from exactgame.exact.parser import parse_condition
 from exactgame.exact.points import holds_at
-from exactgame.exact.smt import to_z3
+from exactgame.exact.smt import context, to_z3
 from exactgame.solvers.conditions import simplified_condition
 
 
@@ -132,7 +132,7 @@ def random_condition(rng, clauses):
 @pytest.mark.parametrize("seed", range(150))
 def test_the_sweep_of_the_plane_agrees_with_z3(seed):
     condition = random_condition(random.Random(seed), 5)
-    oracle = z3.Tactic("qfnra-nlsat").solver()
+    oracle = z3.Tactic("qfnra-nlsat", context()).solver()
     oracle.add(to_z3(condition))
     point = find_point(condition)
     assert oracle.check() == (z3.unsat if point is None else z3.sat)
@@ -143,7 +143,7 @@ def test_the_sweep_of_the_plane_agrees_with_z3(seed):
 def test_a_simplified_condition_is_the_same_set(seed):
     condition = random_condition(random.Random(seed), 3)
     short = simplified_condition(condition)
-    oracle = z3.Tactic("qfnra-nlsat").solver()
+    oracle = z3.Tactic("qfnra-nlsat", context()).solver()
     oracle.add(z3.Xor(to_z3(condition), to_z3(short)))
     assert oracle.check() == z3.unsat
     assert is_satisfiable(short) == is_satisfiable(condition)

@@ -3,7 +3,11 @@ from fractions import Fraction
 
 import pytest
 
-from exactgame.checking.cases.cases import Case
+from exactgame.checking.pieces import Piece
+from exactgame.checking.registry import checker_of
+from exactgame.checking.statements import Excludes, Secures, Statement, covering
+from exactgame.checking.theorems import check
+from exactgame.errors import UndecidedError
 from exactgame.exact.parser import parse_condition, parse_term
 from exactgame.games.constrained import ConstrainedGame, Polytope
 from exactgame.games.matrix import MatrixGame
@@ -19,49 +23,74 @@ def b(request):
 
 
 def diagonal(b):
-    checker = RegionChecker(MatrixGame((terms("a", "0"), terms("0", b))))
+    game = MatrixGame((terms("a", "0"), terms("0", b)))
     mixture = terms(f"{b}/(a + {b})", f"a/(a + {b})")
     where = parse_condition(f"a >= 0 and {b} > 0")
-    return checker, Case(where, parse_term(f"a*{b}/(a + {b})"), (mixture, mixture), ((), ()))
+    return game, Piece(where, parse_term(f"a*{b}/(a + {b})"), (mixture, mixture))
+
+
+def flaw(game, piece):
+    """A point at which the kernel denies what the piece says."""
+    for player in (0, 1):
+        if (theorem := check(piece.statement(game, player))).statement.denied:
+            return theorem.working.at
+    return None
+
+
+def gap(domain, regions):
+    theorem = check(covering(MatrixGame(((0,),)), regions, domain))
+    return theorem.working.at if theorem.statement.denied else None
+
+
+def is_proved(game, player, amount, duals):
+    try:
+        return not check(Statement(game, Secures(player, (1,), amount)), [duals]).statement.denied
+    except UndecidedError:
+        return False
 
 
 def test_a_true_case_has_no_flaw(b):
-    checker, case = diagonal(b)
-    assert checker.flaw(case) is None
+    game, case = diagonal(b)
+    assert flaw(game, case) is None
 
 
 @pytest.mark.parametrize("error", ["10^-30", "-10^-30", "(1 if a^2 == 2 else 0)", "0/(a - 5)"])
 def test_a_wrong_value_has(b, error):
-    checker, case = diagonal(b)
-    assert checker.flaw(replace(case, value=case.value + parse_term(error))) is not None
+    game, case = diagonal(b)
+    assert flaw(game, replace(case, value=case.value + parse_term(error))) is not None
 
 
 def test_a_region_that_is_too_large_has(b):
-    checker, case = diagonal(b)
-    point = checker.flaw(replace(case, where=parse_condition(f"a > -10^-12 and {b} >= 1")))
+    game, case = diagonal(b)
+    point = flaw(game, replace(case, where=parse_condition(f"a > -10^-12 and {b} >= 1")))
     assert -Fraction(1, 10**12) < point["a"] < 0
 
 
 @pytest.mark.parametrize("player", [0, 1])
 @pytest.mark.parametrize("weights", [("1", "a"), ("1/2", "1/4"), ("a", "1 - a"), ("a/a", "0")])
 def test_weights_must_be_a_distribution(b, player, weights):
-    checker, case = diagonal(b)
-    assert checker.no_strategy(case.where, player, terms(*weights)) is not None
-    assert checker.no_strategy(case.where, player, terms("1/2", "1/2")) is None
+    game, case = diagonal(b)
+    assert checker_of(game).regions.no_strategy(case.where, player, terms(*weights)) is not None
+    assert checker_of(game).regions.no_strategy(case.where, player, terms("1/2", "1/2")) is None
 
 
 def test_a_denominator_may_be_negative(b):
-    checker, _ = diagonal(b)
+    game, _ = diagonal(b)
     weights = terms("1/a", "1 - 1/a")
-    assert checker.no_strategy(parse_condition(f"a > 1 and {b} > 0"), 0, weights) is None
-    assert checker.no_strategy(parse_condition(f"a < 0 and {b} > 0"), 0, weights) is not None
+    assert (
+        checker_of(game).regions.no_strategy(parse_condition(f"a > 1 and {b} > 0"), 0, weights)
+        is None
+    )
+    assert (
+        checker_of(game).regions.no_strategy(parse_condition(f"a < 0 and {b} > 0"), 0, weights)
+        is not None
+    )
 
 
-def test_the_game_must_be_defined_even_where_no_strategy_goes():
-    checker = RegionChecker(MatrixGame((terms("0", "a/a"),)))
-    case = Case(True, 0, ((1,), (1, 0)), ((), ()))
-    assert checker.flaw(case) == {"a": 0}
-    assert checker.flaw(replace(case, where=parse_condition("a != 0"))) is None
+def test_no_piece_may_apply_where_the_game_is_not_defined():
+    game = MatrixGame((terms("0", "a/a"),))
+    assert check(Statement(game, Excludes((True,), None))).working.at == {"a": 0}
+    assert not check(Statement(game, Excludes((parse_condition("a != 0"),), None))).statement.denied
 
 
 @pytest.mark.parametrize("player", [0, 1])
@@ -73,16 +102,16 @@ def test_duals_prove_only_what_they_bound(b, player):
         game = ConstrainedGame(({0: first, 1: second},), (single, double))
     else:
         game = ConstrainedGame(({0: first}, {0: second}), (double, single))
-    checker, amount = RegionChecker(game), parse_term(f"2*{('min', 'max')[player]}(a, {b})")
+    amount = parse_term(f"2*{('min', 'max')[player]}(a, {b})")
     both = [(first,), (second,)]
-    assert checker.unsecured(True, player, (1,), amount, both) is None
-    assert checker.unsecured(True, player, (1,), amount + (1, -1)[player], both) is not None
-    assert checker.unsecured(True, player, (1,), amount, both[:1]) is not None
-    assert checker.unsecured(True, player, (1,), amount, []) is not None
-    assert checker.unsecured(True, player, (1,), 2 * first, both) is not None
-    assert checker.unsecured(True, player, (1,), amount + parse_term("0/a"), both) is not None
+    assert is_proved(game, player, amount, both)
+    assert not is_proved(game, player, amount + (1, -1)[player], both)
+    assert not is_proved(game, player, amount, both[:1])
+    assert not is_proved(game, player, amount, [])
+    assert not is_proved(game, player, 2 * first, both)
+    assert not is_proved(game, player, amount + parse_term("0/a"), both)
     holed = [terms("a + 0/(a - 7) + 0/(a + 7)"), (second,)]
-    assert checker.unsecured(True, player, (1,), amount, holed) is not None
+    assert not is_proved(game, player, amount, holed)
 
 
 def test_one_missing_point_is_a_gap(b):

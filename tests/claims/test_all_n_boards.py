@@ -106,7 +106,7 @@ def test_boards_that_look_different(verdict, own, other, where, outcome):
 def test_a_false_claim_is_refuted_at_its_least_n(verdict, claim, n):
     found = verdict(claim)
     assert (found["verdict"], found["witness"]["at"]["n"]) == ("refuted", str(n))
-    assert "the least n" in found["reason"]
+    assert "It first fails at" in found["reason"]
 
 
 @pytest.mark.parametrize(
@@ -141,7 +141,7 @@ def test_without_a_theorem_only_bounds_are_proved(verdict, monkeypatch):
     assert verdict(game + 'player = 1\noptimal = "(-)"')["verdict"] == "refuted"
     late = verdict(game + 'value = "2*n + 3 - 3/3^n if n < 500 else 0"')
     assert late["witness"]["at"] == {"n": "500"}
-    assert "a smaller n may" in late["reason"]
+    assert "perhaps earlier" in late["reason"]
 
 
 @pytest.mark.parametrize("where", ["n < 1", "2*n == 3", "n % 2 == 0 and n % 4 == 1"])
@@ -184,7 +184,7 @@ def _set(*keys, to):
         (_set("pieces", 1, "where", to="n >= 2 and n != 10^9"), 1),
         (_set("pieces", 0, "where", to="n <= 2"), 1),
         (_set("pieces", 1, "strategies", 0, to={"(+)": "1"}), 1),
-        (_set("pieces", to=[]), 1),
+        (_set("pieces", to=[]), 3),
         (_set("game", "labels", 0, to="2"), 1),
         (_set("excluded", to="n == 5"), 1),
         (_set("conjecture", to={"value": "0"}), 3),

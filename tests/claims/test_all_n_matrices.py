@@ -80,7 +80,8 @@ def test_a_refutation_gives_the_reply_and_the_real_parameter(verdict):
 
 
 def test_small_cases_are_no_proof(verdict, monkeypatch):
-    monkeypatch.setattr("exactgame.claims.all_n_matrices.settling.MAX_WRITTEN", 400)
+    monkeypatch.setattr("exactgame.checking.formula.MAX_WRITTEN", 400)
+    monkeypatch.setattr("exactgame.claims.judging.judge.MAX_COST", 400)
     found = verdict("1 if i*i > j else 2", 'player = 1\nstrategy = "1/n"\nguarantees = 1')
     assert found["verdict"] == "undecided"
     assert "no proof" in found["reason"]
@@ -136,14 +137,14 @@ def piece(where="n >= 1", value="(n - 1)/2", first=None, second="1/n"):
         ([piece(value="min(n - 1, 38)/2")], {}, 1),
         ([piece(first={"1": "1"})], {}, 1),
         ([piece(second={"1": "1"})], {}, 1),
-        ([piece("n >= 0")], {}, 1),
+        ([piece("n >= 0")], {}, 0),
         ([piece("n >= 2")], {}, 1),
         ([piece("n >= 1 and n != 10**6")], {}, 1),
         ([piece(), piece("n == 3", "2")], {}, 1),
         ([piece(), piece("n == 3", "0")], {}, 1),
-        ([], {}, 1),
+        ([], {}, 3),
         ([piece("n >= 2")], {"uncovered": "n == 1"}, 3),
-        ([piece("n >= 2")], {"excluded": "n == 1"}, 2),
+        ([piece("n >= 2")], {"excluded": "n == 1"}, 1),
         ([piece(first={"1, 2": "1"})], {}, 2),
         ([{"where": "n >= 1"}], {}, 2),
     ],

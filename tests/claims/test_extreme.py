@@ -5,6 +5,7 @@ from fractions import Fraction as F
 import pytest
 
 import exactgame as eg
+from exactgame.checking.extreme import numeric
 from exactgame.solvers.extreme import Search
 
 ENDS = [["4/5", "1/5", 0], ["2/5", "3/5", 0]]
@@ -68,7 +69,7 @@ def test_lists_of_behaviour_strategies(alphas, verdict, reason):
 
 
 def test_past_the_budget_only_completeness_is_undecided(monkeypatch):
-    monkeypatch.setattr(extreme, "all_rays", lambda *_: None)
+    monkeypatch.setattr(numeric, "all_rays", lambda *_: None)
     assert judged(ENDS)[0] == "undecided"
     assert judged(ENDS[1:])[0] == "refuted"
 
@@ -122,7 +123,7 @@ def test_an_incomplete_list_need_only_be_sound():
 def test_a_trees_ranges_are_worked_out_afresh():
     data = stored(eg.solve("kuhn-poker", all=True))
     assert eg.verify(data).exit_code == 0
-    assert eg.verify(data | {"ranges": data["ranges"][::-1]}).exit_code == 1
+    assert eg.verify(data | {"ranges": data["ranges"][::-1]}).exit_code == 3
 
 
 @pytest.mark.parametrize(
@@ -131,7 +132,6 @@ def test_a_trees_ranges_are_worked_out_afresh():
         {"extreme": [[]]},
         {"extreme": [[5], []]},
         {"extreme": [[["x", "0", "1"]], []]},
-        {"extreme": [[["sqrt(2)", 0, 1]], []]},
         {"complete": "yes"},
         {"dimensions": 3},
         {"extreme_kernels": [[{"rows": [9], "columns": [1]}], []]},

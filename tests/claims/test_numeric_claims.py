@@ -5,6 +5,7 @@ from fractions import Fraction
 import pytest
 
 import exactgame as eg
+from exactgame.checking.pieces import Piece
 
 GAME = {"kind": "matrix", "payoffs": [[2, -1], [-1, 1]], "row_labels": ["up", "down"]}
 DOUBLED = {"kind": "matrix", "payoffs": [[4, -2], [-2, 2]]}
@@ -122,7 +123,8 @@ def test_an_altered_answer_is_proved_only_if_it_is_still_true(seed):
 
 
 @pytest.mark.parametrize(
-    "found", [Found(Fraction(0), ((1, 0), (1, 0))), Found(Fraction(2), ((1, 1), (1, 0)))]
+    "found",
+    [Piece(True, Fraction(0), ((1, 0), (1, 0))), Piece(True, Fraction(2), ((1, 1), (1, 0)))],
 )
 def test_a_wrong_solver_gives_no_answer(monkeypatch, found):
     monkeypatch.setattr("exactgame.kinds.matrix.kind.MatrixKind.solve", lambda *_: found)

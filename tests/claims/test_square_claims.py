@@ -72,8 +72,8 @@ def test_true_claims_are_proved(verify, game, claim):
         (RELANCE, f"player = 1; optimal = {density('1/(2c^2)', 0, '2c^2')}", "not a strategy"),
         (RELANCE, "player = 2; extreme = []", "not complete"),
         (RELANCE, 'player = 2; extreme = ["c", 0]', "concedes"),
-        (RELANCE, 'same_as = {game = "la-relance", factor = 2}', "the payoff is"),
-        (RELANCE, 'same_as = {game = "la-relance", set = {b = 5}}', "outside its domain"),
+        (RELANCE, 'same_as = {game = "la-relance", factor = 2}', "The payoff is"),
+        (RELANCE, 'same_as = {game = "la-relance", set = {b = 5}}', "other game is not defined"),
         (RELANCE, 'same_as = {game = "skin-game"}', "not on the unit square"),
         (
             square("x*y"),
@@ -187,4 +187,6 @@ def test_a_stored_answer_is_rechecked_without_a_solver(cli, write, monkeypatch, 
     assert cli("verify", write("answer.json", json.dumps(answer))).code == 0
     for path, value in changes:
         run = cli("verify", write("answer.json", json.dumps(altered(answer, path, value))))
-        assert run.code == (2 if path == ["value"] and "pieces" in answer else 1), path
+        assert run.code == (
+            2 if path == ["value"] and "pieces" in answer else 3 if path == ["pieces"] else 1
+        ), path

@@ -53,37 +53,35 @@ def test_an_undefined_value_of_a_parameter_must_be_listed(write):
 
 
 @pytest.mark.parametrize("game", [[[1]], [["a"]], "la-relance", "matching", "lee"], ids=str)
-def test_bounds_that_are_not_checked_are_not_proved(game):
+def test_bounds_beside_a_value_are_checked_too(game):
     answer = json.loads(eg.solve(game).render("json"))
     answer.get("pieces", [answer])[0]["bounds"] = ["77", "78"]
-    assert eg.verify(answer).verdict == "undecided"
+    assert eg.verify(answer).verdict == "refuted"
 
 
 def test_lists_that_were_removed_are_not_complete():
     answer = json.loads(eg.solve([["a", 0]], all=True).render("json"))
     assert eg.verify(answer).verdict == "proved"
     del answer["pieces"][0]["extreme"]
-    assert eg.verify(answer).verdict == "undecided"
+    assert eg.verify(answer).verdict == "refuted"
 
 
-@pytest.mark.parametrize(
-    ("where", "verdict"), [("2**n == 1000", "undecided"), ("2**n == 1024", "proved")]
-)
-def test_a_domain_of_whole_numbers_needs_a_point(where, verdict):
-    claim = {"where": where, "value": "1/n"}
-    assert eg.verify({"claim": [claim]}, "matching").verdict == verdict
+def test_a_domain_of_whole_numbers_needs_a_point():
+    assert eg.verify({"claim": [{"where": "2**n == 1024", "value": "1/n"}]}, "matching")
+    with pytest.raises(eg.InputError, match="nothing satisfies"):
+        eg.verify({"claim": [{"where": "2**n == 1000", "value": "1/n"}]}, "matching")
 
 
 def test_a_piece_outside_the_domain_proves_nothing():
     answer = json.loads(eg.solve("lee", where="n >= 2").render("json"))
     answer["pieces"].append(answer["pieces"][0] | {"where": "n == 1", "value": "99"})
-    with pytest.raises(eg.InputError, match="nothing in the game's domain"):
-        eg.verify(answer)
+    assert eg.verify(answer).verdict == "undecided"
 
 
 def test_a_plain_value_beside_a_theorem_is_not_proved():
     answer = json.loads(eg.solve("matching").render("json"))
-    assert eg.verify(answer | {"value": "7"}).verdict == "undecided"
+    with pytest.raises(eg.InputError, match="'strategies' is missing"):
+        eg.verify(answer | {"value": "7"})
 
 
 def test_a_sum_in_an_answer_is_python(write):
@@ -125,6 +123,6 @@ def test_a_claim_is_refuted_where_the_value_is_too_long_to_write():
     game = {"kind": "board", "labels": [2, -2, 1, 1], "rounds": "n"}
     report = eg.verify({"game": game, "claim": [{"value_at_least": "n + n/10**9"}]})
     assert report.verdict == "refuted"
-    assert "n = 1500000000, the least" in report.claims[0].reason
+    assert "first fails at n = 1500000000" in report.claims[0].reason
     with pytest.raises(eg.InputError, match="million digits"):
         eg.verify({"game": game, "claim": [{"value": "9^9^9^9"}]})

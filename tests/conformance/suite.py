@@ -77,3 +77,19 @@ def samples():
         for path in sorted((Path(__file__).parent / "samples").glob("*.toml"))
         for table in tomllib.loads(path.read_text())["sample"]
     ]
+
+
+def probes(sample):
+    """Claims and answers about the sample, each with whether it is true."""
+    above = f"({sample.value}) + 10^-30"
+    yield {"claim": [{"value": sample.value}]}, True
+    yield {"claim": [{"value": above}]}, False
+    yield {"claim": [{"value_at_least": above}]}, False
+    yield {"claim": [{"player": 1, "optimal": sample.bad}]}, False
+    answer = json.loads(eg.solve(sample.load("game.json")).render("json"))
+    *others, last = answer.get("pieces", [answer])
+    if "value" in last:
+        forged = last | {"value": f"({last['value']}) + 10^-30"}
+        yield (answer | {"pieces": [*others, forged]} if "pieces" in answer else forged), False
+    if others:
+        yield answer | {"pieces": others}, False

@@ -4,11 +4,17 @@ import json
 import pickle
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 
 import pytest
 
 import exactgame as eg
+from exactgame.claims.judging import judge
+from exactgame.claims.judging.referee import Referee
+from exactgame.claims.model import Finding
+from exactgame.kinds.registry import kind_of
 from tests.conformance.suite import samples
 
 every_sample = pytest.mark.parametrize("sample", samples(), ids=repr)
@@ -145,3 +151,36 @@ def test_results_pickle_and_compare(sample):
         assert repr(copy) == repr(result)
     assert report != sample.verify(claim(value=f"({sample.value}) + 1"))
     assert all(answer != answer_of(other) for other in samples()[:2] if other is not sample)
+
+
+def with_wrong_values(pieces):
+    return [replace(each, value=each.amounts[0] + 1, bounds=None, theorems=()) for each in pieces]
+
+
+def with_kept_theorems(pieces):
+    return [replace(each, value=each.amounts[0] + 1, bounds=None) for each in pieces]
+
+
+def on_the_whole_domain(pieces):
+    return [replace(with_wrong_values(pieces)[0], where=True)]
+
+
+@every_sample
+@pytest.mark.parametrize(
+    "lie", [with_wrong_values, with_kept_theorems, on_the_whole_domain, lambda _: []]
+)
+def test_a_search_that_lies_proves_nothing(sample, lie, monkeypatch):
+    solution = answer_of(sample)._solution
+    kind = type(kind_of(solution.game))
+    monkeypatch.setattr(kind, "pieces", lambda *_: iter(lie(solution.pieces)))
+    monkeypatch.setattr(judge, "MAX_POINTS", 2)
+    assert sample.verdict(claim(value=f"({sample.value}) + 1")) != "proved"
+    with suppress(eg.UndecidedError):
+        assert eg.solve(solution.game).exit_code == 3
+
+
+@every_sample
+def test_a_judge_that_offers_another_theorem_proves_nothing(sample, monkeypatch):
+    (true,) = sample.verify(claim(value=sample.value)).claims[0]._theorems
+    monkeypatch.setattr(Referee, "finding", lambda *_: Finding(true, "It is true."))
+    assert sample.verdict(claim(value=f"({sample.value}) + 1")) == "undecided"

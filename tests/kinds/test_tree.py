@@ -7,6 +7,7 @@ import pytest
 import exactgame as eg
 from exactgame.exact.parser import parse_term
 from exactgame.exact.terms import evaluate
+from exactgame.kinds.registry import kind_of
 from tests.random_trees import Node, efg, game_of, random_tree
 
 KUHN = '[game]\nname = "kuhn-poker"\n[[claim]]\nplayer = 1\n'
@@ -121,7 +122,7 @@ def test_ranges_and_relations_describe_the_extreme_plans():
         strategies = list(eg.extreme_strategies(game, 1))
         vertices = [game.vector_of(0, strategy) for strategy in strategies]
         labels = game.constrained().polytopes[0].labels
-        entries = KIND.extreme_details(game, 0, vertices).data["ranges"]
+        entries = kind_of(game).extreme_details(game, 0, vertices).data["ranges"]
         formulas = {
             labels.index(f"{entry['label']}: {action}"): parse_term(text)
             for entry in entries

@@ -72,7 +72,7 @@ def test_files_are_repeatable_whatever_the_labels(cli, write, suffix, start):
     ("game", "kind", "message"),
     [
         ("morra", "envelope", "two rows"),
-        ("morra", "tree", "only a game tree"),
+        ("morra", "tree", "has no picture"),
         ("leduc", None, "leaves"),
     ],
 )

@@ -293,4 +293,4 @@ def test_too_many_plays_that_matter_leave_it_undecided(lazy_dice, monkeypatch):
 def test_a_claim_that_needs_the_whole_tree_leaves_the_others_standing():
     claims = [{"value": "1/5"}, {"value_at_most": "sqrt(2)"}, {"player": 1, "extreme": []}]
     report = eg.verify({"claim": claims}, lazily(PENNIES))
-    assert [claim.verdict for claim in report.claims] == ["proved", "undecided", "undecided"]
+    assert [claim.verdict for claim in report.claims] == ["proved", "proved", "undecided"]

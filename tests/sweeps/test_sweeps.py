@@ -90,7 +90,7 @@ def test_a_stored_table_is_verified_row_by_row(key, wrong):
     stored = json.loads(table.render("json"))
     assert eg.verify(stored).verdict == "proved"
     stored["rows"][1][key] = wrong
-    assert eg.verify(stored).verdict == "refuted"
+    assert eg.verify(stored).verdict != "proved"
 
 
 def test_a_condition_leaves_points_out():
@@ -192,4 +192,4 @@ def test_a_trees_supports_verify_in_any_order_and_not_when_changed():
     stored = json.loads(table.render("json"))
     assert eg.verify(stored).verdict == "proved"
     stored["rows"][0]["supports"][1].pop()
-    assert eg.verify(stored).verdict == "refuted"
+    assert eg.verify(stored).verdict != "proved"

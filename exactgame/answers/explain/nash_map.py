@@ -22,8 +22,8 @@ _LONGEST_DENOMINATOR = 10**8
 
 def teach(game: MatrixGame) -> Lesson:
     require_size(game, MAX_ENTRIES, "Nash's map")
-    pairs, optimum = list(_orbit(game)), optimum(game).strategies
-    if nash_map(game.numbers, *optimum) != optimum:
+    pairs, best = list(_orbit(game)), optimum(game).strategies
+    if nash_map(game.numbers, *best) != best:
         raise CheckFailedError("an optimal pair is no fixed point of Nash's map")
     blocks: list[Block] = [
         Heading("Nash's map", 2),
@@ -37,7 +37,7 @@ def teach(game: MatrixGame) -> Lesson:
     for number, pair in enumerate(pairs):
         blocks += _worked(game, f"Step {number}" if number else "From equal weights", pair)
     if any(map(any, nash_gains(game.numbers, *pairs[-1]))):
-        blocks += _worked(game, "A fixed point", optimum)
+        blocks += _worked(game, "A fixed point", best)
     steps = [[list(map(number_text, mixture)) for mixture in pair] for pair in pairs]
     return Lesson(blocks, {"steps": steps})
 

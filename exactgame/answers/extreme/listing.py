@@ -75,7 +75,7 @@ class Listing:
 
 
 def batches(game: FiniteGame[Any], search: Search) -> Iterator[Theorem | None]:
-    """For each batch that the search finds, the theorem that it holds vertices; None if it is empty."""
+    """For each batch that is found, the theorem that it holds vertices; None if it is empty."""
     player, count = search.region.player, 0
 
     def report(candidates: int) -> None:

@@ -6,10 +6,10 @@ from functools import lru_cache
 from itertools import islice
 from typing import Literal
 
-from exactgame.checking.base import Counterexample
 from exactgame.checking.cases.cases import Case, split
 from exactgame.checking.cases.closed_forms import ClosedForms
 from exactgame.checking.cases.feasible import least_values, points_of, some_point
+from exactgame.checking.counterexamples import Counterexample
 from exactgame.errors import InputError, UndecidedError, UndefinedError
 from exactgame.exact.polynomials import simplified
 from exactgame.exact.terms import (

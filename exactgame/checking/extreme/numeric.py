@@ -1,15 +1,17 @@
 """Check a list of extreme optimal strategies of a game whose data are rational."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import chain
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
-from exactgame.checking.base import Answered, Counterexample, Proof
+from exactgame.checking.base import Answered, Proof
+from exactgame.checking.counterexamples import Counterexample
 from exactgame.checking.extreme.enumeration import all_rays
 from exactgame.checking.extreme.optimal_set import OptimalSet, Ray
-from exactgame.checking.finite import FiniteChecker
 from exactgame.checking.statements import Extreme, Misshapen, Vertices
 from exactgame.errors import CheckFailedError, UndecidedError
 from exactgame.exact import linear
@@ -18,11 +20,14 @@ from exactgame.games.base import FiniteGame
 from exactgame.games.matrix import MatrixGame
 from exactgame.running import progress, tick
 
+if TYPE_CHECKING:
+    from exactgame.checking.finite import FiniteChecker
+
 _BATCH = 1_000
 
 
 class Search(Protocol):
-    """The hint: a search through the optimal set. It may add replies to `region`, which checks them."""
+    """The hint: a search through the optimal set. `region` checks any reply that it adds."""
 
     region: OptimalSet
     budget: int

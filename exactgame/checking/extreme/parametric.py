@@ -5,14 +5,16 @@ point and noted. Wherever all those signs are the same it would take the same st
 same formulas are all the extreme strategies, and are distinct.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from exactgame.checking.base import Answered, Counterexample, NotAStrategyError, Proof
-from exactgame.checking.finite import FiniteChecker
+from exactgame.checking.base import Answered, NotAStrategyError, Proof
+from exactgame.checking.counterexamples import Counterexample
 from exactgame.checking.reals import find_point
 from exactgame.checking.regions import Inequality, broken_bound
 from exactgame.checking.statements import Extreme, Misshapen, Secures
@@ -25,6 +27,9 @@ from exactgame.exact.terms import Point, Term, all_of, any_of, make, symbol
 from exactgame.games.base import PLAYERS
 from exactgame.games.constrained import ConstrainedGame, Polytope, Vector
 from exactgame.running import tick
+
+if TYPE_CHECKING:
+    from exactgame.checking.finite import FiniteChecker
 
 MAX_RAYS = 1_000
 

@@ -72,7 +72,7 @@ class SquareChecker(Checker[SquareGame, Distribution]):
         return found
 
     def ceiling(self, region: Term, player: int, amount: Term, hints: Iterable[Any]) -> Proof:
-        """If swapping the players' choices negates the payoff, a strategy earns 0 against itself."""
+        """If swapping the choices negates the payoff, a strategy earns 0 against itself."""
         game, (own, other) = self.game, self.game.names
         if amount == 0 and len(own) == len(other):
             swap = dict(zip(own + other, map(symbol, other + own), strict=True))

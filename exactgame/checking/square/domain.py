@@ -1,7 +1,7 @@
 """Where there is a game on the square: its payoff has a value, and each player a strategy.
 
-Without the latter, a guarantee against all of their replies would hold for no better reason than that
-there are none.
+Without the latter, a guarantee against all of their replies would hold for no better reason than
+that there are none.
 """
 
 from collections.abc import Iterator

@@ -73,7 +73,13 @@ class Judge:
 
     def theorem(self) -> Theorem | None:
         """The statement or its denial; None if it is undecided."""
-        for stage in (self._directly, self._by_pieces, self._by_tries, self._at_a_point):
+        for stage in (
+            self._directly,
+            self._by_symmetry,
+            self._by_pieces,
+            self._by_tries,
+            self._at_a_point,
+        ):
             before = len(self.parts)
             for part in filter(None, stage()):
                 self.parts.append(part)
@@ -100,9 +106,19 @@ class Judge:
     def _size(self, denial: Theorem) -> tuple[Any, ...]:
         return _rank([denial.working.at.get(name, 0) for name in sorted(self.game.integers)])
 
+    def _settled(self) -> list[Term]:
+        """The parts' regions. A denial from one player's bound says nothing of the other points."""
+        return [
+            part.statement.where
+            for part in self.parts
+            if not part.statement.denied
+            or all(p.statement.denied or isinstance(p.statement.fact, Value) for p in part.premises)
+            or isinstance(part.statement.fact, Extreme)
+        ]
+
     def _is_covered(self) -> bool:
         """Whether every point lies in a part, be that a proof or a denial."""
-        regions = [part.statement.where for part in self.parts]
+        regions = self._settled()
         if self.statement.where in regions or not regions:
             return bool(regions)
         cover = attempt(covering(self.game, regions, self.statement.where), self.reasons)
@@ -125,6 +141,8 @@ class Judge:
                 yield self._no_strategy()
             case Optimal(_, Family()):
                 raise UndecidedError("a family of strategies is claimed under 'guarantees'")
+            case Optimal() if not (isinstance(self.game, FiniteGame) or self.game.integers):
+                yield self._no_strategy()
             case Value() | Bound() if not (
                 isinstance(self.game, FiniteGame) and not self.game.integers
             ):
@@ -183,23 +201,27 @@ class Judge:
         return compare(there, *found) if isinstance(fact, Bound) else value(there, *found)
 
     def _by_tries(self) -> Iterator[Theorem | None]:
-        """Where the search has failed: the file's guarantees, plain strategies, and symmetry."""
+        """Where the search has failed: the file's guarantees, and plain strategies."""
         fact, game = self.statement.fact, self.game
         if not isinstance(fact, Value | Bound | Optimal):
             return
         rest, kind = self._rest(), kind_of(game)
         with unless_undecided():
             yield from (self._from(rest, known) for known in self.known.guarantees)
-            offers = [[*self.known.stated[p], *kind.plain_strategies(game, p)] for p in PLAYERS]
-            if isinstance(fact, Optimal):
+            if isinstance(fact, Optimal) and game.integers:
                 yield self._no_strategy()
+            offers = [[*self.known.stated[p], *kind.plain_strategies(game, p)] for p in PLAYERS]
             yield self._secured(self.statement, offers)
+
+    def _by_symmetry(self) -> Iterator[Theorem | None]:
+        """In a symmetric game no player can secure more than 0, which may spare the search."""
+        if self.game.integers or not isinstance(self.statement.fact, Value | Bound | Optimal):
+            return
         for player in PLAYERS:
-            ceiling = attempt(replace(self.statement, fact=Ceiling(player, 0)))
-            with unless_undecided():
-                if ceiling and not ceiling.statement.denied:
-                    yield self._from(rest, ceiling) or self._mirrored(rest)
-                    self.reasons[:0] = ["the game is symmetric, so its value is 0 if it has one"]
+            if ceiling := attempt(replace(self.statement, fact=Ceiling(player, 0))):
+                self.reasons[:0] = ["the game is symmetric, so its value is 0 if it has one"]
+                with unless_undecided():
+                    yield self._from(self.statement, ceiling) or self._mirrored(self.statement)
 
     def _mirrored(self, there: Statement) -> Theorem | None:
         """In a symmetric game, an optimal strategy serves the opponent too."""
@@ -239,7 +261,7 @@ class Judge:
         if isinstance(self.statement.fact, Holds | Excludes):
             return
         domain = all_of(checker_of(game).domain, self.statement.where)
-        left = gaps(domain, [part.statement.where for part in self.parts], game.integers)
+        left = gaps(domain, self._settled(), game.integers)
         for point in points_of(any_of(*left), sorted(game.integers), game.integers):
             if any(self._size(each) <= _rank(list(point.values())) for each in self._denials()):
                 break

@@ -1,4 +1,4 @@
-"""What is known of one game in one run: the search's pieces, and the strategies that a file states."""
+"""What is known of one game in one run: the search's pieces, and a file's strategies."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -21,7 +21,7 @@ from exactgame.errors import (
 )
 from exactgame.exact.terms import Term
 from exactgame.formats.fields import Field
-from exactgame.games.base import Game
+from exactgame.games.base import PLAYERS, FiniteGame, Game
 from exactgame.solvers.options import Options
 
 MAX_STATED = 4
@@ -47,13 +47,15 @@ class Knowledge:
 
     @cached_property
     def _offers(self) -> list[tuple[int, Any, Term | None]]:
+        """In a continuous game, which may be symmetric, each is offered to the opponent too."""
         offers = []
-        for table, key in product(self._tables, ("optimal", "strategy")):
+        sides = (0,) if isinstance(self.game, FiniteGame) or self.game.integers else PLAYERS
+        for side, table, key in product(sides, self._tables, ("optimal", "strategy")):
             table = replace(table, known=self.game.parameters)
             with suppress(InputError):
-                player = table["player"].player()
+                player = table["player"].player() ^ side
                 strategy = read_strategy(self.game, player, table[key])
-                amount = table["guarantees"].term() if key == "strategy" else None
+                amount = table["guarantees"].term() if key == "strategy" and not side else None
                 if not isinstance(strategy, Misshapen):
                     offers.append((player, strategy, amount))
         return offers

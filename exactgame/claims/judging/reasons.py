@@ -136,7 +136,8 @@ def _success(theorem: Theorem) -> Line:
             )
         case Extreme(_, listed, complete):
             number = theorem.working if isinstance(theorem.working, int) else len(listed)
-            each = f"The list has {counted(number, 'strategy', 'strategies')}, each optimal and extreme"
+            size = counted(number, "strategy", "strategies")
+            each = f"The list has {size}, each optimal and extreme"
             return each + (", and there is no other" if complete else "; it may lack some")
         case Multiple(_, factor):
             return ("Every payoff is ", factor, " times the other game's")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import cast
 
-from exactgame.checking.base import Counterexample, Words
+from exactgame.checking.counterexamples import Counterexample, Words
 from exactgame.checking.registry import checker_of
 from exactgame.checking.statements import (
     Bound,
@@ -21,14 +21,14 @@ from exactgame.checking.statements import (
 )
 from exactgame.checking.theorems import Theorem, instance
 from exactgame.claims.judging.judge import Judge
-from exactgame.claims.judging.knowledge import Knowledge
+from exactgame.claims.judging.knowledge import Knowledge, attempt
 from exactgame.claims.judging.premises import known_value, premises_of
 from exactgame.claims.model import Finding, Question, Step
 from exactgame.errors import InputError, TooLargeError, UndecidedError, UndefinedError
 from exactgame.exact.leaves import has_formulas
 from exactgame.exact.numbers import to_fraction
 from exactgame.exact.printing import term_text
-from exactgame.exact.terms import Expr, Point, Term, free_names, make
+from exactgame.exact.terms import Expr, Point, Term, free_names, make, subterms
 from exactgame.formats.fields import Json
 from exactgame.games.base import FiniteGame
 from exactgame.kinds.registry import kind_of
@@ -50,7 +50,7 @@ _LONGEST_BITS = 1_000
 
 
 def refutation(question: Question, judge: Judge, theorem: Theorem) -> Finding:
-    """With the point put in, a small finite game tells more, such as the reply that does the harm."""
+    """With the point put in, a small finite game tells more, such as the harmful reply."""
     found: Counterexample = theorem.working
     game, point = judge.game, dict(found.at)
     if isinstance(theorem.statement.fact, Holds):
@@ -101,20 +101,26 @@ def _described(judge: Judge, theorem: Theorem, point: Point) -> Finding:
     if not isinstance(fact, Secures | Optimal) or (found.cause and not found.reply):
         return Finding(None, _capitalized(found.cause or "it is false"))
     details = _right_strategy(judge, fact.player) if isinstance(fact, Optimal) else ()
+    tried = next(
+        each.statement
+        for each in premises_of(theorem)
+        if isinstance(each.statement.fact, Secures) and each.statement.denied
+    )
+    if point and not (found.flaw or found.reply):
+        with suppress(InputError), unless_undecided():
+            played = attempt(replace(instance(tried, point), denied=False))
+            found = played.working if played and played.statement.denied else found
     if found.flaw:
         return Finding(None, ("This is not a strategy: ", found.flaw, "."), details)
     witness = _reply_witness(found)
-    tried = next(
-        t.statement.fact
-        for t in premises_of(theorem)
-        if isinstance(t.statement.fact, Secures) and t.statement.denied
-    )
-    amount = _there(tried.amount, point)
+    amount = _there(cast("Secures", tried.fact).amount, point)
     if isinstance(fact, Secures):
         reason: Line = ("It does not secure ", amount, _outcome(fact.player, found, ": "), ".")
         return Finding(None, reason, (), witness)
     if known_value(theorem) is None:
-        better = (", and ", SECURES[fact.player], amount, ".")
+        better: Line = (", and ", SECURES[fact.player], amount, ".")
+        if any(each.rule == "symmetry" for each in theorem.premises):
+            better = ", and in this symmetric game the value can only be 0."
         return Finding(
             None,
             ("It is not optimal", _outcome(fact.player, found, ": "), better),
@@ -156,12 +162,15 @@ def _there(term: Term, point: Point) -> Term | str:
         return term
     from exactgame.exact.points import value_at
 
+    is_far = any(isinstance(x, int) and x > _LARGEST_REPLAYED for x in point.values())
+    if is_far and any(part.op == "sum" for part in subterms(term)):
+        return term
     try:
         number = value_at(term, dict.fromkeys(term.names, 0) | dict(point))
     except TooLargeError:
         return term
     except UndefinedError:
-        return "a formula that has no value there"
+        return "undefined"
     long = not isinstance(number, Expr) and number.denominator.bit_length() > _LONGEST_BITS
     return term if long else number
 
@@ -171,6 +180,8 @@ def _wrong_amount(judge: Judge, theorem: Theorem, point: Point) -> Finding:
     comparison = next(t for t in premises_of(theorem) if t.statement.denied and t.premises)
     given = cast("Value | Secures | Bound | Ceiling", comparison.premises[0].statement.fact)
     stated, true = _there(fact.amount, point), _there(given.amount, point)
+    if isinstance(stated, str):
+        return Finding(None, "The formula that is claimed has no value there.")
     if isinstance(given, Ceiling):
         reason = ("The game is symmetric, so no player can secure more than ", true, ", as ")
         return Finding(None, (reason, stated, " would need."))
@@ -181,7 +192,7 @@ def _wrong_amount(judge: Judge, theorem: Theorem, point: Point) -> Finding:
     if isinstance(fact, Bound):
         contrast = (", which is less than ", ", which is more than ")[fact.player]
     details: Document = ()
-    if not point and not isinstance(stated, str) and not isinstance(true, str):
+    if not point and not isinstance(true, str):
         is_more = not checker_of(judge.game).failure(True, make(">", true, stated))
         details = _right_strategy(judge, 0 if is_more else 1)
     witness = {} if isinstance(true, str) or free_names(true) else {"value": term_text(true)}

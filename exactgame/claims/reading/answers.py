@@ -18,7 +18,7 @@ from exactgame.claims.reading.census import canonical, census_entries
 from exactgame.claims.reading.steps import holds, measure
 from exactgame.claims.reading.strategies import read_list, read_strategy
 from exactgame.errors import UndecidedError
-from exactgame.exact.terms import Term, all_of, any_of, parts_of
+from exactgame.exact.terms import Term, all_of, any_of, make, parts_of
 from exactgame.formats.fields import Field
 from exactgame.games.base import PLAYERS, Game
 from exactgame.games.matrix import MatrixGame
@@ -56,7 +56,8 @@ def answer_entries(game: Game, root: Field, referee: Referee) -> Iterator[Entry]
         yield Entry("dimensions", [partial(_dimensions, game, root["dimensions"])])
     if "conjecture" in root:
         known |= {"conjecture"}
-        yield objection("the conjecture", "it is a guess, and the answer offers no proof of it")
+        guess = objection("the conjecture", "it is a guess, and the answer offers no proof of it")
+        yield guess._replace(asks=[partial(_agreement, game, root), *guess.asks])
     yield from working_entries(game, root, known, referee)
 
 
@@ -132,6 +133,25 @@ def _cover(game: Game, root: Field, regions: Sequence[Term]) -> list[Question]:
     sides = [*valued, rest] if checker.failure(checker.domain, rest) else [rest]
     but = "The pieces cover the domain, except for the part that is called uncovered."
     return [*asked, _covered(game, sides, but)]
+
+
+def _agreement(game: Game, root: Field) -> list[Question]:
+    """Where a conjecture is said to be checked, it is what the pieces have."""
+    from exactgame.exact.points import complement
+
+    guess = root["conjecture"]
+    value, checked = guess["value"].term(), guess.get("checked", False).condition()
+    steps = (
+        Step(
+            any_of(
+                complement(all_of(checked, piece["where"].condition())),
+                make("==", value, piece["value"].term()),
+            ),
+            "The conjecture differs from the answer's own value.",
+        )
+        for piece in root["pieces"].items()
+    )
+    return [holds(game, steps)]
 
 
 def _covered(game: Game, regions: Sequence[Term], success: str) -> Question:

@@ -109,6 +109,6 @@ def read_perfect_recall(claim: Claim) -> Question:
     truth = (
         f"Recall is imperfect: {lapse}."
         if lapse
-        else f"{who} reaches each of their information sets by one sequence of their own moves only."
+        else f"{who} reaches each of their information sets by just one sequence of own moves."
     )
     return holds(game, [Step(stated != bool(lapse), truth)], truth)

@@ -6,8 +6,9 @@ from dataclasses import replace
 from exactgame.catalog import index
 from exactgame.checking.statements import Multiple, Statement
 from exactgame.checking.theorems import check
-from exactgame.claims.model import Question
+from exactgame.claims.model import Question, Step
 from exactgame.claims.reading.files import Context
+from exactgame.claims.reading.steps import holds
 from exactgame.errors import InputError, UndecidedError
 from exactgame.exact.terms import Term
 from exactgame.formats.fields import Field
@@ -36,16 +37,12 @@ def _settable(family: Family, settings: Settings) -> dict[str, Term]:
 
 
 def family_of(game: Game, root: Field) -> Field | None:
-    """The table of the game before its parameters were set, if that can be found."""
+    """The table that the parameters are checked against, if one can be found."""
     table = root["game"]
+    if not table.is_table or "kind" not in table:
+        return table
     if "family" in root:
         return root["family"]
-    if not table.is_table or "kind" not in table:
-        return (
-            replace(table, data={k: v.data for k, v in table.entries().items() if k != "set"})
-            if table.is_table
-            else table
-        )
     for name in index.names("games") if game.title else ():
         entry = index.entry("games", name)["game"]
         defaults = entry.get("defaults", {}).entries().keys()
@@ -60,6 +57,12 @@ def family_of(game: Game, root: Field) -> Field | None:
 def parameter_questions(game: Game, root: Field, table: Field) -> list[Question]:
     """That setting the parameters in the family gives the game. A title alone refutes nothing."""
     settings = read_settings(root["parameters"])
+    if table == root["game"]:
+        true = game.origin.settings
+        steps = (
+            Step(true.get(x) == v, f"The game does not have that {x}.") for x, v in settings.items()
+        )
+        return [holds(game, steps, "They are those that the game's table sets.")]
     family = table_family(
         table, os.path.dirname(root.file), Reading().knowing([*settings, *game.parameters])
     )
@@ -67,6 +70,6 @@ def parameter_questions(game: Game, root: Field, table: Field) -> list[Question]
     if isinstance(game, MatrixGame) and (reduced := other.normal_form(reduced=True)):
         other = reduced if reduced.shape == game.shape else other
     statement = Statement(game, Multiple(other, 1))
-    if "family" not in root and "kind" in root["game"] and check(statement).statement.denied:
+    if "family" not in root and check(statement).statement.denied:
         raise UndecidedError(f"with these parameters, the catalog's {family.place} is another game")
     return [Question(statement, "Setting them in the game's family gives this game.")]

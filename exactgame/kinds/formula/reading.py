@@ -39,7 +39,8 @@ def read_strategy(game: FormulaGame, player: int, data: Field) -> Mixture:
         ]
     elif over.parameters:
         raise data.error(
-            f"the number of {('row', 'column')[player]}s depends on {min(over.parameters)}, so a list will not "
+            f"the number of {('row', 'column')[player]}s depends on "
+            f"{min(over.parameters)}, so a list will not "
             f"do; give a formula in {', '.join(over.indices)}, or a table by label"
         )
     else:

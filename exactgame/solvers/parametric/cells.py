@@ -27,7 +27,7 @@ class NoOptimumError(InputError):
 
 
 class Cover:
-    """Yields cells until none of the domain is left. The game must be valid throughout the domain."""
+    """Yields cells until none of the domain is left. The game must be valid throughout it."""
 
     def __init__(self, game: FiniteGame[Any], domain: Term, floats: bool = True) -> None:
         self._game, self._domain, self._floats = game, domain, floats

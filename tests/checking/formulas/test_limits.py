@@ -16,7 +16,7 @@ def forms(text, given="n >= 1"):
     """Each case's condition and closed form."""
 
     def work(case):
-        if not closed_forms.holds(case, parse_condition(given), {}):
+        if not closed_forms.ClosedForms(case, {}).holds(parse_condition(given)):
             return None
         form = closed_forms.ClosedForms(case, {}).value(parse_term(text))
         classes = (make("==", make("%", symbol(x), d), r) for x, (d, r) in case.classes.items())

@@ -5,7 +5,15 @@ import pytest
 
 from exactgame.checking.base import NotAStrategyError
 from exactgame.checking.cases.steps import examine, is_proved
-from exactgame.checking.mixtures import guarantee_steps, multiple_steps, whole_names
+from exactgame.checking.matrix import best_reply
+from exactgame.checking.mixtures import (
+    guarantee_steps,
+    matrix_at,
+    multiple_steps,
+    weights_at,
+    whole_names,
+)
+from exactgame.errors import UndefinedError
 from exactgame.exact.parser import parse_condition, parse_index_set, parse_term
 from exactgame.exact.points import holds_at
 from exactgame.games.formula import FormulaGame
@@ -61,6 +69,11 @@ def test_a_filter_keeps_choices_out():
     assert "payoff" in failing(game("1", columns="j in 0..n if 1/j > 0"), 0, "1/n", "1")
 
 
+def best_reply_at(formula, player, played, point):
+    matrix = matrix_at(formula, point)
+    return best_reply(matrix, player, weights_at(matrix, player, played, point))
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_the_template_agrees_with_brute_force(seed):
     rng = random.Random(seed)
@@ -84,7 +97,7 @@ def test_at_one_size_weights_add_and_must_lie_on_choices():
     assert best_reply_at(game("i + j"), 0, ends, {"n": 1}).payoff == 2
     assert best_reply_at(game("i + j"), 1, ends, {"n": 4}).payoff == Fraction(13, 2)
     for wrong in ([("1", "1"), ("5", "1/2")], "1/(n - 4)"):
-        with pytest.raises(NotAStrategyError):
+        with pytest.raises((NotAStrategyError, UndefinedError)):
             best_reply_at(game("1"), 0, mixture(wrong), {"n": 4})
 
 

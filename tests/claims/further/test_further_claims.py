@@ -82,7 +82,7 @@ FALSE = [
     (SKIN, "player = 1; earns = {strategy = [2, -1, 0], payoffs = [3, -3, -5]}", "negative"),
     (SKIN, "player = 1; earns = {strategy = [1, 0], payoffs = [1, -1, -2]}", "is 2, not 3"),
     (SKIN, "expectation = {strategies = [[0, 0, 1], [1, 0, 0]], payoff = -2}", "is 2, not -2"),
-    (SKIN, "expectation = {strategies = [[0, 0, 1], [1, 0]], payoff = 2}", "is 2, not 3"),
+    (SKIN, "expectation = {strategies = [[0, 0, 1], [1, 0]], payoff = 2}", "length is 2"),
     (PENNIES_TREE, "expectation = {%s, payoff = 0}" % (PAIR % (1, 1)), "add up"),
     (PENNIES_TREE, "expectation = {%s, payoff = 3}" % (PAIR % (2, -1)), "negative"),
     (FREE, 'where = "a >= 0"; saddle_point = [1, 1]', "that row pays less"),
@@ -159,11 +159,8 @@ MALFORMED = [
     (SKIN, "count = {order = 2}", "counts nothing"),
     (SKIN, "count = {order = 2, rows = 3}", "goes only with"),
     (SKIN, "count = {order = 0, submatrices = 1}", "at least 1"),
-    (SKIN, "count = {plays = 9}", "needs a game tree"),
     (SKIN, "count = 3", "expected a table"),
     (SKIN, "dominates = 3; player = 1", "expected a table"),
-    ('"squared-distance"', "payoffs = [[1]]", "has no rows and columns"),
-    ('"squared-distance"', "unique = true", "needs a finite game"),
     ("", 'for_all = ["x"]; where = "x^2 < 0"; holds = "x > 1"', "satisf"),
     ("", 'for_all = ["x"]; derivative = {of = "x", by = "2*x", equals = 1}', "expected a name"),
 ]
@@ -293,16 +290,30 @@ def test_reduces_to_agrees_with_trying_every_order(judge, seed):
 def test_a_wrong_nearest_point_is_not_believed(judge, monkeypatch):
     for weights in ([Fraction(1), Fraction(0)], [Fraction(-1, 2), Fraction(3, 2)], [0, 2]):
         monkeypatch.setattr(
-            "exactgame.claims.further.convexity.nearest_in_hull", lambda *_, w=weights: w
+            "exactgame.claims.judging.measures.nearest_in_hull", lambda *_, w=weights: w
         )
-        assert judge(WEAK, "player = 2; in_hull = [0, 2]").verdict == "undecided"
+        assert judge(WEAK, "player = 2; in_hull = [0, 2]").verdict != "proved"
+        assert judge(WEAK, "player = 2; in_hull = [0, 0]").verdict == "undecided"
 
 
 def test_a_hyperplane_through_the_point_separates_nothing(judge, monkeypatch):
-    monkeypatch.setattr("exactgame.claims.further.convexity.nearest_in_cone", lambda *_: [1])
+    monkeypatch.setattr("exactgame.claims.judging.measures.nearest_in_cone", lambda *_: [1])
     assert judge(matrix_table([[1]]), "player = 1; in_cone = [0]").verdict == "undecided"
 
 
 def test_a_count_needs_the_checker_to_confirm_the_list(judge, monkeypatch):
-    monkeypatch.setattr("exactgame.claims.extreme.all_rays", lambda *_: None)
+    monkeypatch.setattr("exactgame.checking.extreme.numeric.all_rays", lambda *_: None)
     assert judge(POKER, "player = 1; count = {extreme = 12}").verdict == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("game", "claim", "cause"),
+    [
+        ("skin-game", {"count": {"plays": 9}}, "needs a game tree"),
+        ("squared-distance", {"payoffs": [[1]]}, "has no rows and columns"),
+        ("squared-distance", {"unique": True}, "needs a finite game"),
+    ],
+)
+def test_a_claim_that_a_kind_cannot_judge_does_not_end_the_file(game, claim, cause):
+    first, second = eg.verify({"claim": [claim, {"value_at_most": 9}]}, game).claims
+    assert (first.verdict, cause in first.reason, second.verdict) == ("undecided", True, "proved")

@@ -18,8 +18,10 @@ from exactgame.exact.terms import (
     Term,
     all_of,
     any_of,
+    is_algebraic,
     make,
     negation,
+    parts_of,
     pinned,
     substitute,
     symbol,
@@ -47,10 +49,10 @@ def _steps(game: FormulaGame, piece: Piece) -> list[Step]:
 
 
 def _short_domain(game: FormulaGame) -> Term:
-    domain, integers = checker_of(game).domain, whole_names(game)
-    if domain == game.where:
-        return domain
-    return union(gaps(domain, (), integers), integers)
+    """Where to search. A condition such as `2**n > 9` is left out, as no size is found in it."""
+    whole, integers = checker_of(game).domain, whole_names(game)
+    domain = all_of(*filter(is_algebraic, parts_of(whole, "and")))
+    return domain if domain == game.where else union(gaps(domain, (), integers), integers)
 
 
 def _neighbourhood(point: Point, integers: frozenset[str]) -> Term:

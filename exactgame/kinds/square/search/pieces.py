@@ -23,7 +23,7 @@ from exactgame.solvers.options import Options
 
 
 def pieces_of(game: SquareGame, options: Options) -> Iterator[Piece]:
-    """A pair of stated strategies comes first if it has a density, and else where the search fails."""
+    """Stated strategies come first if one has a density, and else where the search fails."""
     game = replace(game, where=checker_of(game).domain if game.parameters else True)
     dense = any(strategy.densities for own in options.stated for strategy in own)
     if dense and (solved := _stated_solution(game, options.stated)):
