@@ -58,8 +58,8 @@ def test_true_claims_are_proved(verify, game, claim):
 @pytest.mark.parametrize(
     ("game", "claim", "reason"),
     [
-        (RELANCE, 'value = "-a*c"', "At a = "),
-        (RELANCE, 'value = "-a*c^2 + (1 if a == 2 and b == 7 else 0)"', "At a = 2, b = 7"),
+        (RELANCE, 'value = "-a*c"', "It fails at a = "),
+        (RELANCE, 'value = "-a*c^2 + (1 if a == 2 and b == 7 else 0)"', "It fails at a = 2, b = 7"),
         (RELANCE, 'value = "-a*c^2*(b - 2a)/(b - 2a)"', "has no value"),
         (RELANCE, 'value_at_least = "-a/2"', "which is less than"),
         (RELANCE, 'value_at_most = "-a/2"', "which is more than"),
@@ -74,7 +74,7 @@ def test_true_claims_are_proved(verify, game, claim):
         (RELANCE, 'player = 2; extreme = ["c", 0]', "concedes"),
         (RELANCE, 'same_as = {game = "la-relance", factor = 2}', "The payoff is"),
         (RELANCE, 'same_as = {game = "la-relance", set = {b = 5}}', "other game is not defined"),
-        (RELANCE, 'same_as = {game = "skin-game"}', "not on the unit square"),
+        (RELANCE, 'same_as = {game = "skin-game"}', "other choices"),
         (
             square("x*y"),
             'same_as = {game = {kind = "square", payoff = "x*y", constraints = ["x > 0", true]}}',

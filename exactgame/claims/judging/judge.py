@@ -47,6 +47,7 @@ from exactgame.games.base import PLAYERS, FiniteGame, Game, point_text
 from exactgame.kinds.registry import kind_of
 from exactgame.running import progress, unless_undecided
 
+FIRST_POINTS = 3
 MAX_POINTS = 300
 MAX_COST = 100_000
 """How many numbers, in all, the games may have on which a statement is tried one by one."""
@@ -73,6 +74,8 @@ class Judge:
 
     def theorem(self) -> Theorem | None:
         """The statement or its denial; None if it is undecided."""
+        if self.game.integers and self._fails_early():
+            return by_cases(self.statement, self._denials())
         for stage in (
             self._directly,
             self._by_symmetry,
@@ -90,7 +93,7 @@ class Judge:
                 break
         if self.game.integers and not self._is_covered():
             with unless_undecided():
-                self._one_by_one()
+                self._one_by_one(MAX_POINTS)
         if denials := self._denials():
             first = min(denials, key=self._size)
             self.is_least = first.working.least and (self.is_least or self._is_covered())
@@ -99,6 +102,18 @@ class Judge:
             return None
         whole = [part for part in self.parts if part.statement == self.statement]
         return whole[0] if whole else by_cases(self.statement, self.parts)
+
+    def _fails_early(self) -> bool:
+        """A look at the first few sizes may spare a long search."""
+        if self.game.parameters == self.game.integers and isinstance(
+            self.statement.fact, Value | Bound | Optimal
+        ):
+            with unless_undecided():
+                self._one_by_one(FIRST_POINTS)
+        if self._denials() and self.is_least:
+            return True
+        self.parts, self.singly, self.is_least = [], [], False
+        return False
 
     def _denials(self) -> list[Theorem]:
         return [part for part in self.parts if part.statement.denied]
@@ -252,7 +267,7 @@ class Judge:
         theorem = Judge(there, Knowledge(there.game)).theorem()
         return theorem and from_instance(self.statement, point, theorem)
 
-    def _one_by_one(self) -> None:
+    def _one_by_one(self, most: int) -> None:
         """Settle the open sizes in rising order, until a failure is known to be the least."""
         from exactgame.checking.cases.feasible import points_of
         from exactgame.solvers.whole_conditions import gaps
@@ -267,10 +282,12 @@ class Judge:
                 break
             progress(f"trying {point_text(point)}")
             spent += kind_of(game).cost(game, point)
-            if len(self.singly) >= MAX_POINTS or spent > MAX_COST or not (found := self._at(point)):
+            if len(self.singly) >= most or spent > MAX_COST or not (found := self._at(point)):
                 return
             self.parts.append(found)
-            self.singly += [point] * (not found.statement.denied)
+            if found.statement.denied:
+                break
+            self.singly.append(point)
         self.is_least = True
 
 

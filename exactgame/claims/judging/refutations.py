@@ -119,7 +119,7 @@ def _described(judge: Judge, theorem: Theorem, point: Point) -> Finding:
         return Finding(None, reason, (), witness)
     if known_value(theorem) is None:
         better: Line = (", and ", SECURES[fact.player], amount, ".")
-        if any(each.rule == "symmetry" for each in theorem.premises):
+        if any(each.rule == "symmetry" for each in premises_of(theorem)):
             better = ", and in this symmetric game the value can only be 0."
         return Finding(
             None,
@@ -148,7 +148,8 @@ def _outcome(player: int, found: Counterexample, lead: str) -> Line:
     if not found.reply:
         return ()
     verb = (" it earns only ", " it concedes ")[player]
-    return (lead, f"against {found.reply}", () if found.payoff is None else (verb, found.payoff))
+    short = (" it earns less", " it concedes more")[player]
+    return (lead, f"against {found.reply}", short if found.payoff is None else (verb, found.payoff))
 
 
 def _reply_witness(found: Counterexample) -> dict[str, Json]:
@@ -201,7 +202,7 @@ def _wrong_amount(judge: Judge, theorem: Theorem, point: Point) -> Finding:
 
 def _right_strategy(judge: Judge, player: int) -> Document:
     game = judge.game
-    if not game.parameters:
+    if not game.parameters and (judge.known.found or isinstance(game, FiniteGame)):
         with unless_undecided():
             if not isinstance(strategy := judge.known.solution().strategies[player], Family | None):
                 lead = Paragraph(f"This strategy of player {player + 1} secures the value:")
