@@ -14,7 +14,7 @@ from exactgame.exact.algebraic import floor
 from exactgame.exact.intervals import is_univariate, solution_set
 from exactgame.exact.polynomials import Ring
 from exactgame.exact.spans import Span
-from exactgame.exact.terms import Expr, Term, free_names, is_total, parts_of, subterms
+from exactgame.exact.terms import COUNTING, Expr, Term, free_names, is_total, parts_of, subterms
 from exactgame.running import tick
 
 
@@ -64,9 +64,10 @@ def _least(region: Term, name: str) -> int | None:
 
 
 def _suits_cells(term: Term) -> bool:
-    """Whether it is free of remainders by a name, which cut n into endless cells."""
+    """Whether it is free of factorials and remainders by a name, which make endless cells."""
     return not any(
-        part.op in ("%", "//") and isinstance(part.args[1], Expr) for part in subterms(term)
+        part.op in COUNTING or (part.op in ("%", "//") and isinstance(part.args[1], Expr))
+        for part in subterms(term)
     )
 
 

@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 from typing import Any
 
-from gmpy2 import mpz
+from gmpy2 import comb, fac, mpz
 
 from exactgame.errors import TooLargeError, UndefinedError
 from exactgame.exact.numbers import Rational, to_rational
@@ -54,3 +54,26 @@ def floor_quotient(top: Rational, bottom: Rational) -> int:
 
 def remainder(top: Rational, bottom: Rational) -> Rational:
     return to_rational(top % _nonzero(bottom))
+
+
+def factorial(number: Rational) -> int:
+    if number < 0 or number.denominator != 1:
+        raise UndefinedError("a factorial needs a whole number, 0 or more")
+    _check_bits(number.numerator * (number.numerator.bit_length() - 1))
+    return int(fac(number.numerator))
+
+
+def binomial(top: Rational, count: Rational) -> Rational:
+    """top (top - 1) ... (top - count + 1)/count!, and 0 if the count is negative."""
+    if count.denominator != 1:
+        raise UndefinedError("binomial(n, k) needs a whole number k")
+    k = count.numerator
+    if top >= 0 and top.denominator == 1:
+        k = min(k, top.numerator - k)
+    if k < 0:
+        return 0
+    _check_bits(k * max(_bits(top), k.bit_length()))
+    if top.denominator == 1:
+        return int(comb(top.numerator, k))
+    above = math.prod(mpz(top.numerator - i * top.denominator) for i in range(k))
+    return divide(int(above), top.denominator**k * factorial(k))

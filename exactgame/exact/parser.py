@@ -17,6 +17,8 @@ from exactgame.exact.terms import (
     Expr,
     Term,
     all_of,
+    ceiling_of,
+    floor_of,
     free_names,
     is_condition,
     make,
@@ -44,6 +46,8 @@ _TOKEN = re.compile(
 _KEYWORDS = frozenset(["and", "or", "not", "if", "else", "for", "in", "True", "False"])
 _SYNONYMS = {"^": "**", "=": "==", "&": "and", "|": "or", "~": "not"}
 _ARITIES = {"abs": 1, "sign": 1, "sqrt": 1, "root": 2, "min": None, "max": None}
+_ARITIES |= {"floor": 1, "ceil": 1, "binomial": 2, "factorial": 1}
+_ROUNDINGS = {"floor": floor_of, "ceil": ceiling_of}
 
 
 class _Token(NamedTuple):
@@ -273,6 +277,7 @@ class _Parser:
         return _shallow(printed_term(name, groups))
 
     def call(self, name: str) -> Term:
+        name = "ceil" if name == "ceiling" else name
         if name in PRINTED:
             return self.printed_call(name)
         if name not in _ARITIES:
@@ -288,6 +293,8 @@ class _Parser:
             len(free_names(args[0])) == 1 and isinstance(args[1], int) and args[1] >= 1
         ):
             raise InputError("write root(p, k) for the k-th real root, from 1, of a polynomial p")
+        if name in _ROUNDINGS:
+            return _shallow(_ROUNDINGS[name](_as_number(args[0])))
         return _apply(name, *args)
 
     def series(self) -> Term:

@@ -17,6 +17,7 @@ from exactgame.exact.branches import Resolver, is_leaf
 from exactgame.exact.polynomials import Ring, is_arithmetic
 from exactgame.exact.terms import (
     COMPARISONS,
+    COUNTING,
     Expr,
     Point,
     Term,
@@ -77,6 +78,9 @@ def defined(term: Term) -> Term:
         own = make("!=", args[1], 0)
     elif op == "sqrt":
         own = make(">=", args[0], 0)
+    elif op in COUNTING:
+        whole = make("==", make("%", args[-1], 1), 0)
+        own = all_of(whole, op == "binomial" or make(">=", args[0], 0))
     elif op == "**":
         own = any_of(make("!=", args[0], 0), make(">=", args[1], 0))
     return all_of(*map(defined, args), own)
@@ -191,7 +195,7 @@ def has_branches(term: Term) -> bool:
     """Whether the term has a branch. Raises `UndecidedError` if it is not algebraic."""
     found = False
     for part in subterms(term):
-        if part.op == "sum" or (part.op == "**" and isinstance(part.args[1], Expr)):
+        if part.op in ("sum", *COUNTING) or (part.op == "**" and isinstance(part.args[1], Expr)):
             raise UndecidedError(f"{part} is not an algebraic function of real parameters")
         found |= part.op in ("abs", "min", "max", "sign", "if", "//", "%")
     return found
@@ -229,6 +233,11 @@ def _real(term: Term) -> Real:
             return floor(_real(Expr("/", args)))
         case "%":
             return _real(args[0] - args[1] * Expr("//", args))
+        case "factorial" | "binomial":
+            if isinstance(count := _real(args[-1]), Root):
+                raise UndefinedError(f"{op} needs a whole number")
+            if (known := make(op, *map(value_at, args[:-1]), count)) != term:
+                return _real(known)
         case "**" if not isinstance(exponent := _real(args[1]), Root):
             return _real(make("**", real_term(_real(args[0])), exponent))
     cause = f"{min(term.names)} has no value" if term.names else "it is not algebraic"

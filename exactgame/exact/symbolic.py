@@ -20,6 +20,8 @@ _CLASSES = {
     "min": sympy.Min,
     "max": sympy.Max,
     "sign": sympy.sign,
+    "factorial": sympy.factorial,
+    "binomial": sympy.binomial,
     "and": sympy.And,
     "or": sympy.Or,
     "not": sympy.Not,
@@ -96,7 +98,8 @@ def from_sympy(expression: Any) -> Term:
         return result
     raise InputError(
         f"{excerpt(str(expression))} cannot be used: formulas are made of rationals, plain names, "
-        "powers, Abs, Min, Max, sign, floor, ceiling, Mod, Sum, Piecewise and real CRootOf"
+        "powers, Abs, Min, Max, sign, floor, ceiling, Mod, binomial, factorial, Sum, Piecewise "
+        "and real CRootOf"
     )
 
 

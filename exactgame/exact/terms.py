@@ -14,6 +14,7 @@ part is, and an `and` is false if any part is, whatever the others are and in wh
 | `+ * and or min max` | two or more; `a - b` is `a + (-1)*b`, and a constant factor comes first |
 | `/ // % **` and `< <= == != >= >` | two |
 | `not abs sign sqrt` | one |
+| `factorial`, `binomial` | one, and two; `floor` and `ceil` are written with `//` |
 | `if` | condition, then, else |
 | `sum` | body, index (a name), first, last |
 | `root` | a polynomial in one name of its own, and k: its k-th distinct real root, from 1 |
@@ -30,13 +31,23 @@ from fractions import Fraction
 from typing import Any, TypeAlias
 
 from exactgame.errors import InputError, UndefinedError
-from exactgame.exact.arithmetic import divide, floor_quotient, product, remainder, whole_power
+from exactgame.exact.arithmetic import (
+    binomial,
+    divide,
+    factorial,
+    floor_quotient,
+    product,
+    remainder,
+    whole_power,
+)
 from exactgame.exact.numbers import Rational, to_rational
 from exactgame.exact.printing import term_text
 from exactgame.running import tick
 
 MAX_DEGREE = 1_000
 MAX_SUM_STEPS = 10_000_000
+COUNTING = ("factorial", "binomial")
+_MAX_FACTORS = 40
 
 _sum_allowance: ContextVar[list[int] | None] = ContextVar("sum_allowance", default=None)
 
@@ -160,6 +171,7 @@ def is_total(term: Term) -> bool:
         (part.op in ("/", "//", "%") and (isinstance(part.args[1], Expr) or part.args[1] == 0))
         or (part.op == "**" and not (isinstance(part.args[1], int) and part.args[1] >= 0))
         or part.op in ("sqrt", "root")
+        or part.op in COUNTING
         for part in subterms(term)
     )
 
@@ -191,6 +203,8 @@ OPERATIONS: Mapping[str, Callable[..., Any]] = {
     "max": lambda *terms: max(terms),
     "sign": lambda number: (number > 0) - (number < 0),
     "sqrt": _square_root,
+    "factorial": factorial,
+    "binomial": binomial,
     "not": operator.not_,
     **COMPARISONS,
 }
@@ -248,6 +262,32 @@ def _make_power(base: Term, exponent: Term) -> Term:
             raise InputError(f"a formula's exponent must be whole and at most {MAX_DEGREE:,}")
         exponent = exponent.numerator
     return base if exponent == 1 else Expr("**", (base, exponent))
+
+
+def _make_binomial(top: Term, count: Term) -> Term:
+    """With a small whole count it is a polynomial, which every method can work with."""
+    if not isinstance(count, int) or count > _MAX_FACTORS:
+        return Expr("binomial", (top, count))
+    if count <= 0:
+        return 0 * top + int(count == 0)
+    return make("*", divide(1, factorial(count)), *(top - k for k in range(count)))
+
+
+def floor_of(term: Term) -> Term:
+    """The greatest whole number that is at most the term."""
+    match term:
+        case Expr("/", (top, bottom)):
+            return Expr("//", (top, bottom))
+        case Expr("*", (Fraction() as scale, *rest)):
+            return make("//", make("*", scale.numerator, *rest), scale.denominator)
+    return make("//", term, 1)
+
+
+def ceiling_of(term: Term) -> Term:
+    """The least whole number that is at least the term."""
+    if isinstance(term, Expr) and term.op == "/":
+        return -Expr("//", (-term.args[0], term.args[1]))
+    return -floor_of(-term)
 
 
 def all_of(*conditions: Term) -> Term:
@@ -310,6 +350,7 @@ _BUILDERS: Mapping[str, Callable[..., Term]] = {
     "*": _make_product,
     "/": _make_quotient,
     "**": _make_power,
+    "binomial": _make_binomial,
     "and": all_of,
     "or": any_of,
     "not": _make_negation,
@@ -436,8 +477,8 @@ def parts_of(condition: Term, op: str) -> list[Term]:
 
 
 def is_algebraic(term: Term) -> bool:
-    """Whether the term is free of sums, and of powers with a name in the exponent."""
+    """Whether the term is free of sums, of factorials, and of powers with a name in the exponent."""
     return not any(
-        part.op == "sum" or (part.op == "**" and isinstance(part.args[1], Expr))
+        part.op in ("sum", *COUNTING) or (part.op == "**" and isinstance(part.args[1], Expr))
         for part in subterms(term)
     )

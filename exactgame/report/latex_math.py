@@ -81,6 +81,9 @@ class _Latex(Typesetter):
     def fraction(self, top: str, bottom: str) -> str:
         return f"\\frac{{{top}}}{{{bottom}}}"
 
+    def binomial(self, top: str, bottom: str) -> str:
+        return f"\\binom{{{top}}}{{{bottom}}}"
+
     def power(self, base: str, exponent: str) -> str:
         return f"{base}^{{{exponent}}}"
 

@@ -42,6 +42,9 @@ class _MathML(Typesetter):
     def fraction(self, top: str, bottom: str) -> str:
         return f"<mfrac>{top}{bottom}</mfrac>"
 
+    def binomial(self, top: str, bottom: str) -> str:
+        return self.fenced(f'<mfrac linethickness="0">{top}{bottom}</mfrac>')
+
     def power(self, base: str, exponent: str) -> str:
         return f"<msup>{base}{exponent}</msup>"
 

@@ -73,6 +73,9 @@ class Typesetter(ABC):
     def fraction(self, top: str, bottom: str) -> str: ...
 
     @abstractmethod
+    def binomial(self, top: str, bottom: str) -> str: ...
+
+    @abstractmethod
     def power(self, base: str, exponent: str) -> str: ...
 
     @abstractmethod
@@ -158,6 +161,10 @@ class Typesetter(ABC):
                 return self.fenced(self.term(args[0]), "|", "|")
             case "sqrt":
                 return self.radical(self.term(args[0]))
+            case "factorial":
+                return self.row(self._operand(args[0], ATOM), self.tight("!"))
+            case "binomial":
+                return self.binomial(*map(self.term, args))
             case "if":
                 return self.cases(_branches(term))
             case "sum":

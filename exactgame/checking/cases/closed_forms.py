@@ -1,8 +1,8 @@
 """The value of a term throughout one case, free of sums and of choices.
 
-A closed form is a rational function of names and of four kinds of atom: floors, square roots,
-powers `b**p`, and sums such as harmonic ones. `UndefinedError` means that the term has no value
-anywhere in the case.
+A closed form is a rational function of names and of five kinds of atom: floors, square roots,
+powers `b**p`, factorials, and sums such as harmonic ones. `UndefinedError` means that the term has
+no value anywhere in the case.
 """
 
 from collections.abc import Mapping
@@ -11,6 +11,7 @@ from typing import TypeAlias
 
 from exactgame.checking.cases.algebra import fraction, normal
 from exactgame.checking.cases.cases import MAX_MODULUS, Case, NeedsCut, NeedsResidue
+from exactgame.checking.cases.counting import binomial, factorial
 from exactgame.checking.cases.sums import closed_sum, power
 from exactgame.errors import UndecidedError, UndefinedError
 from exactgame.exact.branches import Resolver
@@ -65,6 +66,10 @@ def _apply(case: Case, op: str, args: list[Term]) -> Term:
             return first - last * case.floor(make("/", first, last))
         case "**":
             return power(case, first, last)
+        case "factorial":
+            return factorial(case, first)
+        case "binomial":
+            return binomial(case, first, last)
         case "sqrt":
             if not case.nonnegative(first):
                 raise UndefinedError("the square root of a negative number")

@@ -6,7 +6,7 @@ facts that are true of it. So "impossible" is a proof, while "possible" may be w
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import permutations
+from itertools import combinations, permutations
 
 from exactgame.checking.cases.algebra import as_line, factored, fraction
 from exactgame.checking.reals import find_point, is_satisfiable
@@ -57,14 +57,15 @@ def relax(condition: Term) -> Term:
     """A condition without powers and sums, which every point of the given one can satisfy.
 
     The condition must come from `closed_forms`: each base is positive, each exponent is whole,
-    and each sum is either harmonic, up to a whole p >= 0, or has one or more terms, all positive.
+    each factorial has a value, and each sum is either harmonic, up to a whole p >= 0, or has one or
+    more terms, all positive.
     """
     unknowns: dict[Expr, Expr] = {}
 
     def replaced(term: Term) -> Term:
         if not isinstance(term, Expr) or term.op in ("name", "root"):
             return term
-        if term.op == "sum" or (term.op == "**" and isinstance(term.args[1], Expr)):
+        if term.op in ("sum", "factorial") or (term.op == "**" and isinstance(term.args[1], Expr)):
             return unknowns.setdefault(term, symbol(f"@{len(unknowns)}"))
         return Expr(term.op, tuple(map(replaced, term.args)))
 
@@ -72,11 +73,8 @@ def relax(condition: Term) -> Term:
     families: dict[tuple[Term, ...], list[Expr]] = {}
     for atom in unknowns:
         families.setdefault(atom.args[:-1], []).append(atom)
-    facts = [
-        fact
-        for atoms in families.values()
-        for fact in (_sum_facts if atoms[0].op == "sum" else _power_facts)(atoms)
-    ]
+    known = {"sum": _sum_facts, "**": _power_facts, "factorial": _factorial_facts}
+    facts = [fact for atoms in families.values() for fact in known[atoms[0].op](atoms)]
     return all_of(body, *map(replaced, facts))
 
 
@@ -93,6 +91,15 @@ def _power_facts(atoms: list[Expr]) -> Iterator[Term]:
     for (p, first), (q, second) in permutations(powers, 2):
         yield make(">=", second, first * (1 + (q - p) * (base - 1)))
         yield any_of(make("!=", q, p + 1), make("==", second, base * first))
+
+
+def _factorial_facts(atoms: list[Expr]) -> Iterator[Term]:
+    for atom in atoms:
+        (z,) = atom.args
+        yield all_of(make(">=", atom, 1), make(">=", atom, z))
+        yield any_of(make(">", z, 1), make("==", atom, 1))
+    for first, second in combinations(atoms, 2):
+        yield any_of(make("!=", *first.args, *second.args), make("==", first, second))
 
 
 def _falls(body: Term, name: str) -> bool:
