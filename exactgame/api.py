@@ -24,7 +24,7 @@ from exactgame.formats.game_files import Reading
 from exactgame.games.base import FiniteGame, Game
 from exactgame.kinds.display import display_game
 from exactgame.loading.family import Family, Request
-from exactgame.loading.games import open_family
+from exactgame.loading.games import game_table_in, open_family, table_family
 from exactgame.loading.objects import Terms
 from exactgame.running import time_limit
 from exactgame.solvers.options import Options
@@ -79,7 +79,7 @@ def _request(
     terms = Terms()
     settings, condition = _settings(parameters, where, terms)
     family = _family(game, reading.knowing(settings.keys() | free_names(condition)), terms)
-    return Request(family, settings, condition)
+    return Request.of(family, settings, condition, reading.rationalize)
 
 
 def _settings(
@@ -97,6 +97,8 @@ def _family(game: object, reading: Reading, terms: Terms) -> Family:
     """The game, under the assumptions of all the symbols that the caller has used."""
     if isinstance(game, str | os.PathLike):
         family = open_family(os.fspath(game), reading)
+    elif (table := game_table_in(game)) is not None:
+        family = table_family(table, "", reading)
     else:
         from exactgame.loading.libraries import game_from
 

@@ -24,7 +24,7 @@ from exactgame.formats.files import decode, display_name, read_bytes
 from exactgame.formats.json_text import read_json
 from exactgame.formats.toml_text import read_toml
 from exactgame.kinds.display import game_name
-from exactgame.loading.games import table_family
+from exactgame.loading.games import VERBATIM, table_family
 from exactgame.loading.tables import check_format
 from exactgame.report.document import Line, sentence
 from exactgame.running import STOPPED, checkpoint, checkpoints, expire, progress, tick
@@ -72,7 +72,7 @@ def _stopped(title: Line, verdicts: Sequence[Verdict], subjects: Sequence[Line])
 def _entries(root: Field, context: Context, referee: Referee) -> tuple[Line, list[Entry], str]:
     """The report's title, its entries, and a remark on what they leave out."""
     if "rows" in root and "value" not in root:
-        family = table_family(root["game"], os.path.dirname(root.file))
+        family = table_family(root["game"], os.path.dirname(root.file), VERBATIM)
         return f"The table in {root.file}", list(table_entries(family, root, referee)), ""
     if "claim" in root or root.entries().keys() <= {"format", "title", "game", "claims"}:
         entries = [

@@ -40,7 +40,7 @@ def _reading(arguments: Namespace) -> Reading:
 def _request(arguments: Namespace, swept: Iterable[str] = ()) -> Request:
     settings, where = _settings(arguments), _where(arguments)
     reading = _reading(arguments).knowing([*settings, *free_names(where), *swept])
-    return Request(open_family(arguments.game, reading), settings, where)
+    return Request.of(open_family(arguments.game, reading), settings, where, reading.rationalize)
 
 
 def _about_game(arguments: Namespace, compute: Callable[[Game], Any]) -> Any:

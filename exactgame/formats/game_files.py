@@ -22,6 +22,8 @@ class Reading:
     names: frozenset[str] = frozenset()
     """Names that are known to be parameters, and so are no labels."""
     encoding: str = ""
+    verbatim: bool = False
+    """Whether a program wrote the game, as in an answer, so that it means just what it says."""
 
     def knowing(self, names: Iterable[str]) -> "Reading":
         return replace(self, names=self.names.union(names))

@@ -69,6 +69,7 @@ def read_mapping(data: Json, name: str) -> Field:
     def spelt(value: Any) -> Json:
         if value is None or isinstance(value, str | bool | float):
             return value
+        value = value._asdict() if hasattr(value, "_asdict") else value
         if isinstance(value, Mapping):
             if len(table := {key(k): spelt(item) for k, item in value.items()}) < len(value):
                 raise InputError(f"{name}: two keys of one table have the same text")

@@ -1,7 +1,7 @@
 """Decimals that look rounded or noisy, such as 0.3333333333333333 and 0.30000000000000004."""
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import islice
 from typing import Any
@@ -87,15 +87,15 @@ def _decimals(term: Term) -> Iterator[Fraction]:
 class Rounding:
     """Mends the decimals that look rounded, if the user has asked; else points out the first."""
 
-    def __init__(self, rationalize: bool) -> None:
-        self._rationalize = rationalize
+    def __init__(self, rationalize: bool, least_denominator: int = 625) -> None:
+        self._rationalize, self._least = rationalize, least_denominator
         self._known: dict[Fraction, Fraction | None] = {}
 
     def __call__(self, term: Term) -> Term:
         if isinstance(term, Expr):
             args = tuple(map(self, term.args))
             return term if args == term.args else make(term.op, *args)
-        if not isinstance(term, Fraction) or term.denominator < 625:
+        if not isinstance(term, Fraction) or term.denominator < self._least:
             return term
         if term not in self._known and (self._rationalize or len(self._known) < _MOST_EXAMINED):
             self._known[term] = likely_fraction(term)
@@ -150,3 +150,11 @@ def rationalized(game: Game, place: str) -> Game:
     result = game.map_terms(rounding := Rounding(rationalize=True))
     rounding.tell(place)
     return result
+
+
+def mended_values(values: Iterable[Term], place: str, rationalize: bool) -> list[Term]:
+    """Values of parameters. Short decimals are spared, since a fine sweep passes 0.3333."""
+    rounding = Rounding(rationalize, least_denominator=10**7)
+    mended = list(map(rounding, values))
+    rounding.tell(place)
+    return mended

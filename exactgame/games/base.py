@@ -31,6 +31,7 @@ class Origin:
     digest: str = ""
     rationalize: bool = False
     sheet: str = ""
+    encoding: str = ""
     settings: Mapping[str, Term] = field(default_factory=dict)
     """The parameters that were given values, by the user or by default."""
     let: Mapping[str, Term] = field(default_factory=dict)

@@ -1,4 +1,4 @@
-"""Games on the unit square, and their mixed strategies."""
+"""Games on the unit square or another box, and their mixed strategies."""
 
 from __future__ import annotations
 
@@ -60,7 +60,7 @@ class Distribution:
 
 @dataclass(frozen=True, repr=False)
 class SquareGame(Game):
-    """Each player picks numbers in [0, 1], unseen, and the second pays `payoff` to the first."""
+    """Each player picks numbers in intervals, unseen, and the second pays `payoff` to the first."""
 
     kind = "square"
 
@@ -68,7 +68,9 @@ class SquareGame(Game):
     names: tuple[tuple[str, ...], tuple[str, ...]] = (("x",), ("y",))
     """Each player's variables."""
     constraints: tuple[Term, Term] = (True, True)
-    """What each player's variables must satisfy, besides lying in [0, 1]."""
+    """What each player's variables must satisfy, besides lying in their intervals."""
+    intervals: tuple[tuple[str, Term, Term], ...] = ()
+    """Variables, each with the two ends that replace 0 and 1."""
 
     def __post_init__(self) -> None:
         if not all(1 <= len(own) <= MAX_VARIABLES for own in self.names):
@@ -82,7 +84,18 @@ class SquareGame(Game):
                 )
             if self.constraints[player] is False:
                 raise InputError(f"player {player + 1}'s constraint leaves no strategy")
+        for name, low, high in self.intervals:
+            if picked := free_names(low, high) & self.variables:
+                raise InputError(
+                    f"the interval of {name} uses {min(picked)}, which a player picks; "
+                    "put that bound in the constraints"
+                )
+            if make("<", low, high) is False:
+                raise InputError(f"the interval of {name} must end above its start")
         super().__post_init__()
+
+    def interval(self, name: str) -> tuple[Term, Term]:
+        return next(((low, high) for own, low, high in self.intervals if own == name), (0, 1))
 
     @property
     def variables(self) -> frozenset[str]:
@@ -95,23 +108,32 @@ class SquareGame(Game):
     def terms(self) -> Iterator[Term]:
         yield self.payoff
         yield from self.constraints
+        for _, low, high in self.intervals:
+            yield from (low, high)
 
     def map_terms(self, change: Callable[[Term], Term]) -> SquareGame:
         first, second = map(change, self.constraints)
-        return replace(self, payoff=change(self.payoff), constraints=(first, second))
+        ends = tuple((name, change(low), change(high)) for name, low, high in self.intervals)
+        return replace(
+            self, payoff=change(self.payoff), constraints=(first, second), intervals=ends
+        )
 
     def requirement(self) -> Term:
-        """What the parameters alone must satisfy for the payoff to have a value."""
+        """What the parameters alone must satisfy for a payoff with a value, and for intervals."""
         needs = all_of(*map(defined, self.terms()))
         parts = needs.args if isinstance(needs, Expr) and needs.op == "and" else [needs]
         factored = (each for part in parts for each in _by_factors(part, self.variables))
-        return all_of(*(part for part in factored if not free_names(part) & self.variables))
+        ordered = (make("<", low, high) for _, low, high in self.intervals)
+        return all_of(*(p for p in factored if not free_names(p) & self.variables), *ordered)
+
+    def box(self, player: int) -> Term:
+        """The condition that the player's variables lie in their intervals."""
+        chains = ((self.interval(name), symbol(name)) for name in self.names[player])
+        return all_of(*(all_of(make("<=", a, x), make("<=", x, b)) for (a, b), x in chains))
 
     def choices(self, player: int) -> Term:
         """The condition that the player's variables are a pure strategy."""
-        own = map(symbol, self.names[player])
-        box = (all_of(make("<=", 0, name), make("<=", name, 1)) for name in own)
-        return all_of(*box, self.constraints[player])
+        return all_of(self.box(player), self.constraints[player])
 
     def put(self, term: Term, player: int, choice: Sequence[Term]) -> Term:
         """The term with the choice in place of the player's variables."""

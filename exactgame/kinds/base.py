@@ -52,6 +52,10 @@ class Kind(ABC, Generic[G, S]):
     def read(self, table: Field) -> G:
         """The game of a `[game]` table, with its parameters free. Refuses unknown keys."""
 
+    def review(self, game: G) -> None:
+        """Refuse or point out what a user's table says, but can hardly have meant."""
+        return
+
     @abstractmethod
     def read_strategy(self, game: G, player: int, data: Field) -> S:
         """A strategy as a claim or a JSON answer spells it.

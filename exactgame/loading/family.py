@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from exactgame.errors import InputError, UndefinedError, located
 from exactgame.exact.terms import Expr, Term, all_of, free_names, restricted, substitute
+from exactgame.formats.rounding import mended_values
 from exactgame.games.base import Game, Origin, point_text, refuse_bound_names
 
 Settings: TypeAlias = Mapping[str, Term]
@@ -86,6 +87,13 @@ class Request:
     family: Family
     settings: Settings
     where: Term
+    rationalize: bool = False
+
+    @staticmethod
+    def of(family: Family, settings: Settings, where: Term, rationalize: bool) -> Request:
+        """The request, with the noise of floats in its settings mended or pointed out."""
+        mended = {name: mended_values([settings[name]], name, rationalize)[0] for name in settings}
+        return Request(family, mended, where, rationalize)
 
     def check_names(self, swept: Iterable[str]) -> None:
         self.family.check_names(

@@ -15,15 +15,20 @@ from exactgame.exact.terms import Term, all_of, free_names
 from exactgame.formats.fields import Field, suggestion
 from exactgame.formats.files import STANDARD_INPUT, display_name, read_bytes
 from exactgame.formats.game_files import Reading, read_game_file
+from exactgame.formats.json_text import read_mapping
 from exactgame.formats.rounding import note_rounded, rationalized
 from exactgame.games.base import Game, refuse_bound_names
 from exactgame.kinds.reading import COMMON_KEYS
 from exactgame.kinds.registry import kind_for_table
 from exactgame.loading.family import Family, Settings
+from exactgame.loading.names import formulas_in, review_names, with_products
 from exactgame.loading.tables import LARGEST_EMBEDDED, check_format, digest_of
 from exactgame.running import note
 
+VERBATIM = Reading(verbatim=True)
+
 _MOST_HOPS = 10
+_ANSWER_KEYS = frozenset(["strategies", "pieces", "bounds", "rows", "value"])
 
 
 def open_family(source: str, reading: Reading) -> Family:
@@ -31,7 +36,7 @@ def open_family(source: str, reading: Reading) -> Family:
     if source == STANDARD_INPUT or (os.path.exists(source) and not os.path.isdir(source)):
         return _Loader(reading).file(source)
     if source in index.names("games"):
-        return _Loader(Reading()).catalog(source)
+        return _Loader(VERBATIM).catalog(source)
     if os.path.splitext(source)[1] or os.sep in source or os.path.isdir(source):
         return _Loader(reading).file(source)
     raise InputError(
@@ -47,6 +52,22 @@ def table_family(table: Field, folder: str, reading: Reading | None = None) -> F
         return loader.table(table)
     is_file = table.text() not in index.names("games") and "." in table.text()
     return loader.table(replace(table, data={"file" if is_file else "name": table.text()}))
+
+
+def game_table_in(data: object) -> Field | None:
+    """The `[game]` table, if a caller's dictionary is one or is a file's contents."""
+    if not isinstance(data, dict):
+        return None
+    if isinstance(data.get("kind"), str):
+        data = {"game": data}
+    if not isinstance(inner := data.get("game"), dict) or not inner.keys() & {
+        "kind",
+        "name",
+        "file",
+    }:
+        return None
+    check_format(root := read_mapping(data, "the dictionary"))
+    return root["game"]
 
 
 def read_settings(table: Field) -> dict[str, Term]:
@@ -92,7 +113,8 @@ class _Loader:
                 key for key in ("kind", "where", "let", "defaults", "set") if key in content
             ]:
                 raise content[misplaced[0]].error("this key belongs in the [game] table")
-            family = replace(self, folder=os.path.dirname(path)).table(content["game"])
+            reading = replace(self.reading, verbatim=any(key in content for key in _ANSWER_KEYS))
+            family = _Loader(reading, os.path.dirname(path), self.hops).table(content["game"])
         else:
             family = self._family(content, name)
         if path == STANDARD_INPUT or family.origin.name or family.origin.file:
@@ -104,6 +126,7 @@ class _Loader:
             digest=digest_of(data) if len(data) > LARGEST_EMBEDDED else "",
             rationalize=self.reading.rationalize,
             sheet=self.reading.sheet,
+            encoding=self.reading.encoding,
         )
         return replace(family, place=name, origin=origin)
 
@@ -115,14 +138,26 @@ class _Loader:
     def table(self, table: Field) -> Family:
         table = replace(table, values={}, known=None)
         if "kind" in table:
-            let = read_let(table.get("let", {}))
-            table = replace(table, values=let)
-            family = self._family(kind_for_table(table).read(table), table.file)
-            return _with_common_keys(family, table, let)
+            table, game = _read(table) if self.reading.verbatim else self._reviewed(table)
+            return _with_common_keys(self._family(game, table.file), table, table.values)
         family = self._referred(table)
         let = read_let(replace(table.get("let", {}), values=family.origin.let))
         let = {**family.origin.let, **let}
         return _with_common_keys(family, replace(table, values=let), let)
+
+    def _reviewed(self, table: Field) -> tuple[Field, Game]:
+        """Read a table as its author meant it, and say which of its names nothing declares."""
+        read, game = _read(table)
+        declared = self.reading.names | mentioned_names(table)
+        declared |= free_names(*(read.values.get(name, 0) for name in declared))
+        used = game.parameters | free_names(*read.values.values())
+        if spelt_out := with_products(table, used - declared - game.variables, game.variables):
+            read, game = _read(spelt_out)
+        others = game.variables | (game.parameters & declared)
+        review_names(table.file, formulas_in(read), game.parameters - declared, others)
+        with located(table.place):
+            kind_for_table(table).review(game)
+        return read, game
 
     def _referred(self, table: Field) -> Family:
         if "name" in table:
@@ -130,7 +165,7 @@ class _Loader:
             name, known = table["name"].text(), index.names("games")
             if name not in known:
                 raise table["name"].error(f"no such game in the catalog; {suggestion(name, known)}")
-            return _Loader(Reading()).catalog(name)
+            return _Loader(VERBATIM).catalog(name)
         if "file" not in table:
             raise table.error("a game needs one of the keys 'kind', 'name' and 'file'")
         table.only(*COMMON_KEYS, "file", "digest", "rationalize", "sheet", "encoding")
@@ -150,9 +185,15 @@ class _Loader:
     def _family(self, game: Game, place: str) -> Family:
         if self.reading.rationalize:
             game = rationalized(game, place)
-        else:
+        elif not self.reading.verbatim:
             note_rounded(game, place)
         return Family.of(game, place)
+
+
+def _read(table: Field) -> tuple[Field, Game]:
+    """The table with its `let` in force, and its game."""
+    table = replace(table, values=read_let(table.get("let", {})))
+    return table, kind_for_table(table).read(table)
 
 
 def _matching_file(table: Field, path: str) -> str:

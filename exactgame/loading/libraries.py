@@ -34,7 +34,9 @@ def _read(data: Any, terms: Terms, matrices: MatrixReader) -> Game:
         terms.inexact = True
         with located(str(data)):
             return spiel_game(data)
-    return matrices.read(data)
+    game = matrices.read(data)
+    matrices.review(game)
+    return game
 
 
 def _gambit(game: Any) -> Game:

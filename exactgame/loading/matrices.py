@@ -9,13 +9,15 @@ from numbers import Integral
 from typing import Any
 
 from exactgame.errors import InputError, excerpt, located
-from exactgame.exact.terms import Term
+from exactgame.exact.printing import term_text
+from exactgame.exact.terms import Expr, Term
 from exactgame.formats.grids.cells import is_missing
 from exactgame.formats.grids.labels import is_words
 from exactgame.formats.grids.long_form import MAX_WIDTH, find_long_form, pivoted
 from exactgame.formats.grids.mirror import Labels, filled, is_blank, mirror_columns
 from exactgame.formats.pairs import paired
 from exactgame.games.matrix import MatrixGame
+from exactgame.loading.names import review_names
 from exactgame.loading.objects import Terms
 from exactgame.running import note
 
@@ -61,6 +63,17 @@ class MatrixReader:
         if rows and rows[0] and _is_list(rows[0][0]):
             return self._pairs(rows)
         return self._long((), rows) or self._matrix(rows, ((), ()))
+
+    def review(self, game: MatrixGame) -> None:
+        """Say which names of the caller's strings are free. A sympy symbol is meant as one."""
+        declared = self._parameters | self._terms.symbols.keys()
+        texts = (
+            (_place(i, j), term_text(entry))
+            for i, row in enumerate(game.payoffs)
+            for j, entry in enumerate(row)
+            if isinstance(entry, Expr)
+        )
+        review_names("the game", texts, game.parameters - declared, declared)
 
     def _two(self, data: Any, listed: list[Any]) -> MatrixGame:
         """Two things that each look like a matrix: the players', or two rows of pairs."""

@@ -39,6 +39,7 @@ def game_table(game: Game) -> dict[str, Json]:
     found = {"name": origin.name} if origin.name else {"file": origin.file, "digest": origin.digest}
     settings = {name: term_text(value) for name, value in origin.settings.items()}
     options = {"rationalize": origin.rationalize, "sheet": origin.sheet, "set": settings}
+    options["encoding"] = origin.encoding
     return _with_title_and_domain(found | {k: v for k, v in options.items() if v}, game)
 
 

@@ -10,6 +10,7 @@ from exactgame.errors import InputError, excerpt, located
 from exactgame.exact.arithmetic import divide
 from exactgame.exact.numbers import Rational, to_rational
 from exactgame.exact.terms import Expr
+from exactgame.formats.rounding import mended_values
 from exactgame.loading.objects import Terms
 
 MAX_ROWS = 1_000_000
@@ -17,14 +18,14 @@ MAX_ROWS = 1_000_000
 Point: TypeAlias = dict[str, Rational]
 
 
-def sweep_points(over: Mapping[str, object]) -> list[Point]:
+def sweep_points(over: Mapping[str, object], rationalize: bool = False) -> list[Point]:
     """Every combination of the values, with the last parameter changing fastest."""
     if not over:
         raise InputError("a table needs a parameter to run over")
     axes = []
     for name, values in over.items():
-        with located(f"the values of {name}"):
-            axes.append(_axis(values))
+        with located(place := f"the values of {name}"):
+            axes.append(list(map(to_rational, mended_values(_axis(values), place, rationalize))))
     _check_count(math.prod(map(len, axes)))
     return [dict(zip(over, values, strict=True)) for values in product(*axes)]
 

@@ -63,7 +63,7 @@ def sweep(
     if both := over.keys() & request.settings.keys():
         raise InputError(f"{min(both)} is both set and swept")
     request.check_names(over)
-    points = [point for point in sweep_points(over) if request.admits(point)]
+    points = list(filter(request.admits, sweep_points(over, request.rationalize)))
     if not points:
         raise InputError(f"no row satisfies {request.where}")
     job = Job(request, style.needs_strategies, "extreme" in style.columns, floats)

@@ -78,7 +78,7 @@ class SquareChecker(Checker[SquareGame, Distribution]):
             swap = dict(zip(own + other, map(symbol, other + own), strict=True))
             pairs = all_of(region, game.choices(0), game.choices(1))
             opposite = make("==", game.payoff, -substitute(game.payoff, swap))
-            alike = game.constraints[0] == substitute(game.constraints[1], swap)
+            alike = game.choices(0) == substitute(game.choices(1), swap)
             if alike and counterexample(pairs, opposite, budget=BUDGET // 30) is None:
                 return Proof("symmetry")
         return super().ceiling(region, player, amount, hints)

@@ -41,7 +41,8 @@ def _regions(game: SquareGame, player: int, fallback: Point) -> Iterator[Term]:
     """Where each of some likely choices is allowed: a bound of the constraint, or a midpoint."""
     names, constraint = game.names[player], game.constraints[player]
     sides = (side for each in comparisons(constraint) for side in each.args)
-    bounds = list(dict.fromkeys([0, 1, *(s for s in sides if not free_names(s) & set(names))]))
+    ends = game.interval(names[0])
+    bounds = list(dict.fromkeys([*ends, *(s for s in sides if not free_names(s) & set(names))]))
     middles = [make("/", make("+", *pair), 2) for pair in combinations(bounds, 2)]
     likely = [[term] * len(names) for term in (*bounds, *middles)]
     for choice in (*likely, [fallback[name] for name in names]):

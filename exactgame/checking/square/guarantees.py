@@ -89,8 +89,10 @@ def _conditions(
         yield allowed, ("its atom at ", *shown, " is not among the player's choices")
     for density in strategy.densities:
         start, end = density.start, density.end
-        ordered = all_of(make("<=", 0, start), make("<=", start, end), make("<=", end, 1))
-        yield ordered, ("from ", start, " to ", end, " is no interval within [0, 1]")
+        low, high = game.interval(game.names[player][0])
+        ordered = all_of(make("<=", low, start), make("<=", start, end), make("<=", end, high))
+        box = (" is no interval within [", low, ", ", high, "]")
+        yield ordered, ("from ", start, " to ", end, *box)
 
 
 def _density_flaw(game: SquareGame, player: int, density: Density) -> Flaw | None:
@@ -153,10 +155,10 @@ def _negative_point(game: SquareGame, chooser: int | None, parts: Sum) -> Point 
     names = () if chooser is None else game.names[chooser]
     allowed = True if chooser is None else two_valued(game.constraints[chooser])
     total = make("+", *(make("*", *part) for part in parts))
-    if len(names) <= 1 and game.where is True and free_names(total, allowed) <= set(names):
-        line = line_for(
-            names[0] if names else "t", [allowed, *(term for part in parts for term in part)]
-        )
+    ends = game.interval(names[0]) if names else (0, 1)
+    if len(names) <= 1 and game.where is True and free_names(total, allowed, *ends) <= set(names):
+        terms = [allowed, *(term for part in parts for term in part)]
+        line = line_for(names[0] if names else "t", terms, ends)
         if line is not None:
             try:
                 found = line.negative_point(parts, allowed)

@@ -1,4 +1,4 @@
-"""Piecewise rational functions of one variable on [0, 1], cut into cells by exact root isolation.
+"""Piecewise rational functions on an interval, cut into cells by exact root isolation.
 
 The coefficients lie in one number field Q(θ). The work is linear in the number of functions that
 are added up, so a strategy may have thousands of atoms.
@@ -49,8 +49,13 @@ class Cell:
 class Line:
     """The functions whose leaves are the given polynomials in t and θ."""
 
-    def __init__(self, values: Mapping[Expr, RationalFunction], theta: Real = 0) -> None:
-        self.values, self.theta = values, theta
+    def __init__(
+        self,
+        values: Mapping[Expr, RationalFunction],
+        theta: Real = 0,
+        ends: Sequence[Real] = (0, 1),
+    ) -> None:
+        self.values, self.theta, self.ends = values, theta, ends
         self._cells: dict[Term, list[Cell]] = {}
 
     def sign(self, function: RationalFunction, at: Real) -> int:
@@ -72,9 +77,11 @@ class Line:
         return [root for root in found if low < root < high]
 
     def cells(self, term: Term) -> list[Cell]:
-        """The term from 0 to 1, on points and open intervals in turn."""
+        """The term from end to end, on points and open intervals in turn."""
         if term not in self._cells:
-            self._cells[term] = [cell for ends in _cut([0, 1]) for cell in self._split(term, *ends)]
+            self._cells[term] = [
+                cell for ends in _cut(self.ends) for cell in self._split(term, *ends)
+            ]
         return self._cells[term]
 
     def _split(self, term: Term, low: Real, high: Real) -> Iterator[Cell]:
@@ -147,7 +154,7 @@ def _cut(points: Sequence[Real]) -> list[tuple[Real, Real]]:
     return list(pairwise(end for point in points for end in (point, point)))
 
 
-def line_for(name: str, terms: Iterable[Term]) -> Line | None:
+def line_for(name: str, terms: Iterable[Term], ends: Sequence[Term] = (0, 1)) -> Line | None:
     """A line on which the terms are functions of the name; None if none is found."""
     values = {symbol(name): RationalFunction(RING.generators[0], RING.one)}
     constants = [leaf for leaf in piecewise_atoms(*terms) if leaf not in values]
@@ -163,7 +170,7 @@ def line_for(name: str, terms: Iterable[Term]) -> Line | None:
         if (formula := _in_field(number, theta)) is None:
             return None
         values[leaf] = formula
-    return Line(values, theta)
+    return Line(values, theta, [real_at(end) for end in ends])
 
 
 def _merit(root: Root) -> tuple[int, int]:

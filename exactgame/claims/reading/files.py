@@ -122,7 +122,9 @@ class _Reader:
 
     def _other_game(self, reference: Field, game: Game) -> Game:
         """A game that a claim names. Parameters that the claim has set are set in it too."""
-        family = table_family(reference["game"], self.folder, self.context.reading)
+        known = self.context.knowing([*game.parameters, *game.origin.settings])
+        known = known.knowing(reference.get("set", {}).entries())
+        family = table_family(reference["game"], self.folder, known)
         settings = read_settings(reference.get("set", {}))
         shared = family.parameters - family.defaults.keys()
         inherited = {k: v for k, v in game.origin.settings.items() if k in shared}

@@ -12,18 +12,17 @@ from exactgame.claims.reading.steps import holds
 from exactgame.errors import InputError, UndecidedError
 from exactgame.exact.terms import Term
 from exactgame.formats.fields import Field
-from exactgame.formats.game_files import Reading
 from exactgame.games.base import Game
 from exactgame.games.matrix import MatrixGame
 from exactgame.loading.family import Family, Settings
-from exactgame.loading.games import mentioned_names, read_settings, table_family
+from exactgame.loading.games import VERBATIM, mentioned_names, read_settings, table_family
 
 
 def answer_game(root: Field, context: Context) -> Game:
     if context.where is not True or (context.settings and context.open_game is None):
         raise InputError(f"{root.file}: an answer holds its own parameters and conditions")
     if context.open_game is None:
-        return table_family(root["game"], os.path.dirname(root.file)).game({})
+        return table_family(root["game"], os.path.dirname(root.file), VERBATIM).game({})
     stored = root.get("game", {})
     settings = read_settings(root.get("parameters", {}))
     family = context.open_game(context.knowing([*settings, *mentioned_names(stored)]))
@@ -64,7 +63,7 @@ def parameter_questions(game: Game, root: Field, table: Field) -> list[Question]
         )
         return [holds(game, steps, "They are those that the game's table sets.")]
     family = table_family(
-        table, os.path.dirname(root.file), Reading().knowing([*settings, *game.parameters])
+        table, os.path.dirname(root.file), VERBATIM.knowing([*settings, *game.parameters])
     )
     other = family.game(_settable(family, settings))
     if isinstance(game, MatrixGame) and (reduced := other.normal_form(reduced=True)):

@@ -8,6 +8,7 @@ from operator import contains
 from typing import Any, cast
 
 from exactgame.errors import InputError, excerpt
+from exactgame.exact.names import note_names
 from exactgame.exact.printing import term_text
 from exactgame.exact.terms import Expr, Term, free_names, make
 from exactgame.formats.grids import cells
@@ -187,10 +188,7 @@ class _Table:
                 for column, entry in zip(self.layout.columns, entries, strict=True):
                     for name in sorted(free_names(entry or 0) - parameters - found.keys()):
                         found[name] = self.grid.place(row.number, column)
-        if found:
-            listed = "; ".join(f"{name} at {place}" for name, place in list(found.items())[:12])
-            more = f"; and {len(found) - 12} more" if len(found) > 12 else ""
-            note(f"{self.grid.name}: these names are read as free parameters: {listed}{more}")
+        note_names(self.grid.name, found, parameters)
 
     def refuse_two_matrices(self, payoffs: Sequence[Sequence[Term]]) -> None:
         """Two blocks of one size, with a gap between them, may be the two players' matrices."""

@@ -36,7 +36,8 @@ def mirror_columns(cells: Sequence[Sequence[object]], labels: Labels) -> list[in
     """
     size, (rows, columns) = len(cells), labels
     places = {label.casefold(): j for j, label in enumerate(columns)}
-    alike = len(places) == size and places.keys() == {label.casefold() for label in rows}
+    alike = len(places) == size and len(rows) == size
+    alike = alike and places.keys() == {label.casefold() for label in rows}
     if size < (2 if alike else 3) or any(len(row) != size for row in cells):
         return None
     same = [places[label.casefold()] for label in rows] if alike else list(range(size))

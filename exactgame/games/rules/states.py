@@ -6,9 +6,10 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any, Protocol
 
 from exactgame.errors import InputError, excerpt
+from exactgame.exact.names import note_names
 from exactgame.exact.numbers import from_python
 from exactgame.exact.parser import parse_term
-from exactgame.exact.terms import Expr, Term, all_of
+from exactgame.exact.terms import Expr, Term, all_of, free_names
 from exactgame.games.tree import CHANCE, LEAF
 from exactgame.games.tree.chances import Unrounder, check_chances
 
@@ -96,6 +97,7 @@ class Amounts:
         self.symbols: dict[str, object] = {}
         self.assumed: Term = True
         self._unround = Unrounder()
+        self._noted: set[str] = set()
 
     def chances(self, offered: object, count: int, place: Callable[[], str]) -> tuple[Term, ...]:
         if not isinstance(offered, Mapping):
@@ -110,7 +112,11 @@ class Amounts:
         if type(value) is int or isinstance(value, Expr):
             return value
         if isinstance(value, str):
-            return parse_term(value)
+            term = parse_term(value)
+            if new := sorted(free_names(term) - self._noted):
+                self._noted.update(new)
+                note_names("the rules", dict.fromkeys(new, ""))
+            return term
         if (number := from_python(value)) is not None:
             return number
         if not hasattr(value, "free_symbols"):

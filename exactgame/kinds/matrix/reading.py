@@ -6,7 +6,8 @@ from exactgame.errors import InputError, located
 from exactgame.exact.parser import parse_term
 from exactgame.exact.printing import term_text
 from exactgame.exact.terms import substitute
-from exactgame.formats.fields import Field
+from exactgame.formats.fields import Field, Numeral
+from exactgame.formats.grids.mirror import Labels, Payoffs, filled, mirror_columns
 from exactgame.games.constrained import Vector
 from exactgame.games.matrix import MatrixGame
 from exactgame.kinds.reading import COMMON_KEYS, read_labels, read_vector
@@ -14,12 +15,29 @@ from exactgame.kinds.reading import COMMON_KEYS, read_labels, read_vector
 
 def read(table: Field) -> MatrixGame:
     table.only(*COMMON_KEYS, "payoffs", "row_labels", "column_labels", "constant")
-    payoffs = tuple(row.terms() for row in table["payoffs"].items())
     labels = (read_labels(table, f"{side}_labels") for side in ("row", "column"))
     rows, columns = labels
+    payoffs = _read_payoffs(table["payoffs"], (rows, columns))
     constant = table.get("constant", 0).term()
     with located(table["payoffs"].place):
         return MatrixGame(payoffs, rows, columns, constant)
+
+
+def _read_payoffs(data: Field, labels: Labels) -> Payoffs:
+    rows = data.items()
+    if rows and any(map(_is_blank, rows[0].items())):
+        cells = [[None if _is_blank(cell) else cell.term() for cell in row.items()] for row in rows]
+        if (same := mirror_columns(cells, labels)) is not None:
+            return filled(cells, same, data.file, lambda i, j: f"{data.path}[{i + 1}][{j + 1}]")
+    return tuple(row.terms() for row in rows)
+
+
+def _is_blank(cell: Field) -> bool:
+    return (
+        cell.data is None
+        or cell.data in ("", "-")
+        or (isinstance(cell.data, Numeral) and cell.data.lower() == "nan")
+    )
 
 
 def read_strategy(game: MatrixGame, player: int, data: Field) -> Vector:

@@ -17,9 +17,8 @@ def _gains_by_averaging(game: SquareGame, player: int) -> bool:
     left, right, middle = (
         game.put(game.payoff, player, [at]) for at in (own, other, make("/", own + other, 2))
     )
-    pairs = all_of(
-        game.where, game.choices(0), game.choices(1), make("<", own, other), make("<=", other, 1)
-    )
+    beyond = all_of(make("<", own, other), make("<=", other, game.interval(own.name)[1]))
+    pairs = all_of(game.where, game.choices(0), game.choices(1), beyond)
     loss = make("<>"[player], 2 * middle, left + right)
     try:
         return not is_satisfiable(all_of(pairs, loss), budget=BUDGET // 200)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from exactgame.checking.pieces import Piece
@@ -28,6 +29,7 @@ class SquareKind(Kind[SquareGame, Distribution]):
         "payoff": "this picture needs a game on the unit square with every parameter set"
     }
     read = staticmethod(reading.read)
+    review = staticmethod(reading.review)
     read_strategy = staticmethod(reading.read_strategy)
 
     def write(self, game: SquareGame) -> dict[str, Json]:
@@ -36,9 +38,15 @@ class SquareKind(Kind[SquareGame, Distribution]):
             table["variables"] = [list(own) for own in game.names]
         if game.constraints != (True, True):
             table["constraints"] = [term_text(each) for each in game.constraints]
+        if game.intervals:
+            table["intervals"] = {
+                name: list(map(term_text, ends)) for name, *ends in game.intervals
+            }
         return table
 
     def summary(self, game: SquareGame) -> str:
+        if game.intervals:
+            return "a game on a rectangle" if len(game.variables) == 2 else "a game on a box"
         if len(game.variables) == 2:
             return "a game on the unit square"
         return f"a game in {len(game.variables)} variables between 0 and 1"
@@ -47,7 +55,10 @@ class SquareKind(Kind[SquareGame, Distribution]):
         players: list[Line] = []
         for player, aim in zip(PLAYERS, ("maximises", "minimises"), strict=True):
             limit = game.constraints[player]
-            picks = (joined(map(symbol, game.names[player])), " in [0, 1]")
+            picks = joined(
+                (joined(map(symbol, names)), " in [", low, ", ", high, "]")
+                for (low, high), names in groupby(game.names[player], game.interval)
+            )
             rule = () if limit is True else (" with ", limit)
             players.append((f"Player {player + 1} picks ", picks, rule, f", and {aim}."))
         return [Paragraph(("Payoff: ", game.payoff)), Bullets(players)]

@@ -17,6 +17,7 @@ from exactgame.games.square import Distribution, SquareGame
 from exactgame.kinds.square.search.cover import Cover
 from exactgame.kinds.square.search.exact import Solved, is_solution
 from exactgame.kinds.square.search.numeric import solve_numeric
+from exactgame.kinds.square.search.scaling import on_own_intervals, on_unit_square
 from exactgame.running import STOPPED, expire, overtime, tick, unless_undecided
 from exactgame.solvers.conditions import implies, simplified_condition
 from exactgame.solvers.options import Options
@@ -30,12 +31,13 @@ def pieces_of(game: SquareGame, options: Options) -> Iterator[Piece]:
         yield Piece(game.where, solved.value, solved.strategies)
         return
     # A claim's own names make no difference to a payoff that has no parameter.
-    if free_names(*game.terms()) <= game.variables:
-        found = _with_numbers(replace(game, where=True), options)
+    unit = on_unit_square(game)
+    if free_names(*unit.terms()) <= game.variables:
+        found = _with_numbers(replace(unit, where=True), options)
     else:
-        found = _by_regions(game, options)
+        found = _by_regions(unit, options)
     try:
-        yield from found
+        yield from (on_own_intervals(game, piece) for piece in found)
     except UndecidedError:
         tick()
         if dense or not (solved := _stated_solution(game, options.stated)):
