@@ -131,6 +131,11 @@ def test_a_table_that_could_be_another_game_is_refused(saved, text, message):
         ("left,middle,right\n0,0,3\n0,1,4\n1,0,5\n1,1,6\n", (4, 3)),
         ("win,lose,0\nlose,win,0\nwin,win,1\n", (3, 3)),
         ("1,2\n\n3,4\n", (2, 2)),
+        (",1,3\nup,7,7\nlow,7,8\n", (2, 2)),
+        (",# wins\n1,7\n2,8\n", (2, 1)),
+        ("0\n1\nTotal\n", (3, 1)),
+        ("Total\n0\n1\nTotal\n", (2, 1)),
+        ("Strategy 1,Strategy 2,Strategy 3\n0,0,3\n0,1,4\n1,0,5\n1,1,6\n", (4, 3)),
         ("1\n2\n3\n4\n", (4, 1)),
     ],
 )

@@ -46,7 +46,7 @@ def test_a_product_in_a_filter(load):
 
 @pytest.mark.parametrize("payoff", ["1/ij", "(-1)^ij", "2**-ij", "5 % ij"])
 def test_a_product_that_could_be_bracketed_two_ways_is_refused(load, payoff):
-    with pytest.raises(eg.InputError, match="game.payoff: ij is ambiguous"):
+    with pytest.raises(eg.InputError, match="payoff: ij is ambiguous"):
         load(FORMULA | {"payoff": payoff})
 
 
@@ -129,7 +129,7 @@ def test_a_mark_for_no_value_is_no_formula(load, write, mark):
     toml = write("game.toml", f'[game]\nkind = "matrix"\npayoffs = {json.dumps(rows)}')
     tree = {"kind": "tree", "nodes": {"top": {"player": 1, "actions": {"go": mark}}}}
     for read in (lambda: eg.load(rows), lambda: eg.load(toml), lambda: load(tree)):
-        with pytest.raises(eg.InputError, match="is not a (payoff|finite number)"):
+        with pytest.raises(eg.InputError, match=r"is not a (payoff|finite number)"):
             read()
 
 

@@ -136,7 +136,8 @@ class _Sides:
             return False
         words = sum(map(is_words, sample))
         if not all(is_words(cell) or (is_name(cell) and not is_missing(cell)) for cell in sample):
-            words -= sum(map(is_words, self.parameters.intersection(sample)))
+            if any(map(looks_numeric, sample)):  # Then its parameters are payoffs too.
+                words -= sum(map(is_words, self.parameters.intersection(sample)))
             return words > 1 and 2 * words > len(sample)
         capitals = all(cell[0].isupper() for cell in sample)
         letters = len(set(cells)) == len(cells) and not self.inner_names

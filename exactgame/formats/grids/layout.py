@@ -164,6 +164,8 @@ def _without_margins(grid: Grid, rows: list[Row]) -> list[Row]:
     top, bottom = _filled(rows[0])[-1], _filled(rows[-1])[0]
     if len(rows) < 3 or not (SUMMARY.fullmatch(top) and SUMMARY.fullmatch(bottom)):
         return rows
+    if any(len(_filled(row)) < 2 for row in rows[:-1]):
+        return rows
     note(f"{grid.name}: the column {excerpt(top)} and the row {excerpt(bottom)} are left out")
     return [Row(row.number, row.cells[: _used_length(row) - 1]) for row in rows[:-1]]
 

@@ -62,6 +62,7 @@ def find_long_form(
         return None
     whole = height * width == len(set(zip(*keys, strict=True))) == len(lines)
     titled = bool(_ROW.search(titles[first]) and _COLUMN.search(titles[second]))
+    titled &= not titles[others[0]].endswith("3")  # Strategy 1, Strategy 2 and Strategy 3.
     many = len(lines) >= _FEW
     numbers = any(all(map(looks_numeric, columns[j][:SAMPLE])) for j in others)
     if first in named and second in named:

@@ -63,7 +63,7 @@ def grid_game(grid: Grid, parameters: frozenset[str] = frozenset()) -> MatrixGam
 def _long_game(
     grid: Grid, rows: list[Row], columns: list[int], parameters: frozenset[str]
 ) -> MatrixGame | None:
-    if len(columns) > MAX_WIDTH or not grid.may_have_labels or len(rows) < 3:
+    if not 3 <= len(columns) <= MAX_WIDTH or not grid.may_have_labels or len(rows) < 3:
         return None
     top, below = rows[0].cells, zip(*(row.cells for row in rows[1:]), strict=True)
     if len(top) == 3 and (not top[0] or "\\" in top[0]):

@@ -18,22 +18,29 @@ _REMARKS = re.compile(r"(?:notes?|comments?|remarks?|source|description)\W*", re
 def without_remarks(grid: Grid) -> Grid:
     if not grid.may_have_labels:
         return grid
-    grid = replace(grid, rows=[row for row in grid.rows if not _is_comment(row)])
+    margin = min(map(_indent, grid.rows), default=0)
+    grid = replace(grid, rows=[row for row in grid.rows if not _is_comment(row, margin)])
     if grid.delimiter == " " or not grid.rows:
         return grid
     width = max(len(row.cells) for row in grid.rows)
     if any(len(row.cells) < width or "" in row.cells for row in grid.rows):
         grid = _labelled_part(_without(grid, _side_columns(grid, width)))
+    if any(looks_numeric(_cell(row, width - 1)) for row in grid.rows[-SAMPLE:]):
+        return grid
     return _without(grid, _remark_columns(grid))
 
 
-def _is_comment(row: Row) -> bool:
-    """A row of text alone, whose first cell opens a comment. One `#` heads a column of numbers."""
-    first = next(cell for cell in row.cells if cell)
+def _indent(row: Row) -> int:
+    return 0 if row.cells[0] else next(j for j, cell in enumerate(row.cells) if cell)
+
+
+def _is_comment(row: Row, margin: int) -> bool:
+    """One cell at the table's left edge, or a key such as `# Source:` and its value."""
+    first = _cell(row, margin)
     if not _COMMENT.match(first) or looks_numeric(first):
         return False
     rest = [cell for cell in row.cells if cell][1:]
-    return not rest or (first[1:2] in (" ", "/") and len(rest) == 1 and first.endswith(":"))
+    return not rest or (len(rest) == 1 and first.endswith(":"))
 
 
 def _cell(row: Row, column: int) -> str:
@@ -80,10 +87,10 @@ def _remark_columns(grid: Grid) -> set[int]:
     texts = [text for row in rows if (text := _cell(row, last))]
     if last < 2 or any(map(looks_numeric, texts)):
         return set()
-    headed = any(_REMARKS.fullmatch(_cell(row, last)) for row in grid.rows[:SAMPLE])
+    above = [_cell(row, last) for row in grid.rows[:SAMPLE] if row.number < rows[0].number]
+    headed = any(map(_REMARKS.fullmatch, above))
     prose = all(_COMMENT.match(text) or (is_words(text) and not is_name(text)) for text in texts)
-    above = any(_cell(row, last) for row in grid.rows[:SAMPLE] if row.number < rows[0].number)
-    return {last} if headed or (prose and not above and len(texts) < len(rows)) else set()
+    return {last} if headed or (prose and not any(above) and len(texts) < len(rows)) else set()
 
 
 def _without(grid: Grid, columns: set[int], rows: range = range(0)) -> Grid:

@@ -22,7 +22,7 @@ def sized_game(grid: Grid) -> MatrixGame | None:
     for lines, pattern in _LAYOUTS:
         top, rows = grid.rows[:lines], grid.rows[lines:]
         match = re.fullmatch(pattern, "\n".join(" ".join(_filled(row)) for row in top))
-        if not match or not rows:
+        if not match or not rows or (rows[0].cells[0] and not top[0].cells[0]):
             continue
         height, width = int(match[1]), int(match.groups()[-1])
         lengths = [len(_filled(row)) for row in rows]
