@@ -64,7 +64,8 @@ def read_strategy(game: SquareGame, player: int, data: Field) -> Distribution:
     if not data.is_table or data.entries().keys() & game.names[player]:
         return Distribution((Atom(_read_choice(game, player, data)),))
     entries = data.entries()
-    if entries.keys().isdisjoint(("atoms", "density")) and 0 < len(entries) <= MAX_PARTS:
+    weights = all(k not in ("atoms", "density") and not v.is_list for k, v in entries.items())
+    if weights and 0 < len(entries) <= MAX_PARTS:
         return Distribution(tuple(_read_entry(game, player, *each) for each in entries.items()))
     data.only("atoms", "density")
     atoms, densities = data.get("atoms", []).items(), data.get("density", []).items()
@@ -79,8 +80,6 @@ def read_strategy(game: SquareGame, player: int, data: Field) -> Distribution:
 
 
 def _read_entry(game: SquareGame, player: int, key: str, weight: Field) -> Atom:
-    if weight.is_list:
-        raise weight.error("expected a probability; lists go under the keys 'atoms' and 'density'")
     several = len(game.names[player]) > 1
     choice = rejoined(key.strip()[1:-1].split(","), ",") if several and key[:1] == "(" else key
     return Atom(_read_choice(game, player, replace(weight, data=choice)), _fixed(game, weight))
