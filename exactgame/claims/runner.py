@@ -75,6 +75,8 @@ def _entries(root: Field, context: Context, referee: Referee) -> tuple[Line, lis
         family = table_family(root["game"], os.path.dirname(root.file), VERBATIM)
         return f"The table in {root.file}", list(table_entries(family, root, referee)), ""
     if "claim" in root or root.entries().keys() <= {"format", "title", "game", "claims"}:
+        if root.file in index.names("audits") and not os.path.isfile(root.file):
+            context = replace(context, reading=replace(context.reading, verbatim=True))
         entries = [
             Entry(source, [partial(questions, claim) for claim in claims], claims)
             for source, claims in read_claims(root, context)

@@ -124,7 +124,8 @@ def test_a_key_that_is_not_checked_is_not_believed(sample):
 def test_a_time_limit_holds_and_leaves_nothing_behind(sample):
     for seconds in (0.001, 0.02):
         start = time.monotonic()
-        assert sample.verdict(claim(value=sample.value), timeout=seconds) != "refuted"
+        with suppress(eg.UndecidedError):  # Time may run out while the game is read.
+            assert sample.verdict(claim(value=sample.value), timeout=seconds) != "refuted"
         assert time.monotonic() - start < 30  # Only a hang fails this.
     assert sample.verdict(claim(value=sample.value)) == "proved"
 

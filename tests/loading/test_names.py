@@ -203,3 +203,8 @@ def test_a_game_table_as_a_dictionary_is_no_matrix():
     root = sympy.CRootOf(sympy.Symbol("t") ** 3 - 2, 0)
     assert abs(eg.solve(SQUARE | {"payoff": root * sympy.Symbol("x")}).value - root).n() < 1e-20
     assert eg.load({"game": {"name": "morra"}}) == eg.load("morra")
+
+
+def test_the_shipped_audits_need_no_notes(caplog):
+    assert eg.verify("johnson").claims
+    assert caplog.messages == []
