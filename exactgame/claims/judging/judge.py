@@ -259,6 +259,7 @@ class Judge:
         with unless_undecided():
             regions = [part.statement.where for part in self.parts]
             point = check(covering(self.game, regions, self.statement.where)).working.at
+            point = dict.fromkeys(sorted(self.game.parameters), 0) | dict(point)
             if not has_formulas(point) and (found := self._at(point)):
                 yield found if found.statement.denied else None
 
