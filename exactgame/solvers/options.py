@@ -17,3 +17,5 @@ class Options:
     """Each player's strategies that a claims file states, which are worth a try."""
     for_claims: bool = False
     """Go on to any bounds that may settle a claim, though they would make no answer."""
+    decimals: int | None = None
+    """The places that will be shown. Bounds that narrow cheaply should settle them."""

@@ -18,8 +18,8 @@ from exactgame.sweeps.points import Point
 Record: TypeAlias = dict[str, Json]
 """A row's outcome as JSON, so that it can be sent and saved.
 
-It has `error`, or else `value` and what was asked for: `strategies` as an answer spells them,
-`weights` as each player's pairs of label and weight, and `extreme_counts`.
+It has `error` and perhaps `bounds`, or else `value` and what was asked for: `strategies` as an
+answer spells them, `weights` as each player's pairs of label and weight, and `extreme_counts`.
 """
 
 
@@ -31,10 +31,11 @@ class Job:
     strategies: bool
     extreme: bool
     floats: bool
+    decimals: int | None = None
 
     def solve(self, point: Point) -> Record:
         try:
-            options = Options(extreme=self.extreme, floats=self.floats)
+            options = Options(extreme=self.extreme, floats=self.floats, decimals=self.decimals)
             with checkpoints(None):
                 return self._record(answer_for(self.request.game(point), options))
         except OutOfTimeError:
@@ -48,11 +49,11 @@ class Job:
         keys = answer._keys()
         if keys.get("complete") is False:
             raise OutOfTimeError("out of time")
+        if "bounds" in keys:
+            error = "the value is not settled; it lies between {} and {}".format(*keys["bounds"])
+            return {"error": error, "bounds": keys["bounds"]}
         if answer.exit_code:
-            bounds = (
-                "; it lies between {} and {}".format(*keys["bounds"]) if "bounds" in keys else ""
-            )
-            raise UndecidedError(f"the value is not settled{bounds}")
+            raise UndecidedError("the value is not settled")
         record = {"value": keys["value"] if "value" in keys else _by_cases(keys["pieces"])}
         if not self.strategies and not self.extreme:
             return record

@@ -66,7 +66,7 @@ def sweep(
     points = list(filter(request.admits, sweep_points(over, request.rationalize)))
     if not points:
         raise InputError(f"no row satisfies {request.where}")
-    job = Job(request, style.needs_strategies, "extreme" in style.columns, floats)
+    job = Job(request, style.needs_strategies, "extreme" in style.columns, floats, style.decimals)
     is_file = output is not None and (os.path.isfile(output) or not os.path.exists(output))
     journal = Progress(output, job) if output is not None and is_file else None
     records = _resumed(journal, points)
@@ -105,7 +105,7 @@ def _resumed(journal: Progress | None, points: list[Point]) -> dict[int, Record]
 
 
 def _note_failures(points: list[Point], records: Mapping[int, Record]) -> None:
-    failed = sorted(number for number, record in records.items() if "error" in record)
+    failed = sorted(k for k, each in records.items() if "error" in each and "bounds" not in each)
     for number in failed[:_MOST_NOTES]:
         note(f"the row {point_text(points[number])} failed: {records[number]['error']}")
     if len(failed) > _MOST_NOTES:

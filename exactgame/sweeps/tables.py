@@ -24,6 +24,7 @@ from exactgame.report.document import (
     Heading,
     Line,
     Math,
+    Paragraph,
     Table,
     joined,
     vector,
@@ -72,8 +73,11 @@ class Style:
     def cells(self, record: Record) -> list[Line]:
         cells: list[Line] = []
         for column in self.columns:
-            if column == "value":
-                cells.append(parse_term(record["value"]))
+            if "bounds" in record and column != "value":
+                cells += ["", ""]
+            elif column == "value":
+                ends = ("[", joined(map(parse_term, record.get("bounds", ()))), "]")
+                cells.append(ends if "bounds" in record else parse_term(record["value"]))
                 if self.decimals is not None:
                     decimal = self.decimal(record)
                     cells.append(Math(decimal) if decimal else "")
@@ -86,7 +90,10 @@ class Style:
         return cells
 
     def decimal(self, record: Record) -> str:
-        """The value correctly rounded; empty if it is a formula in a free parameter."""
+        """The value correctly rounded; empty if it has a parameter, or bounds leave it open."""
+        if "bounds" in record:
+            low, high = (self.decimal({"value": end}) for end in record["bounds"])
+            return low if low == high else ""
         value, places = parse_term(record["value"]), self.decimals or 0
         if not isinstance(value, Expr):
             return decimal_text(value, places)
@@ -138,6 +145,19 @@ class Row:
     @property
     def error(self) -> str | None:
         return self._record.get("error")
+
+    @property
+    def _is_blank(self) -> bool:
+        return "error" in self._record and "bounds" not in self._record
+
+    @property
+    def bounds(self) -> tuple[Any, Any] | None:
+        """What each player can make sure of, also where the `value` is not known."""
+        if self._is_blank:
+            return None
+        ends = self._record.get("bounds") or [self._record["value"]] * 2
+        low, high = (Row(self._point, {"value": end}).value for end in ends)
+        return low, high
 
     @property
     def value(self) -> Any:
@@ -198,7 +218,7 @@ class Sweep(Result):
         names = self._style.header()
         blank = [""] * len(names)
         rows = [
-            [*row._point.values(), *(blank if row.error else self._style.cells(row._record))]
+            [*row._point.values(), *(blank if row._is_blank else self._style.cells(row._record))]
             for row in self.rows
         ]
         return Table([*map(symbol, self.rows[0]._point), *names], rows)
@@ -215,7 +235,9 @@ class Sweep(Result):
         settings = {**family.defaults, **self._request.settings}
         fixed = {name: value for name, value in settings.items() if name not in swept}
         blocks: list[Block] = [Heading(named(family.title or family.place, fixed)), self._table()]
-        failures = [f"{point_text(row._point)}: {row.error}" for row in self.rows if row.error]
+        if any("bounds" in row._record for row in self.rows):
+            blocks.append(Paragraph("Square brackets hold proved bounds on a value."))
+        failures = [f"{point_text(row._point)}: {row.error}" for row in self.rows if row._is_blank]
         if self._unreached:
             failures.append(f"{self._unreached:,} more, as the sweep was stopped")
         return (
@@ -233,10 +255,10 @@ class Sweep(Result):
 
     def _row_data(self, row: Row) -> dict[str, Json]:
         data: dict[str, Json] = {"parameters": {k: number_text(v) for k, v in row._point.items()}}
-        if row.error:
+        if row._is_blank:
             return data | {"value": None, "error": row.error}
-        record, columns = row._record, self._style.columns
-        data["value"] = record["value"]
+        record, columns = row._record, () if row.error else self._style.columns
+        data |= {"value": None, **record} if row.error else {"value": record["value"]}
         if self._style.decimals is not None:
             data["decimal"] = self._style.decimal(record) or None
         if "strategies" in columns:

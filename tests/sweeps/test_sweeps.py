@@ -193,3 +193,17 @@ def test_a_trees_supports_verify_in_any_order_and_not_when_changed():
     assert eg.verify(stored).verdict == "proved"
     stored["rows"][0]["supports"][1].pop()
     assert eg.verify(stored).verdict != "proved"
+
+
+def test_a_row_with_only_bounds_shows_them_and_they_verify(write):
+    payoff = "a*(-1 if x < y < x + 1/2 else 0 if y == x or y == x + 1/2 else 1)"
+    game = write("g.toml", f'[game]\nkind = "square"\npayoff = "{payoff}"\n')
+    table = eg.table(game, {"a": [0, 1]}, decimals=0)
+    low, high = table.rows[1].bounds
+    assert low <= Fraction(1, 3) < Fraction(3, 7) <= high  # Sion and Wolfe's game has no value.
+    assert (table.exit_code, table.rows[1].value, table.rows[0].bounds) == (3, None, (0, 0))
+    assert f"[{low}, {high}]" in table.render("text")
+    stored = json.loads(table.render("json"))
+    assert eg.verify(stored).verdict == "proved"
+    stored["rows"][1]["bounds"][0] = "1"
+    assert eg.verify(stored).verdict == "refuted"

@@ -15,7 +15,7 @@ from exactgame.loading.family import Family
 from exactgame.loading.games import read_settings
 from exactgame.report.document import point_line
 
-_ROW_KEYS = {"parameters", "value", "error", "decimal", "strategies"}
+_ROW_KEYS = {"parameters", "value", "bounds", "error", "decimal", "strategies"}
 
 
 def table_entries(family: Family, root: Field, referee: Referee) -> Iterator[Entry]:
@@ -24,7 +24,7 @@ def table_entries(family: Family, root: Field, referee: Referee) -> Iterator[Ent
         row.only(*_ROW_KEYS, "supports", "extreme_counts")
         settings = read_settings(row["parameters"])
         source = point_line(settings)
-        if row["value"].data is None:
+        if row["value"].data is None and "bounds" not in row:
             yield objection(source, "the table has no value in this row")
             continue
         game = family.game(settings)
@@ -54,7 +54,12 @@ def _no_other_game(reference: Field) -> Game:
 
 def _assertions(row: Field) -> Iterator[tuple[str, str, dict[str, Json]]]:
     """What the row says that an ordinary claim can say: a name for it, its key and its table."""
-    yield "value", "value", {"value": row["value"].data}
+    if row["value"].data is not None:
+        yield "value", "value", {"value": row["value"].data}
+    if "bounds" in row:
+        low, high = row["bounds"].items(2)
+        yield "lower bound", "value_at_least", {"value_at_least": low.data}
+        yield "upper bound", "value_at_most", {"value_at_most": high.data}
     if row.get("decimal", None).data is not None:
         decimal = row["decimal"].text()
         if "/" in decimal or parse_number(decimal) is None:
