@@ -10,9 +10,6 @@ from exactgame.exact.terms import Term
 from exactgame.games.rules.listing import list_tree
 from exactgame.games.tree import TreeGame
 
-RAISES = (2, 4)
-"""The size of a raise in each round."""
-
 
 class Leduc(NamedTuple):
     """Two suits, a private card each, and two rounds of bets with a public card between them.
@@ -27,6 +24,8 @@ class Leduc(NamedTuple):
     earlier: tuple[str, ...] = ()
     """The first round's moves and the public card, once it is dealt."""
     moves: tuple[str, ...] = ()
+    raises: tuple[Term, Term] = (2, 4)
+    """The size of a raise in each round."""
 
     def player(self) -> int | str | None:
         if len(self.cards) < 2:
@@ -45,24 +44,25 @@ class Leduc(NamedTuple):
 
     def play(self, action: int | str) -> Leduc:
         if isinstance(action, str):
-            return Leduc(self.ranks, self.cards, self.earlier, (*self.moves, action))
+            return Leduc(self.ranks, self.cards, self.earlier, (*self.moves, action), self.raises)
         earlier = (*self.moves, str(action)) if self.moves else ()
-        return Leduc(self.ranks, (*self.cards, action), earlier)
+        return Leduc(self.ranks, (*self.cards, action), earlier, (), self.raises)
 
     def information(self) -> tuple[object, ...]:
         return self.cards[len(self.moves) % 2], *self.earlier, *self.moves
 
-    def payoff(self) -> int:
+    def payoff(self) -> Term:
         folded = self.moves[-1] == "fold"
         matched = self.moves.count("raise") - folded
-        stake = 1 + RAISES[0] * self.earlier.count("raise") + RAISES[bool(self.earlier)] * matched
+        stake = 1 + self.raises[0] * self.earlier.count("raise")
+        stake += self.raises[bool(self.earlier)] * matched
         if folded:
             return -stake if len(self.moves) % 2 else stake
         first, second = ((card == self.cards[2], card) for card in self.cards[:2])
         return stake * ((first > second) - (first < second))
 
 
-def leduc(ranks: Term) -> TreeGame:
+def leduc(ranks: Term, raise1: Term = 2, raise2: Term = 4) -> TreeGame:
     count = whole("ranks", ranks, 2)
     check_nodes(75 * count * (count**2 - 1))
-    return list_tree(Leduc(count))
+    return list_tree(Leduc(count, raises=(raise1, raise2)))
