@@ -6,7 +6,6 @@ of these are inequalities between formulas, and each method gives a point that b
 None if there is provably no such point.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import chain
@@ -16,11 +15,13 @@ from exactgame.checking.base import Answered, Counterexample, Proof, Words
 from exactgame.checking.reals import alternatives, counterexample, find_point, is_satisfiable
 from exactgame.errors import UndecidedError, UndefinedError
 from exactgame.exact.algebraic import real_term
+from exactgame.exact.combinations import Functions, Lines
 from exactgame.exact.intervals import bounded_set, difference, is_univariate, member, solution_set
 from exactgame.exact.leaves import leaves
 from exactgame.exact.points import complement, defined, holds_at, real_at, value_at
 from exactgame.exact.polynomials import RationalFunction, Ring, atoms_of, dot
 from exactgame.exact.terms import Point, Term, all_of, any_of, free_names, make, symbol
+from exactgame.exact.univariate import fast_ring
 from exactgame.games.base import FiniteGame
 from exactgame.games.constrained import ConstrainedGame, Polytope, SparseRow, Vector
 
@@ -40,7 +41,7 @@ class Regions:
     def __init__(self, game: FiniteGame[Any], constrained: ConstrainedGame) -> None:
         self.game, self.constrained = game, constrained
         self._atoms = {*atoms_of(*constrained.terms()), *map(symbol, game.parameters)}
-        self._ring = cache(Ring)
+        self._ring, self._lines = cache(fast_ring), cache(self._lifted_lines)
 
     def secures(
         self, region: Term, player: int, strategy: Any, amount: Term, hints: Iterable[Any]
@@ -129,18 +130,22 @@ class Regions:
         """A'x - F'q >= 0 and f'q - v >= 0, or for the second player Ay - E'p <= 0, e'p - v <= 0."""
         opponent, op = self.constrained.polytopes[1 - player], (">=", "<=")[player]
         multipliers = list(map(ring.quotient, dual))
-        sums: dict[int, list[tuple[RationalFunction, RationalFunction]]] = defaultdict(list)
-        for i, row in enumerate(self.constrained.payoffs):
-            for j, payoff in row.items():
-                own, other = (i, j) if player == 0 else (j, i)
-                if vector[own]:
-                    sums[other].append((vector[own], ring.quotient(payoff)))
-        for multiplier, equation in zip(multipliers, opponent.equations, strict=True):
-            for j, entry in equation.items():
-                sums[j].append((-multiplier, ring.quotient(entry)))
-        yield from ((dot(pairs, ring.quotient(0)), op) for pairs in sums.values())
+        assert len(vector) == self.constrained.polytopes[player].size
+        weights = [*vector, *(-multiplier for multiplier in multipliers)]
+        sums = self._lines(ring, player).combination({i: w for i, w in enumerate(weights) if w})
+        yield from ((total, op) for total in sums.values())
         totals = map(ring.quotient, opponent.totals)
         yield dot(zip(multipliers, totals, strict=True), -ring.quotient(amount)), op
+
+    def _lifted_lines(self, ring: Ring, player: int) -> Lines:
+        """The rows of A and then of F, or for the second player the columns of A and the rows of E."""
+        own, opponent = (self.constrained.polytopes[p] for p in (player, 1 - player))
+        lines: list[Functions] = [{} for _ in range(own.size)]
+        for i, row in enumerate(self.constrained.payoffs):
+            for j, payoff in row.items():
+                lines[j if player else i][i if player else j] = ring.quotient(payoff)
+        lines += [{j: ring.quotient(a) for j, a in row.items()} for row in opponent.equations]
+        return Lines(lines, ring)
 
     def _ring_with(self, terms: Iterable[Term]) -> Ring:
         return self._ring(tuple(sorted(self._atoms.union(atoms_of(*terms)), key=repr)))

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache, reduce, total_ordering
+from operator import ne
 from typing import Any, TypeAlias
 
 from flint import fmpq, fmpq_mpoly_ctx, fmpq_poly, fmpz, fmpz_poly
@@ -19,6 +20,7 @@ from exactgame.exact.terms import Expr, Term, make
 from exactgame.running import tick
 
 MAX_ROOT_DEGREE = 1_000
+_ZERO, _SHIFT = fmpz(0), fmpz_poly([1, 1])
 _NARROWING = threading.Lock()
 """Threads share the roots that are remembered, and an interval must never widen."""
 
@@ -119,12 +121,20 @@ def inside(low: Real | None, high: Real | None) -> Any:
 
 def univariate(polynomial: Poly) -> Any:
     """An `fmpq_mpoly` in which at most one generator occurs, as an `fmpq_poly`."""
+    if isinstance(polynomial, fmpq_poly):
+        return polynomial
     if len(polynomial) == polynomial.total_degree() + 1:
         return fmpq_poly(polynomial.coeffs()[::-1])
     coefficients = [0] * (polynomial.total_degree() + 1)
     for powers, coefficient in polynomial.terms():
         coefficients[sum(powers)] = coefficient
     return fmpq_poly(coefficients)
+
+
+def sparse(polynomial: Any) -> Poly:
+    """An `fmpq_poly`, in a ring that has one atom."""
+    terms = {(k,): n for k, n in enumerate(polynomial.coeffs()) if n}
+    return fmpq_mpoly_ctx.get(("x", 1), "deglex").from_dict(terms)
 
 
 def real_roots(polynomial: Any) -> list[Real]:
@@ -145,8 +155,22 @@ def _roots(coefficients: tuple[int, ...]) -> tuple[Real, ...]:
 def _roots_of_irreducible(coefficients: tuple[int, ...]) -> tuple[Real, ...]:
     if len(coefficients) == 2:
         return (to_rational(Fraction(-coefficients[0], coefficients[1])),)
+    if len(coefficients) == 3:
+        return _roots_of_quadratic(coefficients)
     intervals = sorted(_isolate(fmpz_poly(list(coefficients))))
     return tuple(Root(coefficients, k, ends) for k, ends in enumerate(intervals, 1))
+
+
+def _roots_of_quadratic(coefficients: tuple[int, ...]) -> tuple[Real, ...]:
+    """The discriminant is no square, so its root lies strictly between two multiples of 2^-16."""
+    c, b, a = coefficients
+    if (discriminant := b * b - 4 * a * c) < 0:
+        return ()
+    root, middle, unit = math.isqrt(discriminant << 32), -b << 16, a << 17
+    return tuple(
+        Root(coefficients, index, [fmpq(low, unit), fmpq(low + 1, unit)])
+        for index, low in ((1, middle - root - 1), (2, middle + root))
+    )
 
 
 def sign_changes(polynomial: Any, low: Any, high: Any) -> int:
@@ -155,17 +179,23 @@ def sign_changes(polynomial: Any, low: Any, high: Any) -> int:
     It counts the sign changes of (1 + t)^n p((high + low·t)/(1 + t)), and is exact if it is 0
     or 1, by Descartes' rule.
     """
-    unit = polynomial(fmpq_poly([low, high - low])).numer()
-    moved = fmpz_poly(unit.coeffs()[::-1])(fmpz_poly([1, 1]))
-    signs = [number > 0 for number in map(int, moved.coeffs()) if number]
-    return sum(map(bool.__ne__, signs, signs[1:]))
+    return _variations(polynomial(fmpq_poly([low, high - low])).numer())
+
+
+def _variations(unit: Any) -> int:
+    """The same for an `fmpz_poly`, between 0 and 1."""
+    signs = [n > _ZERO for n in fmpz_poly(unit.coeffs()[::-1])(_SHIFT).coeffs() if n]
+    return sum(map(ne, signs, signs[1:]))
 
 
 def _isolate(polynomial: Any) -> Iterator[list[Any]]:
-    """An interval round each real root of a polynomial that has no rational or repeated root."""
+    """An interval round each real root of a polynomial that has no rational or repeated root.
+
+    The ends are dyadic. Far from 1 the exponent is halved, and near it the interval itself.
+    """
     *lower, leading = (abs(number).bit_length() for number in polynomial.coeffs())
     exponent = max((bits - leading) // k + 2 for k, bits in enumerate(reversed(lower), 1))
-    bound = to_fmpq(2 ** max(exponent, 0))  # Fujiwara's bound on the roots.
+    bound = fmpq(2 ** max(exponent, 0))  # Fujiwara's bound on the roots.
     dense = fmpq_poly(polynomial)
     stack = [[0 * bound, bound], [-bound, 0 * bound]]
     while stack:
@@ -175,7 +205,10 @@ def _isolate(polynomial: Any) -> Iterator[list[Any]]:
         if changes == 1:
             yield [low, high]
         elif changes:
-            stack += [[low, (low + high) / 2], [(low + high) / 2, high]]
+            middle = (low + high) / 2
+            if low * high == 0 and (bits := middle.p.bit_length()) > 2:
+                middle /= 2 ** (bits // 2)
+            stack += [[low, middle], [middle, high]]
 
 
 def _range(polynomial: Poly, point: Sequence[Real]) -> tuple[Any, Any]:
@@ -209,7 +242,7 @@ def sign_at(polynomial: Poly, point: Sequence[Real]) -> int:
     if not any(isinstance(number, Root) for number in point):
         value = polynomial(*map(to_fmpq, point))
         return int(value > 0) - int(value < 0)
-    steps = 4
+    steps, polynomial = 4, sparse(polynomial) if isinstance(polynomial, fmpq_poly) else polynomial
     while not polynomial.is_zero():
         low, high = _range(polynomial, point)
         if low > 0 or high < 0:

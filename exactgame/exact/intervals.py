@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
 
 from flint import fmpq, fmpq_poly
@@ -15,12 +15,12 @@ from exactgame.exact.algebraic import (
     inside,
     rational_between,
     real_roots,
-    sign_changes,
     univariate,
 )
 from exactgame.exact.points import divisors
-from exactgame.exact.polynomials import RationalFunction, Ring, is_rational_function
-from exactgame.exact.terms import COMPARISONS, Expr, Term, negation
+from exactgame.exact.polynomials import RationalFunction, by_denominator, is_rational_function
+from exactgame.exact.terms import COMPARISONS, Expr, Term, negation, symbol
+from exactgame.exact.univariate import UnivariateRing
 from exactgame.running import tick
 
 
@@ -43,6 +43,8 @@ Intervals: TypeAlias = tuple[Interval, ...]
 LINE: Intervals = ((Cut(-1), Cut(1)),)
 
 _CLOSE = fmpq(1, 2**16)
+_HALVINGS = 6
+_HALVES = [fmpq_poly([side, 1], 2) for side in (-1, 1)]
 
 
 def is_univariate(condition: Term) -> bool:
@@ -115,7 +117,7 @@ def solution_set(condition: Term, within: Intervals = LINE) -> Intervals:
 
 @lru_cache(maxsize=1 << 12)
 def _comparison_set(comparison: Expr, within: Intervals) -> Intervals:
-    ring = Ring(comparison.names)
+    ring = UnivariateRing(symbol(min(comparison.names)))
     try:
         left, right = map(ring.quotient, comparison.args)
         poles = [
@@ -124,46 +126,86 @@ def _comparison_set(comparison: Expr, within: Intervals) -> Intervals:
     except UndefinedError:
         return ()
     for pole in poles:
-        within = _sign_set(univariate(pole), "!=", within)
+        within = sign_set(univariate(pole), "!=", within)
     return bounded_set([(left - right, comparison.op)], within)
 
 
 def bounded_set(bounds: Iterable[tuple[RationalFunction, str]], within: Intervals) -> Intervals:
     """The part of `within` where each function of one name has a value that compares so with 0."""
-    for bottom, group in groupby(bounds, lambda bound: bound[0].denominator):
-        positive, negative = (_sign_set(univariate(bottom), op, within) for op in "><")
-        for function, op in group:
-            top = univariate(function.numerator)
-            positive, negative = _sign_set(top, op, positive), _sign_set(-top, op, negative)
+    for bottom, group in by_denominator(bounds):
+        tick()
+        signs = _stretches(univariate(bottom), within)
+        positive, negative = (union(each for each, s in signs if s == side) for side in (1, -1))
+        for numerator, op in group:
+            top = univariate(numerator)
+            positive = positive and sign_set(top, op, positive)
+            negative = negative and sign_set(-top, op, negative)
         within = union(positive + negative)
     return within
 
 
-def _sign_set(polynomial: Any, op: str, within: Intervals) -> Intervals:
+def sign_set(polynomial: Any, op: str, within: Intervals) -> Intervals:
     """The part of `within` where the `fmpq_poly` compares so with zero."""
-    tick()
-    compare = COMPARISONS[op]
+    compare, signs = COMPARISONS[op], _stretches(polynomial, within)
+    kept = [interval for interval, sign in signs if compare(sign, 0)]
+    return within if len(kept) == len(signs) else union(kept)
+
+
+def _stretches(polynomial: Any, within: Intervals) -> list[tuple[Interval, int]]:
+    """The set, cut into intervals on each of which the `fmpq_poly` has the sign given.
+
+    Most polynomials that are asked about have no root in the set, or only its ends. Their roots
+    elsewhere are never sought.
+    """
     if polynomial.degree() < 1:
-        return within if compare(polynomial[0], 0) else ()
-    kept: list[Interval] = []
+        sign = _sign(polynomial[0])
+        return [(interval, sign) for interval in within]
+    tick()
+    found = []
     for interval in within:
-        if sign := _steady_sign(polynomial, *interval):
-            kept += [interval] if compare(sign, 0) else []
-        else:
-            signs = _signs(tuple(map(int, polynomial.numer().coeffs())))
-            kept += intersection((interval,), union(each for each, s in signs if compare(s, 0)))
-    return tuple(kept)
+        hull, ends = _hull(interval)
+        if hull is not None and (sign := _steady_sign(polynomial, hull, 0)):
+            found.append((interval, sign))
+            continue
+        factor = polynomial.gcd(ends)
+        if hull is None or not (sign := _steady_sign(polynomial / factor, hull, _HALVINGS)):
+            factor, sign = polynomial, 1
+        for each, own in _signs(tuple(map(int, factor.numer().coeffs()))):
+            found += [(part, sign * own) for part in intersection((interval,), (each,))]
+    return found
 
 
-def _steady_sign(polynomial: Any, low: Cut, high: Cut) -> int:
-    """The polynomial's sign on the interval, if there is a quick proof that it has one; else 0."""
+def _sign(number: Any) -> int:
+    return 1 if number > 0 else -1 if number else 0
+
+
+@lru_cache(maxsize=64)
+def _hull(interval: Interval) -> tuple[Any, Any]:
+    """A line that maps [-1, 1] onto a little more than the interval, or None if that is infinite;
+    and a polynomial whose roots include its ends."""
+    low, high = interval
     if low.infinite or high.infinite:
-        return 0
+        return None, fmpq_poly([1])
+    first, second = (
+        fmpq_poly(list(x.coefficients) if isinstance(x, Root) else [-x.numerator, x.denominator])
+        for x in (low.number, high.number)
+    )
     left, right = bracket(low.number, _CLOSE)[0], bracket(high.number, _CLOSE)[1]
-    first, last = polynomial(left), polynomial(right)
-    if first * last <= 0 or (left < right and sign_changes(polynomial, left, right)):
+    return fmpq_poly([left + right, right - left]) / 2, first * second
+
+
+def _steady_sign(polynomial: Any, line: Any, halvings: int) -> int:
+    """The sign of p(line(x)) for x in [-1, 1], if it is quickly seen to have one; else 0.
+
+    That is so if its constant term outweighs all the others, or if it is so on both halves.
+    """
+    moved = polynomial(line)
+    centre, *others = moved.numer().coeffs() or [0]
+    if abs(centre) > sum(map(abs, others)):
+        return _sign(centre)
+    if not halvings or moved(-1) * centre <= 0 or moved(1) * centre <= 0:
         return 0
-    return 1 if first > 0 else -1
+    return _sign(centre) if all(_steady_sign(moved, half, halvings - 1) for half in _HALVES) else 0
 
 
 @lru_cache(maxsize=1 << 12)
@@ -174,5 +216,5 @@ def _signs(coefficients: tuple[int, ...]) -> list[tuple[Interval, int]]:
     signs = []
     for low, high in pairwise([Cut(-1), *cuts, Cut(1)]):
         value = 0 if is_point(low, high) else polynomial(inside(low.end, high.end))
-        signs.append(((low, high), int(value > 0) - int(value < 0)))
+        signs.append(((low, high), _sign(value)))
     return signs

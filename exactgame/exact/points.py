@@ -117,7 +117,7 @@ def interior(condition: Term) -> Term:
 
 def divisors(term: Term) -> Iterator[Term]:
     """What a rational function of atoms divides by, as it is written, innermost first."""
-    if isinstance(term, Expr) and is_arithmetic(term):
+    if isinstance(term, Expr) and is_arithmetic(term) and not term.is_polynomial:
         for arg in term.args:
             yield from divisors(arg)
         if term.op == "/":
@@ -194,7 +194,7 @@ class Branches(Resolver[Term]):
 def has_branches(term: Term) -> bool:
     """Whether the term has a branch. Raises `UndecidedError` if it is not algebraic."""
     found = False
-    for part in subterms(term):
+    for part in subterms(term, polynomials=False):
         if part.op in ("sum", *COUNTING) or (part.op == "**" and isinstance(part.args[1], Expr)):
             raise UndecidedError(f"{part} is not an algebraic function of real parameters")
         found |= part.op in ("abs", "min", "max", "sign", "if", "//", "%")

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from functools import lru_cache, reduce
+from operator import add
+from typing import Any, Final, TypeAlias, TypeVar
 
-from flint import fmpq_mpoly_ctx
+from flint import fmpq_mpoly_ctx, fmpq_poly
 
 from exactgame.errors import UndecidedError, UndefinedError
 from exactgame.exact.arithmetic import divide
@@ -16,7 +17,9 @@ from exactgame.exact.terms import MAX_DEGREE, Expr, Term, make, symbol
 from exactgame.running import tick
 
 Poly: TypeAlias = Any
-"""A `flint.fmpq_mpoly`. It cannot be hashed, so `key_of` stands in for it in a set."""
+"""A `flint.fmpq_mpoly`, or in a `UnivariateRing` an `fmpq_poly`. It cannot be hashed, so `key_of` stands in for it in a set."""
+
+T = TypeVar("T")
 
 MAX_MONOMIALS = 200_000
 _REMEMBERED = 20_000
@@ -25,27 +28,33 @@ _Factor: TypeAlias = tuple[Poly, int, Term]
 """An irreducible polynomial, its power, and the polynomial as a term."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class RationalFunction:
-    """A rational function in lowest terms, with a monic denominator. It forgets cancelled poles."""
+    """A rational function in lowest terms, with a monic denominator. It forgets cancelled poles.
 
-    numerator: Poly
-    denominator: Poly
+    Sums and products cancel before they multiply, by Henrici's rules (Knuth, section 4.5.1).
+    """
+
+    __slots__ = ("denominator", "numerator")
+
+    def __init__(self, numerator: Poly, denominator: Poly) -> None:
+        self.numerator: Final = numerator
+        self.denominator: Final = denominator
 
     @staticmethod
     def of(top: Poly, bottom: Poly) -> RationalFunction:
         if bottom.is_zero():
             raise UndefinedError("division by zero")
-        if bottom.is_one():
-            return RationalFunction(top, bottom)
-        common = top.gcd(bottom) * bottom.leading_coefficient()
-        return RationalFunction(top / common, bottom / common)
+        return _monic(*_cancelled(top, bottom))
 
     def __add__(self, other: RationalFunction) -> RationalFunction:
-        if self.denominator == other.denominator:
-            return RationalFunction.of(self.numerator + other.numerator, self.denominator)
-        top = _times(self.numerator, other.denominator) + _times(other.numerator, self.denominator)
-        return RationalFunction.of(top, _times(self.denominator, other.denominator))
+        a, b, c, d = self.numerator, self.denominator, other.numerator, other.denominator
+        if b == d:
+            return RationalFunction(*_cancelled(a + c, b))
+        if b.is_one() or d.is_one():
+            return RationalFunction(_times(a, d) + _times(c, b), b * d)
+        b, d = b / (common := b.gcd(d)), d / common
+        top, common = _cancelled(_times(a, d) + _times(c, b), common)
+        return RationalFunction(top, _times(_times(b, d), common))
 
     def __neg__(self) -> RationalFunction:
         return RationalFunction(-self.numerator, self.denominator)
@@ -54,14 +63,14 @@ class RationalFunction:
         return self + -other
 
     def __mul__(self, other: RationalFunction) -> RationalFunction:
-        return RationalFunction.of(
-            _times(self.numerator, other.numerator), _times(self.denominator, other.denominator)
-        )
+        a, d = _cancelled(self.numerator, other.denominator)
+        c, b = _cancelled(other.numerator, self.denominator)
+        return RationalFunction(_times(a, c), _times(b, d))
 
     def __truediv__(self, other: RationalFunction) -> RationalFunction:
-        return RationalFunction.of(
-            _times(self.numerator, other.denominator), _times(self.denominator, other.numerator)
-        )
+        if not other:
+            raise UndefinedError("division by zero")
+        return self * _monic(other.denominator, other.numerator)
 
     def __pow__(self, exponent: int) -> RationalFunction:
         top, bottom = _power(self.numerator, abs(exponent)), _power(self.denominator, abs(exponent))
@@ -74,49 +83,85 @@ class RationalFunction:
         )
 
     def __hash__(self) -> int:
-        return hash((key_of(self.numerator), key_of(self.denominator)))
+        top: Any = self.numerator
+        return hash(top.numer()(1009) if isinstance(top, fmpq_poly) else key_of(top))
 
     def __bool__(self) -> bool:
         return not self.numerator.is_zero()
 
 
+def _cancelled(top: Poly, bottom: Poly) -> tuple[Poly, Poly]:
+    """Both without their greatest common divisor, which is monic."""
+    if bottom.is_one() or (common := top.gcd(bottom)).is_one():
+        return top, bottom
+    return top / common, bottom / common
+
+
+def _monic(top: Poly, bottom: Poly) -> RationalFunction:
+    if (lead := bottom.leading_coefficient()) == 1:
+        return RationalFunction(top, bottom)
+    return RationalFunction(top / lead, bottom / lead)
+
+
 def dot(
     pairs: Iterable[tuple[RationalFunction, RationalFunction]], zero: RationalFunction
 ) -> RationalFunction:
-    """The sum of the pairs' products. Those over one denominator are added before cancelling."""
-    sums: list[list[Poly]] = []
+    """`zero` plus the pairs' products. Those over one denominator are added before cancelling."""
+    sums = [[zero.numerator, zero.denominator]] if zero else []
     for left, right in pairs:
-        top = _times(left.numerator, right.numerator)
-        bottom = (
-            left.denominator if right.denominator.is_one() else left.denominator * right.denominator
-        )
+        top, bottom = _times(left.numerator, right.numerator), left.denominator
+        if not right.denominator.is_one():
+            bottom = bottom * right.denominator
         for like in sums:
             if like[1] == bottom:
                 like[0] += top
                 break
         else:
             sums.append([top, bottom])
-    return sum((RationalFunction.of(*each) for each in sums), zero)
+    return reduce(add, (RationalFunction(*_cancelled(*each)) for each in sums)) if sums else zero
 
 
 def _times(left: Poly, right: Poly) -> Poly:
     if len(left) * len(right) > MAX_MONOMIALS:
         tick()
-        _check_size(left, left.total_degree() + right.total_degree(), len(left) * len(right) // 50)
+        _check_size(left, degree_of(left) + degree_of(right), len(left) * len(right) // 50)
     return left * right
 
 
 def _power(base: Poly, exponent: int) -> Poly:
     if exponent > 1 and not base.is_constant():
         monomials = math.comb(len(base) + exponent - 1, exponent)
-        _check_size(base, base.total_degree() * exponent, monomials)
+        _check_size(base, degree_of(base) * exponent, monomials)
     return base**exponent
 
 
 def _check_size(like: Poly, degree: int, monomials: int) -> None:
-    dense = math.comb(int(degree) + like.context().nvars(), int(degree))
+    dense = math.comb(
+        degree + (1 if isinstance(like, fmpq_poly) else like.context().nvars()), degree
+    )
     if degree > 10 * MAX_DEGREE or min(monomials, dense) > MAX_MONOMIALS:
         raise UndecidedError("a polynomial is past the limit on size when it is multiplied out")
+
+
+def degree_of(polynomial: Poly) -> int:
+    return int(
+        polynomial.degree() if isinstance(polynomial, fmpq_poly) else polynomial.total_degree()
+    )
+
+
+def by_denominator(
+    items: Iterable[tuple[RationalFunction, T]],
+) -> list[tuple[Poly, list[tuple[Poly, T]]]]:
+    """Each denominator, with the numerators over it and what came with them."""
+    groups: list[tuple[Poly, list[tuple[Poly, T]]]] = []
+    for function, item in items:
+        for bottom, group in groups:
+            if bottom == function.denominator:
+                group.append((function.numerator, item))
+                break
+        else:
+            groups.append((function.denominator, [(function.numerator, item)]))
+    return groups
 
 
 def key_of(polynomial: Poly) -> str:
@@ -135,10 +180,15 @@ def atoms_of(*terms: Term) -> Iterator[Expr]:
     while stack:
         if isinstance(top := stack.pop(), Expr) and id(top) not in seen:
             seen.add(id(top))
-            if is_arithmetic(top):
+            if top.is_polynomial and top.args:
+                yield from map(_symbol, top.names)
+            elif is_arithmetic(top):
                 stack.extend(top.args)
             else:
                 yield top
+
+
+_symbol = lru_cache(maxsize=256)(symbol)
 
 
 def is_rational_function(*terms: Term) -> bool:
@@ -162,8 +212,7 @@ class Ring:
         self._monomials: dict[tuple[int, ...], tuple[Term, ...]] = {}
         self._read: dict[int, tuple[Expr, RationalFunction]] = {}
         """Terms already converted, by identity, which is far cheaper than by their hash."""
-        self._last: tuple[Poly, Rational, list[_Factor]] = (self.one, 1, [])
-        """The last denominator and its factors, as a strategy's weights mostly share theirs."""
+        self._factored: dict[RationalFunction, tuple[Rational, list[_Factor]]] = {}
 
     @staticmethod
     def of(*terms: Term) -> Ring:
@@ -233,17 +282,16 @@ class Ring:
 
     def expanded(self, polynomial: Poly) -> Term:
         """The polynomial as a sum by falling degree, but led by a positive term if it has one."""
-        monomials = list(polynomial.terms())
-        lead = next((k for k, (_, number) in enumerate(monomials) if number > 0), 0)
-        monomials[: lead + 1] = monomials[lead : lead + 1] + monomials[:lead]
-        parts = [self._monomial(powers, to_rational(number)) for powers, number in monomials]
+        numbers = [int(n) if n.q == 1 else to_rational(n) for n in polynomial.coeffs()]
+        parts = list(map(self._monomial, polynomial.monoms(), numbers))
+        if lead := next((k for k, number in enumerate(numbers) if number > 0), 0):
+            parts.insert(0, parts.pop(lead))
         return Expr("+", tuple(parts)) if len(parts) > 1 else make("+", *parts)
 
     def _monomial(self, powers: tuple[int, ...], coefficient: Rational) -> Term:
-        if powers not in self._monomials:
+        if (parts := self._monomials.get(powers)) is None:
             pairs = zip(self.atoms, map(int, powers), strict=True)
-            self._monomials[powers] = tuple(atom**power for atom, power in pairs if power)
-        parts = self._monomials[powers]
+            parts = self._monomials[powers] = tuple(atom**power for atom, power in pairs if power)
         if coefficient != 1 or not parts:
             parts = (coefficient, *parts)
         return parts[0] if len(parts) == 1 else Expr("*", parts)
@@ -252,9 +300,7 @@ class Ring:
         """The rational function or polynomial, factored. Equal functions give equal terms."""
         if not isinstance(function, RationalFunction):
             function = RationalFunction(function, self.one)
-        if function.denominator != (last := self._last)[0]:
-            last = self._last = (function.denominator, *self._factors(function.denominator))
-        (up, above), down, below = self._factors(function.numerator), last[1], list(last[2])
+        (up, above), (down, below) = map(self._factors, (function.numerator, function.denominator))
         scale = divide(up, down)
         if scale < 0 and (self._turn_a_difference(above) or self._turn_a_difference(below)):
             scale = -scale
@@ -263,8 +309,15 @@ class Ring:
         return make("/", _product(scale.numerator, above), _product(scale.denominator, below))
 
     def _factors(self, polynomial: Poly) -> tuple[Rational, list[_Factor]]:
-        scale, powers = factors(polynomial)
-        return scale, [(base, power, self.expanded(base)) for base, power in powers]
+        if (known := self._factored.get(key := RationalFunction(polynomial, self.one))) is None:
+            if len(self._factored) > _REMEMBERED:
+                self._factored.clear()
+            scale, powers = self._new_factors(polynomial)
+            known = self._factored[key] = scale, [(b, k, self.expanded(b)) for b, k in powers]
+        return known[0], list(known[1])
+
+    def _new_factors(self, polynomial: Poly) -> tuple[Rational, Iterable[tuple[Poly, int]]]:
+        return factors(polynomial)
 
     def _turn_a_difference(self, powers: list[_Factor]) -> bool:
         """Negate a factor such as `a - 2` in place, to absorb a minus sign, if there is one."""

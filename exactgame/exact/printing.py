@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from exactgame.exact.numbers import number_text
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
     from exactgame.exact.terms import Expr, Term
 
 _COMPARISONS = ("<", "<=", "==", "!=", ">=", ">")
+
+_LONG, _SHORT = 8, 10**600
 
 CHOICE, OR, AND, NOT, COMPARE, SUM, PRODUCT, POWER, ATOM = range(9)
 
@@ -79,7 +82,7 @@ def term_text(term: Term) -> str:
         case "name":
             return term.name
         case "+":
-            return _operand(args[0], SUM) + "".join(map(_addend, args[1:]))
+            return _long_sum_text(term) if len(args) > _LONG else _sum_text(term)
         case "*":
             return _product_text(args)
         case "/" | "//" | "%":
@@ -103,11 +106,28 @@ def term_text(term: Term) -> str:
     return f"{op}({', '.join(map(term_text, args))})"
 
 
+def _sum_text(term: Expr) -> str:
+    return _operand(term.args[0], SUM) + "".join(map(_addend, term.args[1:]))
+
+
+_long_sum_text = lru_cache(maxsize=64)(_sum_text)
+"""A strategy's weights repeat their denominator."""
+
+
+@lru_cache(maxsize=1 << 10)
+def _power_text(term: Expr) -> str:
+    return _operand(term, POWER)
+
+
 def _operand(term: Term, least: int) -> str:
     return term_text(term) if precedence(term) >= least else f"({term_text(term)})"
 
 
 def _addend(term: Term) -> str:
+    if _is_tree(term) and term.op == "*" and len(term.args) == 2 and term.depth <= 3:
+        number, power = term.args  # The usual term of a long polynomial.
+        if type(number) is int and 1 < abs(number) < _SHORT and _is_tree(power):
+            return f" {'+-'[number < 0]} {abs(number)}*{_power_text(power)}"
     if is_negative(term):
         return f" - {_operand(negated(term), PRODUCT)}"
     return f" + {_operand(term, PRODUCT)}"

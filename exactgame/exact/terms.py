@@ -73,22 +73,32 @@ class Expr:
     """The free names."""
     size: int = field(init=False, compare=False)
     depth: int = field(init=False, compare=False)
+    is_polynomial: bool = field(init=False, compare=False)
+    """Whether it is built from names by `+`, `*` and powers that are natural numbers."""
     _hash: int = field(init=False, compare=False)
 
     def __post_init__(self) -> None:
-        parts = [arg for arg in self.args if isinstance(arg, Expr)]
-        if self.op == "name":
-            free = frozenset([self.name])
-        elif self.op == "sum":
-            free = free_names(self.args[0]) - free_names(self.args[1]) | free_names(*self.args[2:])
-        elif self.op == "root":
+        op, args = self.op, self.args
+        free: frozenset[str] = frozenset([self.name] if op == "name" else ())
+        size, depth = 1, 0
+        plain = op in ("*", "+", "name") or (op == "**" and type(args[1]) is int and args[1] >= 0)
+        for part in args:
+            if isinstance(part, Expr):
+                if not free >= part.names:
+                    free = free | part.names if free else part.names
+                size += part.size
+                depth = part.depth if part.depth > depth else depth
+                plain = plain and part.is_polynomial
+        if op == "sum":
+            free = free_names(args[0]) - free_names(args[1]) | free_names(*args[2:])
+        elif op == "root":
             free = frozenset()
-        else:
-            free = free_names(*parts)
-        object.__setattr__(self, "names", free)
-        object.__setattr__(self, "size", 1 + sum(part.size for part in parts))
-        object.__setattr__(self, "depth", 1 + max((part.depth for part in parts), default=0))
-        object.__setattr__(self, "_hash", hash((self.op, self.args, self.name)))
+        assign = object.__setattr__
+        assign(self, "names", free)
+        assign(self, "size", size)
+        assign(self, "depth", depth + 1)
+        assign(self, "is_polynomial", plain)
+        assign(self, "_hash", hash((op, args, self.name)))
 
     def __hash__(self) -> int:
         return self._hash
@@ -149,11 +159,14 @@ def free_names(*terms: Term) -> frozenset[str]:
     return frozenset().union(*(term.names for term in terms if isinstance(term, Expr)))
 
 
-def subterms(term: Term) -> Iterator[Expr]:
-    """Every `Expr` within the term, itself included, outermost first."""
+def subterms(term: Term, polynomials: bool = True) -> Iterator[Expr]:
+    """Every `Expr` within the term, itself included, outermost first.
+
+    Without `polynomials` it skips those, which may be long and hold nothing of note.
+    """
     stack = [term]
     while stack:
-        if isinstance(top := stack.pop(), Expr):
+        if isinstance(top := stack.pop(), Expr) and (polynomials or not top.is_polynomial):
             yield top
             stack.extend(reversed(top.args))
 
@@ -172,7 +185,7 @@ def is_total(term: Term) -> bool:
         or (part.op == "**" and not (isinstance(part.args[1], int) and part.args[1] >= 0))
         or part.op in ("sqrt", "root")
         or part.op in COUNTING
-        for part in subterms(term)
+        for part in subterms(term, polynomials=False)
     )
 
 

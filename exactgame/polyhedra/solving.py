@@ -19,7 +19,7 @@ def solve_program(
     entries = sum(map(len, program.rows))
     pivots = min(program.size, len(program.rows))
     is_dense = pivots >= _DENSE_SIDE and 4 * entries > program.size * len(program.rows)
-    simplex = Simplex(program, start, _dense_tableau(program) if is_dense else None)
+    simplex = Simplex(program, start, dense_tableau(program) if is_dense else None)
     if entries * pivots > SMALL and any(simplex.flaws()):
         if floats:
             _approach(program, simplex, afresh=start is None)
@@ -28,7 +28,7 @@ def solve_program(
     return simplex.maximise()
 
 
-def _dense_tableau(program: LinearProgram) -> Tableau:
+def dense_tableau(program: LinearProgram) -> Tableau:
     from exactgame.polyhedra.dense import DenseTableau
 
     return DenseTableau([[row.get(j, 0) for j in range(program.size)] for row in program.rows])

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
-from exactgame.exact.algebraic import univariate
+from exactgame.exact.algebraic import sparse, univariate
 from exactgame.exact.polynomials import Poly, RationalFunction, Ring
+from exactgame.exact.univariate import UnivariateRing
 from exactgame.running import tick
 
 TOTAL = -1
@@ -24,9 +25,8 @@ def solve_system(
     """
     rows = [_cleared(equation, ring) for equation in equations]
     previous = ring.one
-    if (
-        dense := len(ring.atoms) == 1
-    ):  # FLINT's polynomials in one unknown are several times faster.
+    dense = len(ring.atoms) == 1 and not isinstance(ring, UnivariateRing)
+    if dense:  # FLINT's polynomials in one unknown are several times faster.
         rows = [{j: univariate(entry) for j, entry in row.items()} for row in rows]
         previous = univariate(previous)
     zero = 0 * previous
@@ -46,7 +46,7 @@ def solve_system(
         rest = sum((entry * scaled[j] for j, entry in row.items() if j != column), zero)
         scaled[column] = -rest / row[column]
     if dense:
-        scaled = {j: _sparse(entry, ring) for j, entry in scaled.items()}
+        scaled = {j: sparse(entry) for j, entry in scaled.items()}
     determinant = -scaled.pop(TOTAL)
     return {j: RationalFunction.of(entry, determinant) for j, entry in scaled.items()}, determinant
 
@@ -82,7 +82,3 @@ def _eliminated(row: _Row, pivot_row: _Row, column: int, previous: Any, zero: An
     keys = (row.keys() | pivot_row.keys()) - {column}
     mixed = ((j, row.get(j, zero) * pivot - factor * pivot_row.get(j, zero)) for j in keys)
     return {j: entry / previous for j, entry in mixed if not entry.is_zero()}
-
-
-def _sparse(polynomial: Any, ring: Ring) -> Poly:
-    return ring.context.from_dict({(k,): n for k, n in enumerate(polynomial.coeffs()) if n})

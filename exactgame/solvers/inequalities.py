@@ -1,6 +1,7 @@
 """Inequalities as people write them, such as `0 < a < b` and `a + b <= 1`."""
 
 from collections.abc import Callable, Iterable
+from functools import reduce
 
 from exactgame.exact.algebraic import Real, Root, rational_between, real_roots
 from exactgame.exact.intervals import (
@@ -9,6 +10,7 @@ from exactgame.exact.intervals import (
     Interval,
     Intervals,
     difference,
+    intersection,
     is_point,
     solution_set,
 )
@@ -99,31 +101,32 @@ def _polynomial_interval(interval: Interval, ring: Ring) -> Term:
     x = ring.atoms[0]
     if is_point(low, high) and not isinstance(low.number, Root):
         return make("==", x, low.number)
-    (lower, past_low), (upper, past_high) = _bound(low, 1, ring), _bound(high, -1, ring)
+    (lower, past_low), (upper, past_high) = _bound(low, 1, x), _bound(high, -1, x)
     if is_point(low, high):
-        past_low = past_high = [inequality(_minimal(low.number, ring), "==", ring)]
+        past_low = past_high = (inequality(_minimal(low.number, ring), "==", ring),)
     if not (past_low or past_high):
         return chained([lower, upper])
     for signs in (past_low[:1] + past_high[:1], past_low[-1:] + past_high[-1:]):
+        both = reduce(intersection, map(solution_set, signs))
         for bounds in ([], [lower], [upper], [lower, upper]):
-            if solution_set(condition := chained([*bounds, *signs])) == (interval,):
-                return condition
+            if reduce(intersection, map(solution_set, bounds), both) == (interval,):
+                return chained([*bounds, *signs])
     raise AssertionError("the last of these conditions describes the interval")
 
 
-def _bound(cut: Cut, side: int, ring: Ring) -> tuple[Term, list[Term]]:
+def _bound(cut: Cut, side: int, x: Expr) -> tuple[Term, tuple[Term, ...]]:
     """For a lower (1) or an upper (-1) end: a rational bound, and what else an irrational needs.
 
     That is the sign of its polynomial, which changes there. The second form asks for the sign
     only near the end, and so is right even if the polynomial has other roots in the interval.
     """
-    x, number = ring.atoms[0], cut.number
+    ring, number = Ring([x]), cut.number
     strict = ">" if side > 0 else "<"
     op = strict if cut.above == (side > 0) else strict + "="
     if cut.infinite:
-        return True, []
+        return True, ()
     if not isinstance(number, Root):
-        return make(op, x, number), []
+        return make(op, x, number), ()
     polynomial = _minimal(number, ring)
     roots: list[Real | None] = [None, *real_roots(polynomial), None]
     below = rational_between(roots[number.index - 1], number)
@@ -131,7 +134,7 @@ def _bound(cut: Cut, side: int, ring: Ring) -> tuple[Term, list[Term]]:
     outside, inside = (below, above)[::side]
     rising = (len(roots) - number.index) % 2 == 0
     sign = inequality(polynomial if rising else -polynomial, op, ring)
-    return make(strict, x, outside), [sign, any_of(make(strict, x, inside), sign)]
+    return make(strict, x, outside), (sign, any_of(make(strict, x, inside), sign))
 
 
 def _minimal(number: Real, ring: Ring) -> Poly:

@@ -3,24 +3,25 @@
 A variable is a column j, or the slack `size + i` of a row i.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import replace
 from fractions import Fraction
-from typing import TypeAlias
 
 from exactgame.exact.algebraic import Real, Root, enclosure, sign_at
-from exactgame.exact.numbers import to_fmpq, to_mpq
-from exactgame.exact.polynomials import RationalFunction, Ring, dot
+from exactgame.exact.combinations import Functions
+from exactgame.exact.numbers import to_fmpq, to_integers, to_mpq
+from exactgame.exact.polynomials import RationalFunction, Ring
 from exactgame.exact.terms import Term, symbol
+from exactgame.exact.univariate import fast_ring
 from exactgame.games.constrained import ConstrainedGame
+from exactgame.polyhedra.lu import subtract
 from exactgame.polyhedra.program import Basis, Status
-from exactgame.polyhedra.solving import solve_program
-from exactgame.solvers.elimination import TOTAL, solve_system
+from exactgame.polyhedra.simplex import Simplex
+from exactgame.polyhedra.solving import dense_tableau, solve_program
 from exactgame.solvers.optimum import game_program
+from exactgame.solvers.parametric.kernels import Kernels
 
-Functions: TypeAlias = dict[int, RationalFunction]
-"""Rational functions by index; those left out are zero."""
+_DENSE_SIDE = 12
 
 
 def sign_of(function: RationalFunction, point: Sequence[Real]) -> int:
@@ -31,12 +32,12 @@ class SymbolicProgram:
     """The first player's program, as `game_program` lays it out, for a game without branches."""
 
     def __init__(self, game: ConstrainedGame, names: Iterable[str]) -> None:
-        self.ring = Ring.of(*game.terms(), *map(symbol, names))
+        self.ring = fast_ring(Ring.of(*game.terms(), *map(symbol, names)).atoms)
         self._shape = shape = game_program(game)
         self.size = shape.size
         self.free = shape.free
         self.fixed: Set[int] = {shape.size + i for i in shape.equalities}
-        self.zero = self.ring.quotient(0)
+        self.zero, self._one = self.ring.quotient(0), self.ring.quotient(1)
         self.costs = self._lifted(shape.objective)
         self.bounds = self._lifted(dict(enumerate(shape.bounds)))
         self._rows = [self._lifted(row) for row in shape.rows]
@@ -44,87 +45,66 @@ class SymbolicProgram:
         for i, row in enumerate(self._rows):
             for j, entry in row.items():
                 self._columns[j][i] = entry
-        self._last: Basis | None = None
+        self._kernels = Kernels(self._rows, self._columns, self.ring)
+        places: dict[RationalFunction, int] = {}
+        self._places = [
+            {j: places.setdefault(entry, len(places)) for j, entry in row.items()}
+            for row in (self.costs, self.bounds, *self._rows)
+        ]
+        self._distinct = list(places)
 
     def _lifted(self, row: Mapping[int, Term]) -> Functions:
         return {j: function for j, term in row.items() if (function := self.ring.quotient(term))}
 
-    def levels(self, basis: Basis, bounds: Functions) -> Functions:
-        """The basic variables, for these right-hand sides."""
-        inner, outer = self._solved(self._rows, basis.rows, basis.columns, bounds)
-        return inner | {self.size + i: slack for i, slack in outer.items()}
-
-    def prices(self, basis: Basis, costs: Functions) -> Functions:
-        """What an objective with these costs loses for a unit of each nonbasic variable."""
-        inner, outer = self._solved(self._columns, basis.columns, basis.rows, costs)
-        return {self.size + i: dual for i, dual in inner.items()} | {
-            j: -c for j, c in outer.items()
-        }
-
-    def _solved(
-        self,
-        lines: Sequence[Functions],
-        tight: Sequence[int],
-        used: Sequence[int],
-        totals: Functions,
+    def solved(
+        self, basis: Basis, bounds: Functions, costs: Functions
     ) -> tuple[Functions, Functions]:
-        """The unknowns `used` that meet the `tight` lines' totals, and what the others lack."""
-        solution = solve_system(self._system(lines, tight, used, totals), self.ring)
-        assert solution is not None
-        inner = {j: function for j, function in solution[0].items() if function}
-        outer = {}
-        for i in sorted(set(range(len(lines))) - set(tight)):
-            pairs = ((entry, inner[j]) for j, entry in lines[i].items() if j in inner)
-            if excess := dot(pairs, -totals.get(i, self.zero)):
-                outer[i] = -excess
-        return inner, outer
+        """The levels and the prices, for these right-hand sides and this objective.
 
-    def _system(
-        self,
-        lines: Sequence[Functions],
-        tight: Sequence[int],
-        used: Sequence[int],
-        totals: Functions,
-    ) -> list[Functions]:
-        kept = set(used)
-        return [
-            {j: entry for j, entry in lines[i].items() if j in kept}
-            | {TOTAL: totals.get(i, self.zero)}
-            for i in tight
-        ]
+        A level is the value of a basic variable. A price is what the objective loses for a unit of a
+        nonbasic one.
+        """
+        x, y = self._kernels.solve(basis, bounds, costs)
+        slacks, excesses = dict(bounds), self._kernels.across.combination(y)
+        subtract(slacks, self._one, self._kernels.down.combination(x))
+        subtract(excesses, self._one, costs)
+        levels = x | {self.size + i: slack for i, slack in sorted(slacks.items())}
+        return levels, {self.size + i: dual for i, dual in y.items()} | dict(
+            sorted(excesses.items())
+        )
 
-    def optimal_basis(self, point: Sequence[Real], floats: bool) -> Basis | None:
+    def optimal_basis(
+        self, point: Sequence[Real], start: Basis | None, floats: bool
+    ) -> Basis | None:
         """A basis that is optimal where the ring's atoms take these values; None if none is."""
         if not any(isinstance(number, Root) for number in point):
-            return self._rational_basis(point, floats)
+            return self._rational_basis(point, start, floats)
         near = [sum(enclosure(number, Fraction(1, 2**80))) / 2 for number in point]
         try:
-            start = self._rational_basis(near, floats) or Basis()  # type: ignore[arg-type]
+            start = self._rational_basis(near, start, floats) or Basis()  # type: ignore[arg-type]
         except ZeroDivisionError:
             start = Basis()
-        kernel = solve_system(self._system(self._rows, start.rows, start.columns, {}), self.ring)
-        if kernel is None or sign_at(kernel[1], point) == 0:
+        if sign_at(self._kernels.determinant(start), point) == 0:
             start = Basis()
         return self._criss_cross(start, point)
 
-    def _rational_basis(self, point: Sequence[Real], floats: bool) -> Basis | None:
+    def _rational_basis(
+        self, point: Sequence[Real], start: Basis | None, floats: bool
+    ) -> Basis | None:
         values = list(map(to_fmpq, point))
-
-        def numbers(row: Functions) -> dict[int, object]:
-            found = (
-                (j, each.numerator(*values) / each.denominator(*values)) for j, each in row.items()
-            )
-            return {j: to_mpq(number) for j, number in found if number}
-
-        bounds = defaultdict(int, numbers(self.bounds))
-        program = replace(
-            self._shape,
-            objective=numbers(self.costs),
-            rows=list(map(numbers, self._rows)),
-            bounds=[bounds[i] for i in range(len(self._rows))],
+        numbers = [to_mpq(f.numerator(*values) / f.denominator(*values)) for f in self._distinct]
+        dense = self._kernels.is_dense and min(self.size, len(self._rows)) >= _DENSE_SIDE
+        if dense:  # To scale the whole program changes no basis.
+            numbers = to_integers(numbers)[0]
+        costs, bounds, *rows = (
+            {j: numbers[k] for j, k in row.items() if numbers[k]} for row in self._places
         )
-        solution = solve_program(program, start=self._last, floats=floats)
-        self._last = solution.basis
+        sides = [bounds.get(i, 0) for i in range(len(rows))]
+        program = replace(self._shape, objective=costs, rows=rows, bounds=sides)
+        if dense and start is not None:
+            solution = Simplex(program, start, dense_tableau(program)).maximise()
+        else:
+            solution = solve_program(program, start=start, floats=floats)
         return solution.basis if solution.status is Status.OPTIMAL else None
 
     def _criss_cross(self, basis: Basis, point: Sequence[Real]) -> Basis | None:
@@ -134,8 +114,8 @@ class SymbolicProgram:
         come first, and between them the rule cannot cycle.
         """
         while True:
-            levels = self._signs(self.levels(basis, self.bounds), point)
-            prices = self._signs(self.prices(basis, self.costs), point)
+            solution = self.solved(basis, self.bounds, self.costs)
+            levels, prices = (self._signs(functions, point) for functions in solution)
             wrong = [
                 k for k, s in levels.items() if (s < 0 or k in self.fixed) and k not in self.free
             ]
@@ -145,10 +125,10 @@ class SymbolicProgram:
             if not wrong:
                 return basis
             if (k := min(wrong)) in levels:
-                rates = self._signs(self.prices(basis, self._as_costs(k)), point)
+                rates = self._signs(self.solved(basis, {}, self._as_costs(k))[1], point)
                 direction, any_sign, barred = levels[k], self.free, self.fixed
             else:
-                rates = self._signs(self.levels(basis, self._as_bounds(k)), point)
+                rates = self._signs(self.solved(basis, self._as_bounds(k), {})[0], point)
                 direction, any_sign, barred = -prices[k], self.fixed, self.free
             partners = [j for j in rates if j in any_sign]
             partners = partners or [
@@ -164,12 +144,12 @@ class SymbolicProgram:
     def _as_costs(self, k: int) -> Functions:
         """The objective that is, but for a constant, the variable itself."""
         if k < self.size:
-            return {k: self.ring.quotient(1)}
+            return {k: self._one}
         return {j: -entry for j, entry in self._rows[k - self.size].items()}
 
     def _as_bounds(self, k: int) -> Functions:
         """What a unit of the variable takes from each row."""
-        return self._columns[k] if k < self.size else {k - self.size: self.ring.quotient(1)}
+        return self._columns[k] if k < self.size else {k - self.size: self._one}
 
     def _exchanged(self, basis: Basis, *pair: int) -> Basis:
         rows = set(basis.rows) ^ {k - self.size for k in pair if k >= self.size}

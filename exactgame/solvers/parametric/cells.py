@@ -1,20 +1,28 @@
 """Cover a domain by cells, in each of which one basis is optimal."""
 
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from exactgame.checking.pieces import Piece
 from exactgame.checking.regions import Inequality
 from exactgame.checking.registry import finite_checker
 from exactgame.errors import InputError, UndecidedError, UndefinedError
 from exactgame.exact.algebraic import Real, quotient_at, real_term
+from exactgame.exact.intervals import Interval, difference, is_univariate, member, solution_set
 from exactgame.exact.leaves import leaves, map_leaves
 from exactgame.exact.points import Branches, has_branches, real_at
-from exactgame.exact.polynomials import RationalFunction, Ring, dot, simplified
+from exactgame.exact.polynomials import (
+    RationalFunction,
+    Ring,
+    dot,
+    is_rational_function,
+    simplified,
+)
 from exactgame.exact.terms import Expr, Point, Term, free_names, parts_of, substitute
 from exactgame.games.base import PLAYERS, FiniteGame, point_text
 from exactgame.games.constrained import Vector
+from exactgame.polyhedra.program import Basis
 from exactgame.solvers.parametric.bases import SymbolicProgram, sign_of
 from exactgame.solvers.parametric.critical import region_at
 from exactgame.solvers.parametric.remainder import Remainder
@@ -26,6 +34,20 @@ class NoOptimumError(InputError):
     """At this point a player has no strategy, or the game is unbounded."""
 
 
+class Gap(NamedTuple):
+    """An interval that is still to be covered, and the basis of the cell that left it."""
+
+    interval: Interval
+    start: Basis | None
+
+
+def limited(cells: Iterable[Piece]) -> Iterator[Piece]:
+    for count, cell in enumerate(cells):
+        if count == MAX_CELLS:
+            raise UndecidedError(f"there are more than {MAX_CELLS:,} regions, which is the limit")
+        yield cell
+
+
 class Cover:
     """Yields cells until none of the domain is left. The game must be valid throughout it."""
 
@@ -34,32 +56,56 @@ class Cover:
         self._constrained = finite_checker(game).constrained
         self._names = game.parameters | free_names(domain)
         self._branching = any(list(map(has_branches, self._constrained.terms())))
+        self._is_rational = is_rational_function(*self._constrained.terms())
         self._plain: SymbolicProgram | None = None
-        self._remainder = Remainder(domain, self._names)
 
     def __iter__(self) -> Iterator[Piece]:
-        for _ in range(MAX_CELLS):
-            if (point := self._remainder.point()) is None:
-                return
-            cell = self.cell_at(point)
-            yield cell
-            self._remainder.remove(cell.where)
-        raise UndecidedError(f"there are more than {MAX_CELLS:,} regions, which is the limit")
+        return limited(self._in_space() if (gaps := self.gaps()) is None else self.on_line(gaps))
 
-    def cell_at(self, point: Point) -> Piece:
-        """The formulas of a basis that is optimal at the point, and where they hold."""
+    def gaps(self) -> list[Gap] | None:
+        """The domain as intervals, if there is one parameter and every cell will be such a set."""
+        plain = self._domain is True or is_univariate(self._domain)
+        if len(self._names) != 1 or not plain or not self._is_rational:
+            return None
+        return [Gap(each, None) for each in reversed(solution_set(self._domain))]
+
+    def on_line(self, gaps: list[Gap]) -> Iterator[Piece]:
+        """Cover the last gap of the list again and again, and put in its place what is left of it.
+
+        A cell depends on its gap alone, so the gaps may be covered in any order, and anywhere.
+        """
+        while gaps:
+            interval, start = gaps.pop()
+            cell, basis = self.cell_at({min(self._names): real_term(member((interval,)))}, start)
+            left = difference((interval,), solution_set(cell.where))
+            gaps += [Gap(each, basis) for each in reversed(left)]
+            yield cell
+
+    def _in_space(self) -> Iterator[Piece]:
+        remainder, basis = Remainder(self._domain, self._names), None
+        while (point := remainder.point()) is not None:
+            cell, basis = self.cell_at(point, basis)
+            yield cell
+            remainder.remove(cell.where)
+
+    def cell_at(self, point: Point, start: Basis | None) -> tuple[Piece, Basis]:
+        """The formulas of a basis that is optimal at the point, and where they hold; and the basis."""
         branches = Branches(point)
         branches.require(self._domain)
         program = self._program(branches)
         ring = program.ring
         values = [real_at(atom, point) for atom in ring.atoms]
-        if (basis := program.optimal_basis(values, self._floats)) is None:
+        if (
+            basis := program.optimal_basis(
+                values, start if not self._branching else None, self._floats
+            )
+        ) is None:
             place = f"at {point_text(point)}, " if point else ""
             raise NoOptimumError(
                 f"{place}a player has no strategy or the game is unbounded"
                 + "; leave such points out with a condition" * bool(point)
             )
-        levels, prices = program.levels(basis, program.bounds), program.prices(basis, program.costs)
+        levels, prices = program.solved(basis, program.bounds, program.costs)
         bounds = [
             *_bounds(levels, program.free, program.fixed),
             *_bounds(prices, program.fixed, program.free),
@@ -79,7 +125,9 @@ class Cover:
         where = region_at(branches.condition, ring, bounds, values)
         duals = [tuple(map(spell, primal[height:]))], [tuple(map(spell, dual[width:]))]
         value_term, (first, second), (q, p) = on_equations(where, (spell(value), strategies, duals))
-        return Piece(where, value_term, (first, second), hints=(list(q), list(p)), point=point)
+        return Piece(
+            where, value_term, (first, second), hints=(list(q), list(p)), point=point
+        ), basis
 
     def _program(self, branches: Branches) -> SymbolicProgram:
         if self._branching:

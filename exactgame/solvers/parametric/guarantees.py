@@ -8,8 +8,8 @@ from exactgame.checking.reals import counterexample
 from exactgame.checking.registry import finite_checker
 from exactgame.checking.statements import as_good
 from exactgame.errors import UndecidedError
-from exactgame.exact.polynomials import simplified
-from exactgame.exact.terms import Term, make
+from exactgame.exact.polynomials import Ring, dot, is_rational_function, simplified
+from exactgame.exact.terms import Term
 from exactgame.games.base import FiniteGame
 from exactgame.games.constrained import ConstrainedGame, Vector, simplex
 from exactgame.solvers.parametric.cells import Cover, NoOptimumError
@@ -34,13 +34,17 @@ def duals_or_reply(
 
 def reply_game(game: ConstrainedGame, player: int, vector: Vector) -> ConstrainedGame:
     """The game in which the player has only this strategy."""
-    parts: dict[int, list[Term]] = defaultdict(list)
+    ring = Ring.of(*vector, *(payoff for row in game.payoffs for payoff in row.values()))
+    weights, pairs = list(map(ring.quotient, vector)), defaultdict(list)
     for i, row in enumerate(game.payoffs):
         for j, payoff in row.items():
             own, other = (i, j) if player == 0 else (j, i)
-            if vector[own] != 0:
-                parts[other].append(make("*", vector[own], payoff))
-    gains = {k: gain for k, terms in parts.items() if (gain := simplified(make("+", *terms))) != 0}
+            if weights[own]:
+                pairs[other].append((weights[own], ring.quotient(payoff)))
+    gains = {k: ring.term(dot(own, ring.quotient(0))) for k, own in pairs.items()}
+    if not is_rational_function(*ring.atoms):
+        gains = {k: simplified(gain) for k, gain in gains.items()}
+    gains = {k: gain for k, gain in gains.items() if gain != 0}
     first, second = game.polytopes
     if player == 0:
         return ConstrainedGame((gains,), (simplex(["fixed"]), second))

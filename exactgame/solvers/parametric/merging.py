@@ -1,23 +1,25 @@
 """Make a cover short: drop needless cells, share strategies, and join those with equal formulas."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import cache, lru_cache, partial
 from typing import Any, TypeVar
 
+from exactgame.checking.base import NotAStrategyError
 from exactgame.checking.pieces import Piece
+from exactgame.checking.registry import finite_checker
 from exactgame.checking.statements import Secures, Statement
 from exactgame.checking.theorems import check
 from exactgame.errors import OutOfTimeError, UndecidedError, UndefinedError
 from exactgame.exact.intervals import (
     comparisons,
-    difference,
-    intersection,
     is_univariate,
     solution_set,
-    union,
 )
-from exactgame.exact.leaves import leaves
-from exactgame.exact.points import holds_at, interior, real_at
+from exactgame.exact.leaves import has_formulas, leaves, map_leaves
+from exactgame.exact.points import holds_at, interior, real_at, value_at
 from exactgame.exact.terms import Expr, Term, all_of, any_of, make
 from exactgame.games.base import PLAYERS, FiniteGame
 from exactgame.running import tick
@@ -33,12 +35,13 @@ MOST_POLISHED = 20
 def merged(cells: Sequence[Piece], domain: Term, game: FiniteGame[Any]) -> list[Piece]:
     """Fewer cells with the same union."""
     joined: list[Piece] = []
-    for group in groups(_needed(cells), lambda cell: cell.value):
+    cells = _needed(in_order(cells) if _on_line(cells) else cells)
+    for group in groups(cells, lambda cell: cell.value):
         if len(group) == 1:
             joined += group
             continue
         for player in PLAYERS:
-            group = _sharing(group, player, game)
+            group = _sharing(group, player, game, len(cells) > MOST_POLISHED and _on_line(cells))
         joined += map(_union, groups(group, lambda cell: repr(cell.strategies)))
     joined = _needed(joined)
     if len(joined) <= MOST_POLISHED and not _on_line(joined):
@@ -63,7 +66,7 @@ def _on_line(cells: Sequence[Piece]) -> bool:
 def in_order(cells: Sequence[Piece]) -> list[Piece]:
     """The cells from left to right, or with several parameters from the simplest."""
     if _on_line(cells):
-        return sorted(cells, key=lambda cell: solution_set(cell.where))
+        return sorted(cells, key=lambda cell: (_set_of(cell.where), repr(cell.point)))
     return sorted(cells, key=_reading_order)
 
 
@@ -99,36 +102,77 @@ def groups(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
 
 def _needed(cells: Sequence[Piece]) -> list[Piece]:
     """The cells, without those that the others cover."""
+    if _on_line(cells):
+        return _needed_on_line(cells)
     kept = dict(enumerate(cells))
-    on_line = _on_line(cells)
-    sets = [solution_set(cell.where) for cell in cells] if on_line else []
     for k, cell in enumerate(cells):
         tick()
-        others = [j for j in kept if j != k]
-        if on_line:
-            shared = union(part for j in others for part in intersection(sets[k], sets[j]))
-            covered = not difference(sets[k], shared)
-        else:
-            regions = [kept[j].where for j in others]
-            covered = any(holds_at(region, cell.point) for region in regions)
-            covered = covered and implies(cell.where, any_of(*regions))
-        if covered:
+        regions = [kept[j].where for j in kept if j != k]
+        if holds_at(any_of(*regions), cell.point) and implies(cell.where, any_of(*regions)):
             del kept[k]
     return list(kept.values())
 
 
-def _sharing(cells: Sequence[Piece], player: int, game: FiniteGame[Any]) -> list[Piece]:
-    """Cells of one value, in which a strategy replaces another wherever it serves as well."""
+def _needed_on_line(cells: Sequence[Piece]) -> list[Piece]:
+    """The cells' ends cut the line into stretches. A cell is needed if it is alone in one."""
+    sets = [_set_of(cell.where) for cell in cells]
+    cuts = sorted({cut for own in sets for interval in own for cut in interval})
+    ranks = {cut: k for k, cut in enumerate(cuts)}
+    stretches = [[k for a, b in own for k in range(ranks[a], ranks[b])] for own in sets]
+    counts = Counter(k for own in stretches for k in own)
+    kept = []
+    for cell, own in zip(cells, stretches, strict=True):
+        if any(counts[k] == 1 for k in own):
+            kept.append(cell)
+        else:
+            counts.subtract(own)
+    return kept
+
+
+def _sharing(
+    cells: Sequence[Piece], player: int, game: FiniteGame[Any], nearby: bool
+) -> list[Piece]:
+    """Cells of one value, in which a strategy replaces another wherever it serves as well.
+
+    With `nearby`, a strategy is tried only in the cells that touch its own on the line.
+    """
     users = groups(cells, lambda cell: repr(cell.strategies[player]))
     users.sort(key=lambda group: len(repr(group[0].strategies[player])))
     for own in reversed(users):
         for other in users:
-            if own and other and other is not own:
+            if own and other and other is not own and (not nearby or _touch(own, other)):
                 strategy = other[0].strategies[player]
                 if changed := _served(own, player, strategy, game):
                     other += changed
                     own.clear()
     return [cell for group in users for cell in group]
+
+
+def _touch(first: Sequence[Piece], second: Sequence[Piece]) -> bool:
+    ours, theirs = (
+        [each for cell in own for each in _set_of(cell.where)] for own in (first, second)
+    )
+    return any(a <= d and c <= b for a, b in ours for c, d in theirs)
+
+
+_set_of = lru_cache(maxsize=1 << 12)(solution_set)
+
+
+def _fails_at(cell: Piece, player: int, strategy: Any, game: FiniteGame[Any]) -> bool:
+    """Whether the strategy is seen not to be optimal at the cell's own point. This is quick."""
+    there = map_leaves(cache(partial(value_at, point=cell.point)), strategy)
+    if has_formulas(there) or has_formulas(cell.point):
+        return any(real_at(weight) < 0 for weight in leaves(there))
+    if min(leaves(there)) < 0:
+        return True
+    with suppress(UndecidedError):
+        if (fixed := replace(game.substitute(cell.point), where=True)).is_numeric:
+            try:
+                secured = finite_checker(fixed).best_reply(player, there).payoff
+            except NotAStrategyError:
+                return True
+            return secured != value_at(cell.value, cell.point)
+    return False
 
 
 def _served(
@@ -137,7 +181,7 @@ def _served(
     """The cells with this strategy in place of the player's; empty unless it serves in all."""
     changed = []
     try:
-        if any(real_at(weight, cell.point) < 0 for cell in cells for weight in leaves(strategy)):
+        if any(_fails_at(cell, player, strategy, game) for cell in cells):
             return []
         for cell in cells:
             asked = game, cell.where, player, strategy, cell.value
