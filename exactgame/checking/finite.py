@@ -10,7 +10,7 @@ from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from exactgame.checking.base import (
     Answered,
@@ -23,7 +23,7 @@ from exactgame.checking.base import (
 from exactgame.checking.statements import Extreme, Secures, as_good
 from exactgame.errors import InputError, UndecidedError
 from exactgame.exact.leaves import has_formulas
-from exactgame.exact.terms import Term, free_names, make
+from exactgame.exact.terms import Term, all_of, free_names, make, parts_of
 from exactgame.games.base import FiniteGame
 from exactgame.games.constrained import ConstrainedGame, Vector
 from exactgame.running import tick
@@ -33,6 +33,9 @@ if TYPE_CHECKING:
 
 F = TypeVar("F", bound=FiniteGame[Any])
 S = TypeVar("S")
+
+Cases: TypeAlias = Mapping[Term, tuple[Sequence[int], Sequence[int]]]
+"""Conditions, each with the two players' supports that are optimal under it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +63,26 @@ class FiniteChecker(Checker[F, S]):
     @abstractmethod
     def best_reply(self, player: int, strategy: S, hints: Iterable[Any] = ()) -> BestReply:
         """The opponent's best reply, where all is rational. Raises `NotAStrategyError`."""
+
+    def cases(self, regions: int) -> Cases:
+        """Cases that leave out no point, if they help to tell whether so many regions cover."""
+        return {}
+
+    def failure(self, region: Term, condition: Term) -> Counterexample | None:
+        """Many alternatives are compared with the region case by case."""
+        others = parts_of(condition, "or")
+        if len(others) < 2 or not (cases := self.cases(len(others))):
+            return super().failure(region, condition)
+        from exactgame.checking.reals import point_outside
+        from exactgame.exact.points import complement, holds_at
+
+        names = free_names(region, condition) | self.game.parameters
+        for case in cases:
+            if (point := point_outside(all_of(region, case), others, names)) is not None:
+                if not holds_at(all_of(region, complement(condition)), point):
+                    raise UndecidedError("the point that was found does not satisfy the condition")
+                return Counterexample(point)
+        return None
 
     def require_shape(self, player: int, strategy: S) -> None:
         """Raise `NotAStrategyError` if it cannot stand for a point of the player's polytope."""

@@ -1,23 +1,20 @@
 """Shapley and Snow's cofactor formulas with parameters, and the rank of A - v."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations, product
-from typing import TypeAlias
+from itertools import product
 
 from exactgame.checking.kernels import COUNTS, submatrix_count
+from exactgame.checking.minors import Lines, Minors
 from exactgame.checking.pieces import Piece
 from exactgame.checking.reals import is_satisfiable
 from exactgame.errors import InputError
 from exactgame.exact.points import complement
-from exactgame.exact.polynomials import RationalFunction, Ring, dot
+from exactgame.exact.polynomials import dot
 from exactgame.exact.terms import Term, all_of, any_of, make
 from exactgame.games.matrix import MatrixGame
-from exactgame.running import tick
 
 MAX_SUBMATRICES = 1_000
-
-Lines: TypeAlias = tuple[int, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,32 +29,6 @@ class Submatrix:
     """Its formulas, and all the points at which they solve the game; None if there are none."""
 
 
-class _Minors:
-    """The minors of a matrix of rational functions, each expanded from smaller ones."""
-
-    def __init__(self, payoffs: Sequence[Sequence[Term]]) -> None:
-        self.ring = Ring.of(*(entry for row in payoffs for entry in row))
-        self.entries = [list(map(self.ring.quotient, row)) for row in payoffs]
-        self.zero = self.ring.quotient(0)
-        self._known: dict[tuple[Lines, Lines], RationalFunction] = {((), ()): self.ring.quotient(1)}
-
-    def places(self, order: int) -> Iterator[tuple[Lines, Lines]]:
-        height, width = len(self.entries), len(self.entries[0])
-        return product(combinations(range(height), order), combinations(range(width), order))
-
-    def minor(self, rows: Lines, columns: Lines) -> RationalFunction:
-        if (rows, columns) not in self._known:
-            tick()
-            top = (self.entries[rows[0]][j] for j in columns)
-            cofactors = (self.cofactor(rows, columns, 0, k) for k in range(len(columns)))
-            self._known[rows, columns] = dot(zip(top, cofactors, strict=True), self.zero)
-        return self._known[rows, columns]
-
-    def cofactor(self, rows: Lines, columns: Lines, i: int, j: int) -> RationalFunction:
-        minor = self.minor(rows[:i] + rows[i + 1 :], columns[:j] + columns[j + 1 :])
-        return -minor if (i + j) % 2 else minor
-
-
 def submatrices(game: MatrixGame, domain: Term) -> list[Submatrix]:
     """Every square submatrix, by order."""
     if (total := submatrix_count(*game.shape)) > MAX_SUBMATRICES:
@@ -65,12 +36,12 @@ def submatrices(game: MatrixGame, domain: Term) -> list[Submatrix]:
             f"this matrix has {total:,} square submatrices, and with parameters the limit is "
             f"{MAX_SUBMATRICES:,}; give the parameters values"
         )
-    minors = _Minors(game.payoffs)
+    minors = Minors(game.payoffs)
     places = (place for k in range(min(game.shape)) for place in minors.places(k + 1))
     return [_submatrix(minors, rows, columns, domain) for rows, columns in places]
 
 
-def _submatrix(minors: _Minors, rows: Lines, columns: Lines, domain: Term) -> Submatrix:
+def _submatrix(minors: Minors, rows: Lines, columns: Lines, domain: Term) -> Submatrix:
     """With s the sum of the cofactors, s·x and s·y are their sums by row and by column."""
     spell, zero, entries = minors.ring.term, minors.zero, minors.entries
     x, y = [zero] * len(entries), [zero] * len(entries[0])
@@ -99,7 +70,7 @@ def ranks(game: MatrixGame, values: Sequence[tuple[Term, Term]]) -> dict[int, Te
     """Each rank that A - v takes, with where it does, from each formula for v and its region."""
     found: dict[int, list[Term]] = {}
     for value, region in values:
-        minors = _Minors([[entry - value for entry in row] for row in game.payoffs])
+        minors = Minors([[entry - value for entry in row] for row in game.payoffs])
         for order in range(min(game.shape), -1, -1):
             terms = (minors.ring.term(minors.minor(*place)) for place in minors.places(order))
             vanish = all_of(*(make("==", term, 0) for term in terms))

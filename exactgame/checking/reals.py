@@ -9,6 +9,7 @@ import math
 import threading
 from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 
 from exactgame.errors import UndecidedError
 from exactgame.exact.algebraic import enclosure, real_term
@@ -16,7 +17,8 @@ from exactgame.exact.intervals import is_univariate, member, solution_set
 from exactgame.exact.numbers import simplest_between, to_rational
 from exactgame.exact.plane import Sweep, is_planar
 from exactgame.exact.points import complement, holds_at, interior, real_at
-from exactgame.exact.terms import Expr, Term, all_of, free_names, parts_of, subterms
+from exactgame.exact.signs import compiled, is_plainly, stated_signs, truth_at
+from exactgame.exact.terms import Expr, Point, Term, all_of, free_names, parts_of, subterms
 from exactgame.running import seconds_left, tick
 
 BUDGET = 30_000_000
@@ -68,6 +70,29 @@ def counterexample(
     return None
 
 
+def point_outside(
+    region: Term, others: Sequence[Term], names: Collection[str], budget: int = BUDGET
+) -> Point | None:
+    """A point of the region that is in none of the others; None if there is provably none.
+
+    `names` are all their names, and real. Each of the others joins the question only once a point
+    has been found in it, so the many that are far away cost little.
+    """
+    order = tuple(sorted(names))
+    if (formula := compiled(region, order)) is not None:
+        known = stated_signs(formula)
+        if any((each := compiled(o, order)) and is_plainly(True, each, known) for o in others):
+            return None
+    for _ in range(len(others) + 1):
+        if (found := _any_point(region, frozenset(), budget)) is None:
+            return None
+        point = dict.fromkeys(order, 0) | found
+        if (holder := next(filter(truth_at(point), others), None)) is None:
+            return point
+        region = all_of(region, complement(holder))
+    raise UndecidedError("the point that was found does not satisfy the condition")
+
+
 def alternatives(region: Term) -> Sequence[Term]:
     """Parts whose union is the region. Small questions are far easier than one large one."""
     parts = parts_of(region, "and")
@@ -84,10 +109,24 @@ def _any_point(condition: Term, integers: frozenset[str], budget: int) -> dict[s
     if not integers and is_univariate(condition):
         found = solution_set(condition)
         return dict.fromkeys(condition.names, real_term(member(found))) if found else None
-    if not integers and is_planar(condition):
-        point = Sweep().point(condition, budget // UNITS_A_LINE + 1)
-        return None if point is None else {name: real_term(x) for name, x in point.items()}
-    return _ask_z3(condition, integers, budget)
+    if integers:
+        return _ask_z3(condition, integers, budget)
+    point = None if is_plainly_false(condition) else _real_point(condition, budget)
+    return None if point is None else dict(point)
+
+
+def is_plainly_false(condition: Term) -> bool:
+    """Whether the signs that it asks of some polynomials contradict each other."""
+    formula = compiled(condition, tuple(sorted(free_names(condition))))
+    return formula is not None and is_plainly(False, formula, stated_signs(formula))
+
+
+@lru_cache(maxsize=1 << 13)
+def _real_point(condition: Expr, budget: int) -> Point | None:
+    if not is_planar(condition):
+        return _ask_z3(condition, frozenset(), budget)
+    point = Sweep().point(condition, budget // UNITS_A_LINE + 1)
+    return None if point is None else {name: real_term(x) for name, x in point.items()}
 
 
 def _ask_z3(condition: Expr, integers: frozenset[str], budget: int) -> dict[str, Term] | None:

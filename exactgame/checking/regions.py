@@ -7,19 +7,25 @@ None if there is provably no such point.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from itertools import chain
 from typing import Any, TypeAlias
 
 from exactgame.checking.base import Answered, Counterexample, Proof, Words
-from exactgame.checking.reals import alternatives, counterexample, find_point, is_satisfiable
+from exactgame.checking.reals import (
+    alternatives,
+    counterexample,
+    find_point,
+    is_plainly_false,
+    is_satisfiable,
+)
 from exactgame.errors import UndecidedError, UndefinedError
 from exactgame.exact.algebraic import real_term
 from exactgame.exact.combinations import Functions, Lines
 from exactgame.exact.intervals import bounded_set, difference, is_univariate, member, solution_set
 from exactgame.exact.leaves import leaves
 from exactgame.exact.points import complement, defined, holds_at, real_at, value_at
-from exactgame.exact.polynomials import RationalFunction, Ring, atoms_of, dot
+from exactgame.exact.polynomials import RationalFunction, Ring, atoms_of, by_denominator, dot
 from exactgame.exact.terms import Point, Term, all_of, any_of, free_names, make, symbol
 from exactgame.exact.univariate import fast_ring
 from exactgame.games.base import FiniteGame
@@ -200,15 +206,17 @@ def _failures(
 ) -> Iterator[Term]:
     """Conditions that together hold where, in the region, the guard or a bound fails."""
     yield all_of(region, complement(guard))
-    for function, op in dict.fromkeys(bounds):
-        bottom = ring.expanded(function.denominator)
-        for side, top in ((">", function.numerator), ("<", -function.numerator), ("==", None)):
-            if _is_possible(there := all_of(region, make(side, bottom, 0))):
-                holds = top is not None and make(op, ring.expanded(top), 0)
-                yield all_of(there, complement(holds))
-
-
-_is_possible = lru_cache(maxsize=256)(is_satisfiable)
+    for denominator, group in by_denominator(dict.fromkeys(bounds)):
+        bottom = ring.expanded(denominator)
+        yield all_of(region, make("==", bottom, 0))
+        for side, sign in ((">", 1), ("<", -1)):
+            there = all_of(region, make(side, bottom, 0))
+            if is_plainly_false(there):
+                continue
+            for top, op in group:
+                broken = all_of(there, complement(make(op, ring.expanded(sign * top), 0)))
+                if not is_plainly_false(broken) and is_satisfiable(there):
+                    yield broken
 
 
 def _is_plain(*conditions: Term) -> bool:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache, reduce, total_ordering
+from itertools import pairwise
 from operator import ne
 from typing import Any, TypeAlias
 
@@ -20,7 +21,8 @@ from exactgame.exact.terms import Expr, Term, make
 from exactgame.running import tick
 
 MAX_ROOT_DEGREE = 1_000
-_ZERO, _SHIFT = fmpz(0), fmpz_poly([1, 1])
+_ZERO, _SHIFT, _MIRROR = fmpz(0), fmpz_poly([1, 1]), fmpz_poly([0, -1])
+_HALF = fmpq(1, 2)
 _NARROWING = threading.Lock()
 """Threads share the roots that are remembered, and an interval must never widen."""
 
@@ -39,26 +41,39 @@ class Root:
     def narrow(self, steps: int = 4) -> None:
         """Halve the interval so many times."""
         tick()
-        polynomial = fmpz_poly(list(self.coefficients))
+        polynomial, ends = _polynomial(self.coefficients), self.ends
         with _NARROWING:
-            rising = polynomial(self.ends[1]) > 0
+            rising = polynomial(ends[1]).p > _ZERO
             for _ in range(steps):
-                middle = (self.ends[0] + self.ends[1]) / 2
-                self.ends[(polynomial(middle) > 0) == rising] = middle
+                middle = (ends[0] + ends[1]) * _HALF
+                ends[(polynomial(middle).p > _ZERO) == rising] = middle
 
     def __lt__(self, other: Real) -> bool:
-        while self is not other:
-            (low, high), (other_low, other_high) = self.ends, _ends(other)
-            if high < other_low or other_high < low:
-                return bool(high < other_low)
+        return self is not other and self._side(other) < 0
+
+    def __gt__(self, other: Real) -> bool:
+        return self is not other and self._side(other) > 0
+
+    def _side(self, other: Real) -> int:
+        """The sign of the difference. The number lies strictly between its ends."""
+        ours, theirs = self.ends, _ends(other)
+        while ours[1] > theirs[0]:
+            if theirs[1] <= ours[0]:
+                return 1
             if self == other:
-                break
-            _narrow([self, other])
-        return False
+                return 0
+            wider = self if ours[1] - ours[0] > theirs[1] - theirs[0] else other
+            _narrow([wider], 3)
+        return -1
 
 
 Real: TypeAlias = Rational | Root
 """Equal numbers are equal objects, and all comparisons are exact."""
+
+
+@lru_cache(maxsize=256)
+def _polynomial(coefficients: tuple[int, ...]) -> Any:
+    return fmpq_poly(fmpz_poly(list(coefficients)))
 
 
 def _ends(number: Real) -> Sequence[Any]:
@@ -119,6 +134,15 @@ def inside(low: Real | None, high: Real | None) -> Any:
     return (_ends(low)[1] + _ends(high)[0]) / 2
 
 
+def signs_between(polynomial: Any, roots: Sequence[Real]) -> list[int]:
+    """The signs of an `fmpq_poly` below, between and above all its real roots."""
+    if polynomial.gcd(polynomial.derivative()).is_one():  # It changes sign at each root.
+        last = 1 if polynomial.leading_coefficient() > 0 else -1
+        return [last * (-1) ** k for k in range(len(roots), -1, -1)]
+    values = (polynomial(inside(*pair)) for pair in pairwise([None, *roots, None]))
+    return [int(value > 0) - int(value < 0) for value in values]
+
+
 def univariate(polynomial: Poly) -> Any:
     """An `fmpq_mpoly` in which at most one generator occurs, as an `fmpq_poly`."""
     if isinstance(polynomial, fmpq_poly):
@@ -148,7 +172,8 @@ def real_roots(polynomial: Any) -> list[Real]:
 @lru_cache(maxsize=1 << 12)
 def _roots(coefficients: tuple[int, ...]) -> tuple[Real, ...]:
     bases = (tuple(map(int, k.coeffs())) for k, _ in fmpz_poly(list(coefficients)).factor()[1])
-    return tuple(sorted(root for base in bases for root in _roots_of_irreducible(base)))
+    found = list(map(_roots_of_irreducible, bases))
+    return found[0] if len(found) == 1 else tuple(sorted(root for own in found for root in own))
 
 
 @lru_cache(maxsize=1 << 14)
@@ -174,41 +199,45 @@ def _roots_of_quadratic(coefficients: tuple[int, ...]) -> tuple[Real, ...]:
 
 
 def sign_changes(polynomial: Any, low: Any, high: Any) -> int:
-    """A bound on the number of roots of an `fmpq_poly` strictly between two `fmpq`.
-
-    It counts the sign changes of (1 + t)^n p((high + low·t)/(1 + t)), and is exact if it is 0
-    or 1, by Descartes' rule.
-    """
-    return _variations(polynomial(fmpq_poly([low, high - low])).numer())
+    """Descartes' bound on the number of roots of an `fmpq_poly` strictly between two `fmpq`."""
+    unit = polynomial(fmpq_poly([low, high - low])).numer()
+    return _variations(fmpz_poly(unit.coeffs()[::-1])(_SHIFT).coeffs())
 
 
-def _variations(unit: Any) -> int:
-    """The same for an `fmpz_poly`, between 0 and 1."""
-    signs = [n > _ZERO for n in fmpz_poly(unit.coeffs()[::-1])(_SHIFT).coeffs() if n]
+def _variations(coefficients: Sequence[Any]) -> int:
+    """By Descartes' rule, a bound on the number of positive roots that is exact if it is 0 or 1."""
+    signs = [number > _ZERO for number in coefficients if number]
     return sum(map(ne, signs, signs[1:]))
 
 
 def _isolate(polynomial: Any) -> Iterator[list[Any]]:
     """An interval round each real root of a polynomial that has no rational or repeated root.
 
-    The ends are dyadic. Far from 1 the exponent is halved, and near it the interval itself.
+    This is the continued-fraction method (Vincent; Akritas and Strzebonski), on each half of the
+    line. An entry of the stack is the polynomial in t > 0, where x = (a·t + b)/(c·t + d).
     """
     *lower, leading = (abs(number).bit_length() for number in polynomial.coeffs())
     exponent = max((bits - leading) // k + 2 for k, bits in enumerate(reversed(lower), 1))
     bound = fmpq(2 ** max(exponent, 0))  # Fujiwara's bound on the roots.
-    dense = fmpq_poly(polynomial)
-    stack = [[0 * bound, bound], [-bound, 0 * bound]]
+    stack = [(polynomial, 1, 0, 0, 1), (polynomial(_MIRROR), -1, 0, 0, 1)]
     while stack:
         tick()
-        low, high = stack.pop()
-        changes = sign_changes(dense, low, high)
-        if changes == 1:
-            yield [low, high]
+        moved, a, b, c, d = stack.pop()
+        numbers = moved.coeffs()
+        if (changes := _variations(numbers)) == 1:
+            yield sorted([fmpq(b, d), fmpq(a, c) if c else a * bound])
         elif changes:
-            middle = (low + high) / 2
-            if low * high == 0 and (bits := middle.p.bit_length()) > 2:
-                middle /= 2 ** (bits // 2)
-            stack += [[low, middle], [middle, high]]
+            first, sign = numbers[0].bit_length(), numbers[0] > _ZERO
+            against = ((k, n) for k, n in enumerate(numbers) if n and (n > _ZERO) != sign)
+            least = min((first - n.bit_length()) // k for k, n in against) - 2
+            if least > 0:  # By Kioustelidis's bound, no positive root is below this power of 2.
+                step = 1 << least
+                stack.append(
+                    (moved(fmpz_poly([step, step])), a * step, a * step + b, c * step, c * step + d)
+                )
+            else:
+                stack.append((moved(_SHIFT), a, a + b, c, c + d))
+                stack.append((fmpz_poly(numbers[::-1])(_SHIFT), b, a + b, d, c + d))
 
 
 def _range(polynomial: Poly, point: Sequence[Real]) -> tuple[Any, Any]:

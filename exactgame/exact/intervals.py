@@ -12,9 +12,9 @@ from exactgame.exact.algebraic import (
     Real,
     Root,
     bracket,
-    inside,
     rational_between,
     real_roots,
+    signs_between,
     univariate,
 )
 from exactgame.exact.points import divisors
@@ -211,10 +211,7 @@ def _steady_sign(polynomial: Any, line: Any, halvings: int) -> int:
 @lru_cache(maxsize=1 << 12)
 def _signs(coefficients: tuple[int, ...]) -> list[tuple[Interval, int]]:
     """The polynomial's roots and the stretches between them, each with its sign there."""
-    polynomial = fmpq_poly(list(coefficients))
-    cuts = [Cut(0, root, above) for root in real_roots(polynomial) for above in (False, True)]
-    signs = []
-    for low, high in pairwise([Cut(-1), *cuts, Cut(1)]):
-        value = 0 if is_point(low, high) else polynomial(inside(low.end, high.end))
-        signs.append(((low, high), _sign(value)))
-    return signs
+    roots = real_roots(polynomial := fmpq_poly(list(coefficients)))
+    cuts = [Cut(-1), *(Cut(0, root, above) for root in roots for above in (False, True)), Cut(1)]
+    signs = [each for sign in signs_between(polynomial, roots) for each in (sign, 0)]
+    return list(zip(pairwise(cuts), signs, strict=False))

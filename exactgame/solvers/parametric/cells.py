@@ -1,17 +1,20 @@
 """Cover a domain by cells, in each of which one basis is optimal."""
 
 from collections.abc import Iterable, Iterator, Sequence, Set
-from functools import cache, partial
+from functools import cache, lru_cache, partial
+from random import Random
 from typing import Any, NamedTuple
 
+from exactgame.checking.finite import Cases
 from exactgame.checking.pieces import Piece
+from exactgame.checking.reals import BUDGET, point_outside
 from exactgame.checking.regions import Inequality
 from exactgame.checking.registry import finite_checker
-from exactgame.errors import InputError, UndecidedError, UndefinedError
+from exactgame.errors import InputError, OutOfTimeError, UndecidedError, UndefinedError
 from exactgame.exact.algebraic import Real, quotient_at, real_term
 from exactgame.exact.intervals import Interval, difference, is_univariate, member, solution_set
 from exactgame.exact.leaves import leaves, map_leaves
-from exactgame.exact.points import Branches, has_branches, real_at
+from exactgame.exact.points import Branches, complement, has_branches, interior, real_at
 from exactgame.exact.polynomials import (
     RationalFunction,
     Ring,
@@ -19,15 +22,19 @@ from exactgame.exact.polynomials import (
     is_rational_function,
     simplified,
 )
-from exactgame.exact.terms import Expr, Point, Term, free_names, parts_of, substitute
+from exactgame.exact.signs import truth_at
+from exactgame.exact.terms import Expr, Point, Term, all_of, free_names, parts_of, substitute
 from exactgame.games.base import PLAYERS, FiniteGame, point_text
 from exactgame.games.constrained import Vector
 from exactgame.polyhedra.program import Basis
+from exactgame.solvers.conditions import EFFORT
 from exactgame.solvers.parametric.bases import SymbolicProgram, sign_of
 from exactgame.solvers.parametric.critical import region_at
-from exactgame.solvers.parametric.remainder import Remainder
+from exactgame.solvers.parametric.remainder import Remainder, shaken
 
 MAX_CELLS = 2_000
+
+_complement = lru_cache(maxsize=MAX_CELLS)(complement)
 
 
 class NoOptimumError(InputError):
@@ -48,6 +55,18 @@ def limited(cells: Iterable[Piece]) -> Iterator[Piece]:
         yield cell
 
 
+def is_dense(game: FiniteGame[Any]) -> bool:
+    """Whether most payoffs are different formulas, in several parameters.
+
+    There are then many cells with long conditions. These are left whole until all are known, as
+    the checker then sees at a glance that each bound holds.
+    """
+    constrained = finite_checker(game).constrained
+    formulas = {a for row in constrained.payoffs for a in row.values() if isinstance(a, Expr)}
+    height, width = (polytope.size for polytope in constrained.polytopes)
+    return len(game.parameters) > 1 and len(formulas) >= max(9, 3 / 4 * height * width)
+
+
 class Cover:
     """Yields cells until none of the domain is left. The game must be valid throughout it."""
 
@@ -57,6 +76,7 @@ class Cover:
         self._names = game.parameters | free_names(domain)
         self._branching = any(list(map(has_branches, self._constrained.terms())))
         self._is_rational = is_rational_function(*self._constrained.terms())
+        self._is_dense = is_dense(game)
         self._plain: SymbolicProgram | None = None
 
     def __iter__(self) -> Iterator[Piece]:
@@ -82,11 +102,59 @@ class Cover:
             yield cell
 
     def _in_space(self) -> Iterator[Piece]:
-        remainder, basis = Remainder(self._domain, self._names), None
-        while (point := remainder.point()) is not None:
+        remainder, regions = Remainder(self._domain, self._names), list[Term]()
+        basis = None
+        while not (cases := finite_checker(self._game).cases(len(regions))):
+            if (point := remainder.point()) is None:
+                return
             cell, basis = self.cell_at(point, basis)
             yield cell
             remainder.remove(cell.where)
+            regions.append(cell.where)
+        for cell in self._case_by_case(cases, regions):
+            yield cell
+            regions.append(cell.where)
+
+    def _case_by_case(self, cases: Cases, regions: Sequence[Term]) -> Iterator[Piece]:
+        """Cover the inside of each case, and then the edges. `regions` grows as cells are yielded.
+
+        A case is itself a cell if it is hard to tell whether it is empty. The checker will ask the
+        same questions, and their answers are remembered.
+        """
+        height, width = (polytope.size for polytope in self._constrained.polytopes)
+        budget = BUDGET if len(self._names) == 2 else EFFORT
+        outside = partial(point_outside, others=regions, names=self._names, budget=budget)
+        random, occupied = Random(0), dict(cases)
+        for edges in (False, True):
+            for case, (rows, columns) in list(occupied.items()):
+                region = all_of(self._domain, case)
+                inside = region if edges else interior(region)
+                basis = Basis((*columns, width), (*rows, height))
+                try:
+                    while (point := outside(region)) is not None:
+                        if not truth_at(point)(inside) and (point := outside(inside)) is None:
+                            break
+                        left = all_of(inside, *map(_complement, regions))
+                        yield self.cell_at(shaken(point, left, random), basis)[0]
+                    else:
+                        del occupied[case]
+                except OutOfTimeError:
+                    raise
+                except UndecidedError:
+                    del occupied[case]
+                    yield self._cell_of(basis, region)
+
+    def _cell_of(self, basis: Basis, region: Term) -> Piece:
+        """A matrix game's cell, in a region in which the basis is known to be optimal."""
+        program = self._program(Branches({}))
+        levels, prices = program.solved(basis, program.bounds, program.costs)
+        height, width = (polytope.size for polytope in self._constrained.polytopes)
+        x = tuple(program.ring.term(levels.get(k, program.zero)) for k in range(height))
+        y = tuple(
+            program.ring.term(prices.get(program.size + k, program.zero)) for k in range(width)
+        )
+        value = program.ring.term(levels.get(height, program.zero))
+        return Piece(region, value, (x, y), hints=([(value,)], [(value,)]))
 
     def cell_at(self, point: Point, start: Basis | None) -> tuple[Piece, Basis]:
         """The formulas of a basis that is optimal at the point, and where they hold; and the basis."""
@@ -122,7 +190,7 @@ class Cover:
             strategy, more = strategy_at(self._game, player, vector, ring, values)
             strategies.append(strategy)
             bounds += more
-        where = region_at(branches.condition, ring, bounds, values)
+        where = region_at(branches.condition, ring, bounds, values, short=not self._is_dense)
         duals = [tuple(map(spell, primal[height:]))], [tuple(map(spell, dual[width:]))]
         value_term, (first, second), (q, p) = on_equations(where, (spell(value), strategies, duals))
         return Piece(

@@ -12,6 +12,7 @@ from exactgame.exact.intervals import (
     Cut,
     Intervals,
     bounded_set,
+    comparisons,
     intersection,
     is_univariate,
     solution_set,
@@ -28,9 +29,13 @@ _FAR = 16
 
 
 def region_at(
-    within: Term, ring: Ring, bounds: Iterable[Inequality], point: Sequence[Real]
+    within: Term,
+    ring: Ring,
+    bounds: Iterable[Inequality],
+    point: Sequence[Real],
+    short: bool = True,
 ) -> Term:
-    """A short condition that holds at the point, and implies `within` and the bounds.
+    """A condition that holds at the point, and implies `within` and the bounds.
 
     The bounds hold at the point, which gives the ring's atoms. With one name the region reaches
     as far as they hold; with more, it is where no factor changes sign.
@@ -49,6 +54,8 @@ def region_at(
         ]
     signs = (each for bound in dict.fromkeys(bounds) for each in _signs(*bound, ring, point))
     region = all_of(within, *(each for each in signs if free_names(each)))
+    if not short and not any(each.op == "==" for each in comparisons(region)):
+        return region
     pairs = [
         (atom, number) for atom, number in zip(ring.atoms, point, strict=True) if atom.op == "name"
     ]

@@ -19,11 +19,13 @@ from exactgame.exact.intervals import (
     solution_set,
 )
 from exactgame.exact.leaves import has_formulas, leaves, map_leaves
-from exactgame.exact.points import holds_at, interior, real_at, value_at
+from exactgame.exact.points import interior, real_at, value_at
+from exactgame.exact.signs import truth_at
 from exactgame.exact.terms import Expr, Term, all_of, any_of, make
 from exactgame.games.base import PLAYERS, FiniteGame
 from exactgame.running import tick
 from exactgame.solvers.conditions import implies, simplified_condition
+from exactgame.solvers.parametric.cells import is_dense
 from exactgame.solvers.parametric.guarantees import duals_or_reply
 
 T = TypeVar("T")
@@ -34,17 +36,23 @@ MOST_POLISHED = 20
 
 def merged(cells: Sequence[Piece], domain: Term, game: FiniteGame[Any]) -> list[Piece]:
     """Fewer cells with the same union."""
+    on_line = _on_line(cells)
+    cells = _needed(in_order(cells) if on_line else cells)
+    by_value = groups(cells, lambda cell: cell.value)
+    short = not is_dense(game) or (len(by_value) <= MOST_POLISHED and len(game.parameters) == 2)
     joined: list[Piece] = []
-    cells = _needed(in_order(cells) if _on_line(cells) else cells)
-    for group in groups(cells, lambda cell: cell.value):
+    for group in by_value:
+        if short and is_dense(game):
+            group = [replace(cell, where=simplified_condition(cell.where)) for cell in group]
         if len(group) == 1:
             joined += group
             continue
         for player in PLAYERS:
-            group = _sharing(group, player, game, len(cells) > MOST_POLISHED and _on_line(cells))
-        joined += map(_union, groups(group, lambda cell: repr(cell.strategies)))
-    joined = _needed(joined)
-    if len(joined) <= MOST_POLISHED and not _on_line(joined):
+            group = _sharing(group, player, game, on_line and len(cells) > MOST_POLISHED)
+        joined += (_union(own, short) for own in groups(group, lambda cell: repr(cell.strategies)))
+    if short:
+        joined = _needed(joined)
+    if short and len(joined) <= MOST_POLISHED and not _on_line(joined):
         for k, cell in enumerate(joined):
             others = [other.where for other in joined if other is not cell]
             where = _without_shared_edges(cell.where, domain, others)
@@ -108,7 +116,11 @@ def _needed(cells: Sequence[Piece]) -> list[Piece]:
     for k, cell in enumerate(cells):
         tick()
         regions = [kept[j].where for j in kept if j != k]
-        if holds_at(any_of(*regions), cell.point) and implies(cell.where, any_of(*regions)):
+        if (
+            cell.point
+            and any(map(truth_at(cell.point), regions))
+            and implies(cell.where, any_of(*regions))
+        ):
             del kept[k]
     return list(kept.values())
 
@@ -181,7 +193,7 @@ def _served(
     """The cells with this strategy in place of the player's; empty unless it serves in all."""
     changed = []
     try:
-        if any(_fails_at(cell, player, strategy, game) for cell in cells):
+        if any(not cell.point or _fails_at(cell, player, strategy, game) for cell in cells):
             return []
         for cell in cells:
             asked = game, cell.where, player, strategy, cell.value
@@ -205,9 +217,9 @@ def _with(pair: tuple[T, T], player: int, item: T) -> tuple[T, T]:
     return (item, pair[1]) if player == 0 else (pair[0], item)
 
 
-def _union(cells: Sequence[Piece]) -> Piece:
+def _union(cells: Sequence[Piece], short: bool = True) -> Piece:
     if len(cells) == 1:
         return cells[0]
     q, p = (list(dict.fromkeys(dual for cell in cells for dual in cell.hints[k])) for k in PLAYERS)
-    where = simplified_condition(any_of(*(cell.where for cell in cells)))
-    return replace(cells[0], where=where, hints=(q, p))
+    where = any_of(*(cell.where for cell in cells))
+    return replace(cells[0], where=simplified_condition(where) if short else where, hints=(q, p))

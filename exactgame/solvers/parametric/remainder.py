@@ -10,7 +10,8 @@ from exactgame.errors import OutOfTimeError, UndecidedError, UndefinedError
 from exactgame.exact.algebraic import real_term
 from exactgame.exact.intervals import difference, is_point, is_univariate, member, solution_set
 from exactgame.exact.plane import Sweep, is_planar
-from exactgame.exact.points import complement, holds_at, interior
+from exactgame.exact.points import complement, interior
+from exactgame.exact.signs import truth_at
 from exactgame.exact.terms import Expr, Point, Term, all_of, substitute
 from exactgame.solvers.conditions import EFFORT
 from exactgame.solvers.inequalities import polynomial_condition
@@ -57,7 +58,7 @@ class Remainder:
         return (
             None
             if point is None
-            else self._shaken(dict.fromkeys(self._names, 0) | dict(point), left)
+            else shaken(dict.fromkeys(self._names, 0) | dict(point), left, self._random)
         )
 
     def _is_flat(self, left: Term) -> bool:
@@ -85,16 +86,6 @@ class Remainder:
         fixed = self._random.sample(self._names, max(len(self._names) - 2, 0))
         return {name: Fraction(self._random.randint(-40, 60), 13) for name in fixed}
 
-    def _shaken(self, point: Point, left: Term) -> Point:
-        """A point nearby at which no tie is likely, as there often is at a simple point."""
-        if not any(isinstance(value, Expr) for value in point.values()):
-            for bits in (3, 6, 12, 24, 48):
-                steps = (Fraction(self._random.randint(-999, 999), 1009 << bits) for _ in point)
-                moved = {name: point[name] + step for name, step in zip(point, steps, strict=True)}
-                if holds_at(left, moved):
-                    return moved
-        return point
-
 
 def _swept(sweep: Sweep, left: Term) -> Point | None:
     """The sweep's next point, moved off any boundary along its vertical line if it can be."""
@@ -105,4 +96,15 @@ def _swept(sweep: Sweep, left: Term) -> Point | None:
     if not isinstance(point[x := min(point)], Expr):
         with suppress(UndefinedError):
             point |= find_point(substitute(interior(left), {x: point[x]})) or {}
+    return point
+
+
+def shaken(point: Point, region: Term, random: Random) -> Point:
+    """A point of the region nearby at which no tie is likely, as there often is at a simple point."""
+    if not any(isinstance(value, Expr) for value in point.values()):
+        for bits in (3, 6, 12, 24, 48):
+            steps = (Fraction(random.randint(-999, 999), 1009 << bits) for _ in point)
+            moved = {name: point[name] + step for name, step in zip(point, steps, strict=True)}
+            if truth_at(moved)(region):
+                return moved
     return point
