@@ -116,11 +116,23 @@ def rational_between(low: Real | None, high: Real | None) -> Rational:
     if high is None or (low >= 0 and floor(low) + 1 < high):
         return floor(low) + 1
     assert low < high
-    while _ends(low)[1] >= _ends(high)[0]:
-        _narrow([low, high])
-    left, right = to_fraction(_ends(low)[1]), to_fraction(_ends(high)[0])
+    unit = 1
+    while (left := _on_grid(low, unit, 1)) >= (right := _on_grid(high, unit, 0)):
+        unit *= 8
     margin = (right - left) / 8
     return to_rational(simplest_between(left + margin, right - margin))
+
+
+def _on_grid(number: Real, unit: int, up: int) -> Fraction:
+    """A rational itself, and else the multiple of 1/unit below it, or above.
+
+    So `rational_between` does not depend on how far a root happens to have been narrowed.
+    """
+    if not isinstance(number, Root):
+        return Fraction(number)
+    while (below := (number.ends[0] * unit).floor()) + 1 < number.ends[1] * unit:
+        number.narrow(2)
+    return Fraction(int(below) + up, unit)
 
 
 def inside(low: Real | None, high: Real | None) -> Any:

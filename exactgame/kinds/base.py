@@ -177,9 +177,9 @@ class FiniteKind(Kind[F, S]):
             yield self.solve(game, options.floats)
             return
         from exactgame.solvers.conditions import simplified_condition
-        from exactgame.solvers.parametric.cells import Cover
+        from exactgame.solvers.parametric.sharing import shared_cells
 
-        yield from Cover(game, simplified_condition(checker_of(game).domain), options.floats)
+        yield from shared_cells(game, simplified_condition(checker_of(game).domain), options)
 
     def shortened(self, game: F, pieces: Sequence[Piece], covered: bool) -> Sequence[Piece]:
         if len(pieces) < 2:

@@ -9,8 +9,9 @@ from collections.abc import Sequence
 from operator import mul
 from typing import Any
 
-from flint import fmpz_mat, fmpz_poly
+from flint import fmpz_mat
 
+from exactgame.exact.combinations import unpacked
 from exactgame.running import tick
 
 
@@ -27,7 +28,7 @@ def solve_both_ways(bordered: Sequence[Sequence[Any]], bits: int) -> list[Any] |
     tick()
     x, permuted = _substituted(upper.tolist()), _substituted(lower.transpose().tolist())
     y = (fmpz_mat([[*permuted, 0]]) * permutation).entries()[:size]
-    return [_digits(int(number), bits) for number in (upper[size - 1, size - 1], *x, *y)]
+    return [unpacked(int(number), bits) for number in (upper[size - 1, size - 1], *x, *y)]
 
 
 def _substituted(triangle: Sequence[Sequence[Any]]) -> list[Any]:
@@ -37,12 +38,3 @@ def _substituted(triangle: Sequence[Sequence[Any]]) -> list[Any]:
     for i in reversed(range(size)):
         found.insert(0, -sum(map(mul, triangle[i][i + 1 :], found)) // triangle[i][i])
     return found[:size]
-
-
-def _digits(number: int, bits: int) -> Any:
-    half, mask, digits = 1 << bits - 1, (1 << bits) - 1, []
-    while number:
-        number += half
-        digits.append((number & mask) - half)
-        number >>= bits
-    return fmpz_poly(digits)

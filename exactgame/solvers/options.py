@@ -1,8 +1,21 @@
 """What a search is asked for."""
 
+from collections.abc import Generator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, Protocol
+
+
+class Pool(Protocol):
+    """Local processes or a cluster, which give the record that `job.solve` makes of each task."""
+
+    @property
+    def jobs(self) -> int: ...
+    @property
+    def scheduler(self) -> str | None: ...
+    def solve(
+        self, job: Any, tasks: Mapping[int, Any], /
+    ) -> Generator[tuple[int, Any], None, None]: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,3 +32,5 @@ class Options:
     """Go on to any bounds that may settle a claim, though they would make no answer."""
     decimals: int | None = None
     """The places that will be shown. Bounds that narrow cheaply should settle them."""
+    pool: Pool | None = None
+    """Where to share out the covering of a parameter's line."""

@@ -22,6 +22,8 @@ from exactgame.solvers.optimum import game_program
 from exactgame.solvers.parametric.kernels import Kernels
 
 _DENSE_SIDE = 12
+_FLOAT_ENTRIES = 1_200
+"""With fewer entries, exact pivots from a neighbour's basis are quicker than HiGHS."""
 
 
 def sign_of(function: RationalFunction, point: Sequence[Real]) -> int:
@@ -104,6 +106,7 @@ class SymbolicProgram:
         if dense and start is not None:
             solution = Simplex(program, start, dense_tableau(program)).maximise()
         else:
+            floats = floats and (dense or sum(map(len, rows)) > _FLOAT_ENTRIES)
             solution = solve_program(program, start=start, floats=floats)
         return solution.basis if solution.status is Status.OPTIMAL else None
 

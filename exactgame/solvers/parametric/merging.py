@@ -64,7 +64,7 @@ def joined_on_line(cells: Sequence[Piece]) -> list[Piece]:
     """With one parameter, one cell for each set of formulas. This is quick, unlike `merged`."""
     if not _on_line(cells):
         return list(cells)
-    return list(map(_union, groups(cells, lambda c: (c.value, repr(c.strategies)))))
+    return list(map(_union, groups(in_order(cells), lambda c: (c.value, repr(c.strategies)))))
 
 
 def _on_line(cells: Sequence[Piece]) -> bool:

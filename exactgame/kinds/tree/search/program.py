@@ -10,7 +10,7 @@ from exactgame.exact.numbers import Mpq, to_rational
 from exactgame.games.base import PLAYERS
 from exactgame.games.tree import Behaviour
 from exactgame.games.tree.sequences import InformationTree, SequenceForm
-from exactgame.polyhedra.program import LinearProgram, Solution, Sparse
+from exactgame.polyhedra.program import Basis, LinearProgram, Solution, Sparse
 from exactgame.polyhedra.solving import solve_program
 
 REFINED_SEQUENCES = 1_500
@@ -94,5 +94,6 @@ def _best_optimal_plan(
         rows=[*program.rows, {size: -1}],
         bounds=[*program.bounds, -secured],
     )
-    start = solution.basis if player == 0 else None
+    # The two players' programs are dual, so the one's basic columns are the other's tight rows.
+    start = Basis(solution.basis.columns, solution.basis.rows) if player else solution.basis
     return solve_program(refined, start=start, floats=floats).primal[:size]
