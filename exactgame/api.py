@@ -137,13 +137,32 @@ def solve(
 
     `all` lists every extreme optimal strategy, and `floats=False` uses rational pivoting alone.
     On the unit square, `tolerance` is how far apart bounds may be if no exact value is found.
+    `jobs` or `scheduler` shares out the line of one free parameter, as in `table`.
     """
     width = None if tolerance is None else Terms().term(tolerance)
     if isinstance(width, Expr) or (width is not None and width <= 0):
         raise InputError("the tolerance must be a positive number")
     options = Options(all, floats, None if width is None else Fraction(width))
     with time_limit(timeout):
-        return answer_for(load(game, where=where, **parameters), options)
+        loaded, pool = _with_workers(game, where, parameters)
+        return answer_for(loaded, replace(options, pool=pool))
+
+
+def _with_workers(game: object, where: object, keywords: dict[str, Any]) -> tuple[Game, Any]:
+    """The game, and who shares the work. A parameter of the game goes before an option's name."""
+    if not (names := keywords.keys() & {"jobs", "scheduler"}):
+        return load(game, where=where, **keywords), None
+    from exactgame.sweeps.sweep import Workers
+
+    if isinstance(keywords.get("jobs"), Workers):  # From the command line.
+        return load(game), keywords["jobs"]
+    others = {name: value for name, value in keywords.items() if name not in names}
+    reading = Reading(others.pop("rationalize", False), str(others.pop("sheet", "")))
+    request = _request(game, others, where, reading)
+    own = {name: keywords[name] for name in names & request.family.settable(request.settings)}
+    asked = {name: keywords[name] for name in names - own.keys()}
+    workers = Workers(_whole("jobs", asked.get("jobs", 1)) or 0, asked.get("scheduler"))
+    return request.game(_settings(own, None, Terms())[0]), None if workers == Workers() else workers
 
 
 def extreme_strategies(game: object, /, player: int | None = None, **parameters: Any) -> Any:

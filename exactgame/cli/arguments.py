@@ -114,6 +114,8 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     add("--all", action="store_true", help="list every extreme optimal strategy")
     add("--no-floats", **no_floats)
     add("--tolerance", metavar="WIDTH", help="on the unit square, how close bounds must come")
+    add("--jobs", type=_count, default=1, metavar="N", help="cover a parameter in N processes")
+    add("--scheduler", metavar="ADDRESS", help="cover a parameter on this Dask cluster")
 
     add = command("verify", "prove or refute claims, or re-check a JSON answer")
     add("file", metavar="FILE", help="a claims file, a JSON answer, or an audit's name")

@@ -53,6 +53,10 @@ def _about_game(arguments: Namespace, compute: Callable[[Game], Any]) -> Any:
 
 def solve(arguments: Namespace) -> Any:
     options = {"all": arguments.all, "floats": not arguments.no_floats}
+    if arguments.jobs != 1 or arguments.scheduler is not None:
+        from exactgame.sweeps.sweep import Workers
+
+        options["jobs"] = Workers(arguments.jobs, arguments.scheduler)
     return _about_game(
         arguments, lambda game: api.solve(game, tolerance=arguments.tolerance, **options)
     )
