@@ -243,7 +243,7 @@ def test_a_search_cut_short_says_what_is_left(monkeypatch):
 
 
 def test_the_checker_stops_a_wrong_region(monkeypatch):
-    monkeypatch.setattr(cells, "region_at", lambda *_: True)
+    monkeypatch.setattr(cells, "region_at", lambda *_, **__: True)
     with pytest.raises(CheckFailedError):
         eg.solve(matrix([["t", 1]]))
 

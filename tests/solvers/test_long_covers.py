@@ -1,0 +1,50 @@
+"""Games in one parameter that have many pieces, in one process and in several."""
+
+import random
+from fractions import Fraction
+
+import pytest
+
+import exactgame as eg
+from exactgame.solvers.parametric import sharing
+
+
+def dense(seed, size, term="t"):
+    rng = random.Random(seed)
+    return eg.load(
+        [
+            [f"{rng.randint(-9, 9)}/2 + ({rng.randint(-9, 9)})*{term}" for _ in range(size)]
+            for _ in range(size)
+        ]
+    )
+
+
+@pytest.mark.parametrize(("size", "term"), [(12, "t"), (8, "t^2")])
+def test_a_dense_game_agrees_with_the_numeric_solver(size, term):
+    game = dense(size, size, term)
+    answer = eg.solve(game, where="0 <= t <= 1")
+    assert answer.exit_code == 0
+    for t in (0, Fraction(2, 7), Fraction(9, 11), 1):
+        assert answer.at(t=t).value == eg.solve(game, t=t).value
+
+
+def test_leduc_poker_with_a_free_raise_agrees_with_the_numeric_solver():
+    answer = eg.solve("leduc", ranks=2, raise2="b", where="4 <= b <= 41/10")
+    assert answer.at(b=4).value == eg.solve("leduc", ranks=2).value
+    assert answer.at(b="81/20").value == eg.solve("leduc", ranks=2, raise2="81/20").value
+
+
+def test_two_jobs_give_the_answer_of_one(monkeypatch):
+    shared = []
+    task = sharing._Task
+    monkeypatch.setattr(sharing, "_GAPS_A_JOB", 1)
+    monkeypatch.setattr(sharing, "seconds_left", lambda: shared.append(task))
+    game = dense(1, 6)
+    assert eg.solve(game, jobs=2).render("json") == eg.solve(game).render("json")
+    assert shared
+
+
+def test_a_parameter_named_jobs_is_still_set():
+    assert eg.solve([["jobs", "scheduler"]], jobs=3, scheduler=5).value == 3
+    with pytest.raises(eg.InputError, match="number of jobs"):
+        eg.solve([["t", 1]], jobs=0)
