@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -68,6 +69,24 @@ def highs(path: str, method: str) -> Job:
     return solver.run, lambda _: {"value": solver.getInfo().objective_function_value}
 
 
+def highs_basis(path: str) -> Job:
+    """The interior-point method with crossover. Its basis goes to `game.bas`, for SoPlex."""
+    import highspy
+
+    call, _ = highs(path, "ipm")
+    solver = call.__self__  # type: ignore[attr-defined]
+
+    def write(_: Any) -> dict[str, Any]:
+        basis, program, basic = solver.getBasis(), solver.getLp(), highspy.HighsBasisStatus.kBasic
+        columns = compress(program.col_names_, (each == basic for each in basis.col_status))
+        rows = compress(program.row_names_, (each != basic for each in basis.row_status))
+        pairs = (f" XU {column} {row}\n" for column, row in zip(columns, rows, strict=True))
+        Path("game.bas").write_text(f"NAME game\n{''.join(pairs)}ENDATA\n")
+        return {}
+
+    return call, write
+
+
 def rays(path: str) -> Job:
     """The enumerator of exactgame, on a cone whose last coordinate is the denominator."""
     from exactgame.polyhedra.rays import extreme_rays
@@ -86,6 +105,7 @@ JOBS: dict[str, Callable[[str], Job]] = {
     "sympy": sympy,
     "highs-simplex": partial(highs, method="simplex"),
     "highs-ipm": partial(highs, method="ipm"),
+    "highs-basis": highs_basis,
     "rays": rays,
 }
 

@@ -19,6 +19,7 @@ from exactgame.exact.numbers import parse_number
 
 _SOPLEX_EXACT = "--readmode=1 --solvemode=2 --int:syncmode=1 --int:checkmode=2 -f0 -o0"
 _SOPLEX_TUNED = "-s0 --int:algorithm=0 --bool:ratrec=false --int:ratfac_minstalls=0"
+_SOPLEX_STARTED = "--readbas=game.bas -s0 --bool:ratrec=false --int:ratfac_minstalls=0"
 _LOADING_SECONDS = 2
 
 
@@ -95,6 +96,12 @@ def _soplex(flags: str, inputs: Inputs, meter: Meter) -> Answer:
         raise NoAnswerError("it found no optimum")
     match = re.search(r"^v\s+(\S+)", (inputs.folder / "x.sol").read_text(), re.MULTILINE)
     return Answer(_number(match[1]) if match else Fraction(0))
+
+
+def _soplex_from_highs(inputs: Inputs, meter: Meter) -> Answer:
+    """The time is that of HiGHS's solving call, plus that of the SoPlex process."""
+    _highs("highs-basis", inputs, meter)
+    return _soplex(_SOPLEX_STARTED, inputs, meter)
 
 
 def _qsopt(flags: str, inputs: Inputs, meter: Meter) -> Answer:
@@ -176,6 +183,7 @@ OURS = Solver("exactgame", exactgame)
 PEERS = {
     "SoPlex": Solver("SoPlex", partial(_soplex, ""), ("soplex",)),
     "SoPlex tuned": Solver("SoPlex", partial(_soplex, _SOPLEX_TUNED), ("soplex",)),
+    "HiGHS, SoPlex": Solver("HiGHS, then SoPlex", _soplex_from_highs, ("soplex",), "highspy"),
     "QSopt_ex": Solver("QSopt_ex", partial(_qsopt, ""), ("esolver",)),
     "QSopt_ex -d 9": Solver("QSopt_ex", partial(_qsopt, "-d 9"), ("esolver",)),
     "Gambit": Solver("Gambit", partial(_gambit, "gambit"), module="pygambit"),

@@ -8,7 +8,8 @@ from benchmarks import matrices
 
 SOPLEX, QSOPT = ("SoPlex tuned", "SoPlex"), ("QSopt_ex -d 9", "QSopt_ex")
 HIGHS = "HiGHS ipm", "HiGHS simplex"
-PROGRAM_PEERS = (*SOPLEX, *QSOPT, "Gambit", "SymPy", *HIGHS)
+STARTED = "HiGHS, SoPlex"
+PROGRAM_PEERS = (*SOPLEX, STARTED, *QSOPT, "Gambit", "SymPy", *HIGHS)
 VERTEX_PEERS = ("lrs", "redcheck, lrs", "lrsnash", "scdd_gmp", "Gambit all")
 
 
@@ -63,8 +64,8 @@ def _matrices() -> Iterator[Workload]:
         _dense(50, *QSOPT, *SOPLEX, "Gambit", "SymPy", *HIGHS), in_full=("Gambit", "SymPy")
     )
     yield _dense(100, *QSOPT, *SOPLEX, *HIGHS)
-    yield _dense(200, *QSOPT, *SOPLEX, *HIGHS)
-    yield _dense(400, "QSopt_ex", "SoPlex tuned", *HIGHS)
+    yield _dense(200, STARTED, *QSOPT, *SOPLEX, *HIGHS)
+    yield _dense(400, STARTED, "QSopt_ex", "SoPlex tuned", *HIGHS)
     yield _dense(800, "QSopt_ex", "SoPlex tuned", *HIGHS)
     yield _dense(2000, "QSopt_ex", "SoPlex tuned")
 
@@ -92,12 +93,12 @@ def _hard_games() -> Iterator[Workload]:
 def _trees() -> Iterator[Workload]:
     leduc, dice = partial(_tree, "leduc", "ranks"), partial(_tree, "liars-dice", "sides")
     yield replace(leduc(3, *QSOPT, *SOPLEX, "Gambit", *HIGHS), in_full=("Gambit",), patience=30)
-    yield leduc(5, *QSOPT, *SOPLEX, *HIGHS)
-    yield leduc(9, "SoPlex tuned", *QSOPT, *HIGHS)
-    yield leduc(13, "SoPlex tuned", "QSopt_ex", *HIGHS)
+    yield leduc(5, STARTED, *QSOPT, *SOPLEX, *HIGHS)
+    yield leduc(9, STARTED, "SoPlex tuned", *QSOPT, *HIGHS)
+    yield leduc(13, STARTED, "SoPlex tuned", "QSopt_ex", *HIGHS)
     for sides in (4, 5, 6):
-        yield dice(sides, *QSOPT, "SoPlex tuned", *HIGHS)
-    yield dice(7, "SoPlex tuned", "QSopt_ex -d 9")
+        yield dice(sides, *QSOPT, "SoPlex tuned", STARTED, *HIGHS)
+    yield dice(7, "SoPlex tuned", "QSopt_ex -d 9", STARTED)
 
 
 def _lazy_trees() -> Iterator[Workload]:
@@ -126,8 +127,11 @@ def _enumerations() -> Iterator[Workload]:
 def _symbolic_jobs() -> Iterator[Workload]:
     yield Workload("la-relance", options=("la-relance",))
     yield Workload("kuhn-poker-any-bet", options=("kuhn-poker", "--set=bet=b", "--where=b > 0"))
+    free_bet = "kuhn-poker", "--set=cards=13", "--set=bet=b", "--where=b > 0"
+    yield Workload("kuhn-13-any-bet", options=free_bet)
+    yield Workload("leduc-any-raise", options=("leduc", "--set=raise2=b", "--where=3 <= b <= 5"))
     yield Workload("general-2x2", lambda: [["a", "b"], ["c", "d"]])
-    for names, n in (("t", 10), ("t", 30), ("st", 4)):
+    for names, n in (("t", 10), ("t", 30), ("t", 60), ("st", 4), ("st", 6), ("rst", 3)):
         yield Workload(f"linear-in-{names}-{n}x{n}", partial(matrices.linear_in, names, n))
     yield Workload("lee-all-n", options=("lee",))
     yield Workload("lee-negated-all-n", options=("lee-negated",))
@@ -146,7 +150,7 @@ def _without_floats() -> Iterator[Workload]:
 SECTIONS = (
     Section("matrices", "Matrices", tuple(_matrices()), PROGRAM_PEERS),
     Section("hard", "Matrices that are hard for floats", tuple(_hard_games()), (*QSOPT, *SOPLEX)),
-    Section("trees", "Trees", tuple(_trees()), (*QSOPT, *SOPLEX, "Gambit", *HIGHS)),
+    Section("trees", "Trees", tuple(_trees()), (STARTED, *QSOPT, *SOPLEX, "Gambit", *HIGHS)),
     Section("lazy", "Lazy trees", tuple(_lazy_trees())),
     Section("all", "All extreme strategies", tuple(_enumerations()), VERTEX_PEERS),
     Section(

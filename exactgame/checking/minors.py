@@ -46,11 +46,12 @@ class Minors:
 
 
 def kernel_cases(payoffs: Sequence[Sequence[Term]]) -> dict[Term, tuple[Lines, Lines]]:
-    """Conditions, one or more of which hold at each point, each with its kernel's rows and columns.
+    """Conditions of which one or more hold at each point, each with its kernel's rows and columns.
 
-    The payoffs must be polynomials. A kernel is bordered by a row and a column of ones, with 0 in the corner. Its weights are the
-    cofactors of the border, over the determinant. What another column pays above the value is the
-    determinant with that column for the border, over the same; and likewise, negated, for a row.
+    The payoffs must be polynomials. A kernel is bordered by a row and a column of ones, with 0 in
+    the corner. Its weights are the cofactors of the border, over the determinant. What another
+    column pays above the value is the determinant with that column for the border, over the same;
+    and likewise, negated, for a row.
     """
     height, width = len(payoffs), len(payoffs[0])
     minors = Minors([*([*row, 1] for row in payoffs), [1] * width + [0]])

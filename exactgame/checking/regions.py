@@ -144,7 +144,7 @@ class Regions:
         yield dot(zip(multipliers, totals, strict=True), -ring.quotient(amount)), op
 
     def _lifted_lines(self, ring: Ring, player: int) -> Lines:
-        """The rows of A and then of F, or for the second player the columns of A and the rows of E."""
+        """The rows of A and of F; for the second player, the columns of A and the rows of E."""
         own, opponent = (self.constrained.polytopes[p] for p in (player, 1 - player))
         lines: list[Functions] = [{} for _ in range(own.size)]
         for i, row in enumerate(self.constrained.payoffs):

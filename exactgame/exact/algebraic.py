@@ -169,7 +169,7 @@ def univariate(polynomial: Poly) -> Any:
 
 def sparse(polynomial: Any) -> Poly:
     """An `fmpq_poly`, in a ring that has one atom."""
-    terms = {(k,): n for k, n in enumerate(polynomial.coeffs()) if n}
+    terms: Any = {(k,): n for k, n in enumerate(polynomial.coeffs()) if n}
     return fmpq_mpoly_ctx.get(("x", 1), "deglex").from_dict(terms)
 
 

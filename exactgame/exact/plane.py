@@ -94,7 +94,7 @@ class Sweep:
 
 
 def _in_order(formula: Formula) -> Formula:
-    """A conjunction with the parts first that give the best reasons: recurring curves, low degrees."""
+    """A conjunction with the best reasons first: curves that recur, and then low degrees."""
     if isinstance(formula, Sign) or formula.op == "or":
         return formula
     counts = Counter(curve for sign in signs_in(formula) for curve in sign.factors)

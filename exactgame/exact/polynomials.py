@@ -17,7 +17,7 @@ from exactgame.exact.terms import MAX_DEGREE, Expr, Term, make, symbol
 from exactgame.running import tick
 
 Poly: TypeAlias = Any
-"""A `flint.fmpq_mpoly`, or in a `UnivariateRing` an `fmpq_poly`. It cannot be hashed, so `key_of` stands in for it in a set."""
+"""An `fmpq_mpoly` of FLINT, or in a `UnivariateRing` an `fmpq_poly`. Neither can be hashed."""
 
 T = TypeVar("T")
 

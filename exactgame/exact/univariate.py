@@ -35,7 +35,7 @@ class UnivariateRing(Ring):
         for part in parts:
             number: Any = 1
             if isinstance(part, Expr) and part.op == "*" and len(part.args) == 2:
-                number, part = part.args  # noqa: PLW2901
+                number, part = part.args
             power: Any = 1
             if not isinstance(part, Expr):
                 number, power = number * part, 0

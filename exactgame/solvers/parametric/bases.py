@@ -63,8 +63,8 @@ class SymbolicProgram:
     ) -> tuple[Functions, Functions]:
         """The levels and the prices, for these right-hand sides and this objective.
 
-        A level is the value of a basic variable. A price is what the objective loses for a unit of a
-        nonbasic one.
+        A level is the value of a basic variable. A price is what the objective loses for a unit
+        of a nonbasic one.
         """
         x, y = self._kernels.solve(basis, bounds, costs)
         slacks, excesses = dict(bounds), self._kernels.across.combination(y)

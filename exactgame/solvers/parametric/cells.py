@@ -116,7 +116,7 @@ class Cover:
             regions.append(cell.where)
 
     def _case_by_case(self, cases: Cases, regions: Sequence[Term]) -> Iterator[Piece]:
-        """Cover the inside of each case, and then the edges. `regions` grows as cells are yielded.
+        """Cover the inside of each case, and then the edges. The caller adds cells to `regions`.
 
         A case is itself a cell if it is hard to tell whether it is empty. The checker will ask the
         same questions, and their answers are remembered.
@@ -157,7 +157,7 @@ class Cover:
         return Piece(region, value, (x, y), hints=([(value,)], [(value,)]))
 
     def cell_at(self, point: Point, start: Basis | None) -> tuple[Piece, Basis]:
-        """The formulas of a basis that is optimal at the point, and where they hold; and the basis."""
+        """The cell of a basis that is optimal at the point, and that basis."""
         branches = Branches(point)
         branches.require(self._domain)
         program = self._program(branches)

@@ -83,7 +83,7 @@ def _on_line(bounds: list[Inequality], within: Intervals, x: Real) -> Intervals:
 
 def _beyond(polynomials: Sequence[Any], x: Any, side: int) -> tuple[Cut, list[int]]:
     """A place on one side of x, just past a root that seems the nearest, and whose root that is."""
-    step, nearest = fmpq(side * _FAR * (abs(x).ceil() + 1)), []
+    step, nearest = fmpq(side * _FAR * (abs(x).ceil() + 1)), list[int]()
     signed = [(k, p if at > 0 else -p) for k, p in enumerate(polynomials) if (at := p(x))]
     far = x + step
     for k, polynomial in signed * 2:

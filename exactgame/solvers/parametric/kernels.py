@@ -81,7 +81,7 @@ class Kernels:
     def _by_factors(
         self, basis: Basis, right: Functions, left: Functions
     ) -> tuple[Functions, Functions]:
-        """Sparse elimination, in lowest terms, so that separate blocks keep their own denominators."""
+        """Sparse elimination in lowest terms, so separate blocks keep their own denominators."""
         kept, rows = set(basis.columns), self._rows
         factors = SparseLU({i: {j: a for j, a in rows[i].items() if j in kept} for i in basis.rows})
         return factors.solve(right), factors.solve_transposed(left)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import cache, lru_cache, partial
 from typing import Any, TypeVar
@@ -173,18 +172,19 @@ _set_of = lru_cache(maxsize=1 << 12)(solution_set)
 def _fails_at(cell: Piece, player: int, strategy: Any, game: FiniteGame[Any]) -> bool:
     """Whether the strategy is seen not to be optimal at the cell's own point. This is quick."""
     there = map_leaves(cache(partial(value_at, point=cell.point)), strategy)
-    if has_formulas(there) or has_formulas(cell.point):
-        return any(real_at(weight) < 0 for weight in leaves(there))
-    if min(leaves(there)) < 0:
+    if any(real_at(weight) < 0 for weight in set(leaves(there))):
         return True
-    with suppress(UndecidedError):
-        if (fixed := replace(game.substitute(cell.point), where=True)).is_numeric:
-            try:
-                secured = finite_checker(fixed).best_reply(player, there).payoff
-            except NotAStrategyError:
-                return True
-            return secured != value_at(cell.value, cell.point)
-    return False
+    if has_formulas(there) or has_formulas(cell.point):
+        return False
+    fixed: Any = replace(game.substitute(cell.point), where=True)
+    try:
+        best = fixed.is_numeric and finite_checker(fixed).best_reply(player, there)
+    except NotAStrategyError:
+        return True
+    except UndecidedError:
+        tick()
+        return False
+    return bool(best) and best.payoff != value_at(cell.value, cell.point)
 
 
 def _served(

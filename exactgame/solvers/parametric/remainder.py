@@ -100,7 +100,7 @@ def _swept(sweep: Sweep, left: Term) -> Point | None:
 
 
 def shaken(point: Point, region: Term, random: Random) -> Point:
-    """A point of the region nearby at which no tie is likely, as there often is at a simple point."""
+    """A point of the region nearby at which no tie is likely, unlike at a simple point."""
     if not any(isinstance(value, Expr) for value in point.values()):
         for bits in (3, 6, 12, 24, 48):
             steps = (Fraction(random.randint(-999, 999), 1009 << bits) for _ in point)

@@ -10,11 +10,13 @@ from exactgame.exact.numbers import Mpq, to_rational
 from exactgame.games.base import PLAYERS
 from exactgame.games.tree import Behaviour
 from exactgame.games.tree.sequences import InformationTree, SequenceForm
+from exactgame.kinds.tree.search.crash import crash_basis
 from exactgame.polyhedra.program import Basis, LinearProgram, Solution, Sparse
 from exactgame.polyhedra.solving import solve_program
 
 REFINED_SEQUENCES = 1_500
 """Below this many sequences, a second program picks an undominated optimal strategy."""
+_CRASH_SEQUENCES = 200
 TREMBLE = mpq(1, 2**20)
 
 Cell: TypeAlias = tuple[int, int, Mpq]
@@ -63,7 +65,8 @@ def solve_sequence_form(
 ) -> tuple[Mpq, tuple[Behaviour, Behaviour]]:
     """The value and optimal behaviour strategies, from the whole program."""
     sizes = form.trees[0].size, form.trees[1].size
-    solution = solve_program(_program(form, 0), floats=floats)
+    start = None if floats or sum(sizes) < _CRASH_SEQUENCES else crash_basis(form)
+    solution = solve_program(_program(form, 0), start=start, floats=floats)
     plans: list[Sequence[Mpq]] = [solution.primal[: sizes[0]], solution.dual[: sizes[1]]]
     strategies = []
     for player in PLAYERS:
