@@ -126,6 +126,8 @@ def _enumerations() -> Iterator[Workload]:
 
 def _symbolic_jobs() -> Iterator[Workload]:
     yield Workload("la-relance", options=("la-relance",))
+    yield Workload("la-relance-hands", options=("la-relance-hands",))
+    yield Workload("von-neumann-hands", options=("von-neumann-hands",))
     yield Workload("kuhn-poker-any-bet", options=("kuhn-poker", "--set=bet=b", "--where=b > 0"))
     free_bet = "kuhn-poker", "--set=cards=13", "--set=bet=b", "--where=b > 0"
     yield Workload("kuhn-13-any-bet", options=free_bet)

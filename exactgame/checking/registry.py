@@ -46,6 +46,10 @@ def _checker_class(kind: str) -> Callable[[Any], Checker[Any, Any]]:
             from exactgame.checking.square.checker import SquareChecker
 
             return SquareChecker
+        case "hands":
+            from exactgame.checking.hands.checker import HandsChecker
+
+            return HandsChecker
     raise UndecidedError(f"there is no checker for a game of the kind {kind!r}")
 
 

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
+from exactgame.checking.counterexamples import Counterexample
 from exactgame.checking.finite import Reply
 from exactgame.checking.pieces import Piece
 from exactgame.checking.registry import checker_of, finite_checker
@@ -150,6 +151,12 @@ class Kind(ABC, Generic[G, S]):
     def proof(self, theorems: Sequence[Theorem]) -> Document:
         """What a referee reads of the checker's work on some strategies of one game."""
         return ()
+
+    def exploitation(
+        self, game: G, tried: Secures, best: Secures, found: Counterexample
+    ) -> Details:
+        """What to add on how a strategy is beaten, given an optimal one of the opponent."""
+        return Details()
 
     def convert(self, game: G, form: str) -> Game:
         """The game in `normal-form` or `reduced-form`."""

@@ -40,6 +40,10 @@ def _kind(name: str) -> Kind[Any, Any]:
             from exactgame.kinds.square.kind import SquareKind
 
             return SquareKind()
+        case "hands":
+            from exactgame.kinds.hands.kind import HandsKind
+
+            return HandsKind()
     raise UndecidedError(f"there is no kind of game called {name!r}")
 
 
@@ -56,5 +60,7 @@ def kind_for_table(table: Field) -> Kind[Any, Any]:
     name = table["kind"].text()
     if name not in (*FILE_KINDS, "lazy"):
         raise table["kind"].error(f"unknown kind; {suggestion(name, FILE_KINDS)}")
+    if name == "tree" and "hands" in table:
+        return _kind("hands")
     by_formula = "payoffs" not in table and ("payoff" in table or "rows" in table)
     return _kind("formula" if name == "matrix" and by_formula else name)

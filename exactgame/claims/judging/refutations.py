@@ -30,7 +30,8 @@ from exactgame.exact.numbers import to_fraction
 from exactgame.exact.printing import term_text
 from exactgame.exact.terms import Expr, Point, Term, free_names, make, subterms
 from exactgame.formats.fields import Json
-from exactgame.games.base import FiniteGame
+from exactgame.games.base import FiniteGame, Game
+from exactgame.kinds.base import Details
 from exactgame.kinds.registry import kind_of
 from exactgame.report.document import (
     Document,
@@ -141,7 +142,21 @@ def _described(judge: Judge, theorem: Theorem, point: Point) -> Finding:
         ", and the value is ",
         amount,
     )
-    return Finding(None, (reason, gain, "."), details, witness)
+    more = _exploitation(judge.game, theorem, cast("Secures", tried.fact), found)
+    return Finding(None, (reason, gain, "."), [*more.document, *details], witness | more.data)
+
+
+def _exploitation(game: Game, theorem: Theorem, tried: Secures, found: Counterexample) -> Details:
+    for each in premises_of(theorem):
+        best = each.statement.fact
+        if (
+            isinstance(best, Secures)
+            and best.player != tried.player
+            and each.statement.game is game
+        ):
+            with unless_undecided():
+                return kind_of(game).exploitation(game, tried, best, found)
+    return Details()
 
 
 def _outcome(player: int, found: Counterexample, lead: str) -> Line:

@@ -19,7 +19,7 @@ def read(table: Field) -> TreeGame:
     return nodes.read_tree(table)
 
 
-class _Names:
+class Names:
     """Finds a player's information sets by name, or by number."""
 
     def __init__(self, game: TreeGame, player: int) -> None:
@@ -55,7 +55,7 @@ def _advice(key: str, names: Collection[str], labels: Sequence[str]) -> str:
 
 def read_strategy(game: TreeGame, player: int, data: Field) -> Strategy:
     """A table by information set, a list of information sets, or a list of weighted plans."""
-    names = _Names(game, player)
+    names = Names(game, player)
     if data.is_table:
         given = {k: _read_row(names.sets[k], row) for k, row in names.entries(data).items()}
     elif not all(item.is_table for item in data.items()):
@@ -71,7 +71,7 @@ def read_strategy(game: TreeGame, player: int, data: Field) -> Strategy:
     return forced | given
 
 
-def _action(infoset: Infoset, key: str, place: Field) -> str:
+def action_named(infoset: Infoset, key: str, place: Field) -> str:
     """The name of the action that a key stands for: its own, or its number, as in `#2`."""
     choices = infoset.choices
     if key in choices:
@@ -89,8 +89,8 @@ def _read_row(infoset: Infoset, row: Field) -> Mapping[str, Term]:
     if row.is_list:
         return _in_order(infoset.choices, row)
     if not row.is_table:
-        return {_action(infoset, row.label(), row): ONE}
-    given = {_action(infoset, key, row): field.term() for key, field in row.entries().items()}
+        return {action_named(infoset, row.label(), row): ONE}
+    given = {action_named(infoset, key, row): field.term() for key, field in row.entries().items()}
     if len(given) < len(row.entries()):
         raise row.error("an action is given twice")
     return given
@@ -105,7 +105,7 @@ def _in_order(choices: Sequence[str], row: Field) -> dict[str, Term]:
     return dict(zip(choices, probabilities, strict=True))
 
 
-def _read_listed(names: _Names, data: Field) -> dict[str, Mapping[str, Term]]:
+def _read_listed(names: Names, data: Field) -> dict[str, Mapping[str, Term]]:
     given: dict[str, Mapping[str, Term]] = {}
     for item in data.items():
         item.only("infoset", "label", "actions", "probabilities")
@@ -118,16 +118,18 @@ def _read_listed(names: _Names, data: Field) -> dict[str, Mapping[str, Term]]:
         choices = infoset.choices
         if "actions" in item and item["actions"].data != list(infoset.actions):
             listed = item["actions"].items(len(choices))
-            choices = tuple(_action(infoset, action.label(), action) for action in listed)
+            choices = tuple(action_named(infoset, action.label(), action) for action in listed)
             if len(set(choices)) < len(choices):
                 raise item["actions"].error("an action is given twice")
         given[name] = _in_order(choices, item["probabilities"])
     return given
 
 
-def _read_plan(names: _Names, item: Field) -> WeightedPlan:
+def _read_plan(names: Names, item: Field) -> WeightedPlan:
     item.only("weight", "plan")
     forced = {k: s.choices[0] for k, s in names.sets.items() if len(s.actions) == 1}
     given = names.entries(item["plan"])
-    plan = {name: _action(names.sets[name], field.label(), field) for name, field in given.items()}
+    plan = {
+        name: action_named(names.sets[name], field.label(), field) for name, field in given.items()
+    }
     return WeightedPlan(item["weight"].term(), forced | plan)
