@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from exactgame.games.matrix import MatrixGame
     from exactgame.games.rules import from_rules
     from exactgame.games.tree import TreeGame
+    from exactgame.loading.states import from_states
     from exactgame.sweeps.tables import Sweep
 
 __version__ = VERSION
@@ -43,6 +44,7 @@ __all__ = [
     "explain",
     "extreme_strategies",
     "from_rules",
+    "from_states",
     "kernels",
     "load",
     "mixed_strategy",
@@ -63,6 +65,7 @@ _HOMES = {
     "Verification": "exactgame.claims.report",
     "behaviour_strategy": "exactgame.answers.kuhn",
     "from_rules": "exactgame.games.rules",
+    "from_states": "exactgame.loading.states",
     "mixed_strategy": "exactgame.answers.kuhn",
 }
 

@@ -67,6 +67,13 @@ class Answer(Result):
         low, high = map(self._number, self._solution.pieces[0].amounts)
         return low, high
 
+    @property
+    def values(self) -> dict[Any, Any]:
+        """In a game with states, the value of each; or its two bounds, if no value is known."""
+        convert = self._number if self._solution.is_plain else self._sympy
+        by_state = kind_of(self.game).state_values(self.game, self._solution.only_piece)
+        return dict(map_leaves(convert, by_state))
+
     @cached_property
     def strategies(self) -> tuple[Any, Any]:
         """Each player's strategy that secures the value or bound, if one serves everywhere."""

@@ -50,6 +50,14 @@ def _checker_class(kind: str) -> Callable[[Any], Checker[Any, Any]]:
             from exactgame.checking.hands.checker import HandsChecker
 
             return HandsChecker
+        case "stochastic":
+            from exactgame.checking.stochastic.checker import StochasticChecker
+
+            return StochasticChecker
+        case "recurrence":
+            from exactgame.checking.stochastic.induction import RecurrenceChecker
+
+            return RecurrenceChecker
     raise UndecidedError(f"there is no checker for a game of the kind {kind!r}")
 
 

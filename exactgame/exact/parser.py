@@ -5,7 +5,7 @@ Text is parsed into terms, and never run as code.
 
 import keyword
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import NamedTuple, TypeVar
 
 from exactgame.errors import InputError, TooLargeError, UndefinedError, excerpt
@@ -62,12 +62,16 @@ def is_name(text: str) -> bool:
     return text.isidentifier() and (not keyword.iskeyword(text) or text == "lambda")
 
 
-def parse_term(text: str) -> Term:
-    """Read a number or a formula for one."""
+def is_function(name: str) -> bool:
+    return name in _ARITIES or name in PRINTED
+
+
+def parse_term(text: str, states: Container[str] = ()) -> Term:
+    """Read a number or a formula for one. `states` are functions that stay as they are."""
     number = parse_number(text)
     if number is not None:
         return number
-    term = _parse(text, _Parser.expression)
+    term = _parse(text, _Parser.expression, states)
     if is_condition(term):
         raise InputError(f"{excerpt(text)} is a condition, where a number or formula is needed")
     return term
@@ -86,8 +90,9 @@ def parse_index_set(text: str) -> IndexSet:
     return _parse(text, _Parser.index_set)
 
 
-def _parse(text: str, rule: Callable[["_Parser"], _T]) -> _T:
+def _parse(text: str, rule: Callable[["_Parser"], _T], states: Container[str] = ()) -> _T:
     parser = _Parser(text)
+    parser.states = states
     try:
         result = rule(parser)
         if parser.next.kind != "end":
@@ -105,6 +110,8 @@ def _parse(text: str, rule: Callable[["_Parser"], _T]) -> _T:
 
 class _Parser:
     """Recursive descent, with one method for each level of precedence, loosest first."""
+
+    states: Container[str] = ()
 
     def __init__(self, text: str) -> None:
         text = re.sub(
@@ -277,6 +284,8 @@ class _Parser:
         return _shallow(printed_term(name, groups))
 
     def call(self, name: str) -> Term:
+        if name in self.states:
+            return _apply(name, *self.expressions())
         name = "ceil" if name == "ceiling" else name
         if name in PRINTED:
             return self.printed_call(name)
@@ -284,6 +293,8 @@ class _Parser:
             raise InputError(
                 f"{name} is not a function (those are {', '.join(_ARITIES)} and sum); "
                 f"for a product, write {name}*(...)"
+                + ", and for a state, define it"
+                * bool(self.states)
             )
         args = self.expressions()
         arity = _ARITIES[name]

@@ -7,7 +7,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
@@ -16,7 +16,7 @@ from exactgame.checking.counterexamples import Counterexample
 from exactgame.checking.finite import Reply
 from exactgame.checking.pieces import Piece
 from exactgame.checking.registry import checker_of, finite_checker
-from exactgame.checking.statements import Secures
+from exactgame.checking.statements import Bound, Fact, Secures, Statement
 from exactgame.checking.theorems import Theorem
 from exactgame.errors import InputError
 from exactgame.exact.leaves import has_formulas, map_leaves
@@ -48,6 +48,8 @@ class Kind(ABC, Generic[G, S]):
 
     pictures: ClassVar[Mapping[str, str]] = {}
     """The names of the kind's own pictures, the most suitable first, with what each needs."""
+    piece_keys: ClassVar[frozenset[str]] = frozenset()
+    """The further keys of a stored piece, which `stored_statements` reads."""
 
     @abstractmethod
     def read(self, table: Field) -> G:
@@ -63,6 +65,10 @@ class Kind(ABC, Generic[G, S]):
 
         A wrong length or sum is left to the checker, since it refutes and is no input error.
         """
+
+    def stored_statements(self, game: G, where: Term, fact: Fact, piece: Field) -> list[Statement]:
+        """All that a stored piece says of one player. It is trusted, as `read` is."""
+        return [Statement(game, fact, where)]
 
     @abstractmethod
     def write(self, game: G) -> dict[str, Json]:
@@ -83,6 +89,10 @@ class Kind(ABC, Generic[G, S]):
     def hints(self, game: G, where: Term, fact: Secures) -> Iterator[object]:
         """What the checker may need, to settle what a strategy secures. It is sought on demand."""
         yield from ()
+
+    def bound_hints(self, game: G, where: Term, fact: Bound) -> Iterable[object]:
+        """What may let the checker prove a claimed amount, with no strategy stated."""
+        return ()
 
     def write_hints(self, game: G, piece: Piece) -> dict[str, Json]:
         """The keys of a piece that let it be checked without a search."""
@@ -127,6 +137,10 @@ class Kind(ABC, Generic[G, S]):
     def public(self, game: G, player: int, strategy: S, convert: Callable[[Term], Any]) -> Any:
         """The strategy as Python's callers get it, with each term converted."""
         return map_leaves(convert, strategy)
+
+    def state_values(self, game: G, piece: Piece) -> Mapping[Hashable, Any]:
+        """The value of each state, or its bounds, if the game has states."""
+        return {}
 
     def at(self, game: G, piece: Piece, point: Point) -> tuple[Game, Piece]:
         """The game and a piece of its answer, at a point that fixes every parameter."""

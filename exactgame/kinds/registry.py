@@ -7,7 +7,7 @@ from exactgame.formats.fields import Field, suggestion
 from exactgame.games.base import FiniteGame, Game
 from exactgame.kinds.base import FiniteKind, Kind
 
-FILE_KINDS = ("matrix", "constrained", "tree", "board", "square")
+FILE_KINDS = ("matrix", "constrained", "tree", "board", "square", "stochastic")
 
 
 def _kind(name: str) -> Kind[Any, Any]:
@@ -44,6 +44,14 @@ def _kind(name: str) -> Kind[Any, Any]:
             from exactgame.kinds.hands.kind import HandsKind
 
             return HandsKind()
+        case "stochastic":
+            from exactgame.kinds.stochastic.kind import StochasticKind
+
+            return StochasticKind()
+        case "recurrence":
+            from exactgame.kinds.recurrence.kind import RecurrenceKind
+
+            return RecurrenceKind()
     raise UndecidedError(f"there is no kind of game called {name!r}")
 
 

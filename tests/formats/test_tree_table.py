@@ -47,7 +47,7 @@ def test_a_node_used_twice_is_copied(write):
     ("old", "new", "message"),
     [
         ('"HB", c', '"Hb", c', "no action leads to 'deal', and none to 'HB'"),
-        ('"1 + b"', '"H"', "circle"),
+        ('"1 + b"', '"H"', "would have to start a subgame"),
         ('"HB", c', '"H B", c', "actions.bet: .* nor is it a node: did you mean 'HB'"),
         ('"1 - p"', '"q"', r"nodes.deal: chance probabilities add up to p \+ q, not 1"),
         ('"p", "1 - p"', "0.5, 0.4", "nodes.deal: chance probabilities add up to 9/10"),

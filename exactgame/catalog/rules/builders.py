@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Mapping
 
-from exactgame.catalog.rules import johnson, kuhn, leduc, liars_dice
+from exactgame.catalog.rules import goofspiel, johnson, kuhn, leduc, liars_dice
 from exactgame.games.base import Game
 
 BUILDERS: Mapping[str, Callable[..., Game]] = {
+    "goofspiel:goofspiel": goofspiel.goofspiel,
     "johnson:game_three": johnson.game_three,
     "kuhn:drop_or_bet": kuhn.drop_or_bet,
     "kuhn:poker": kuhn.poker,

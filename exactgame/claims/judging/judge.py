@@ -161,9 +161,22 @@ class Judge:
             case Value() | Bound() if not (
                 isinstance(self.game, FiniteGame) and not self.game.integers
             ):
-                yield self._secured(self.statement, self.known.stated)
+                yield self._by_hints() or self._secured(self.statement, self.known.stated)
             case Multiple() | Holds() | Excludes():
                 yield attempt(self.statement, self.reasons)
+
+    def _by_hints(self) -> Theorem | None:
+        """A value or a bound that the checker proves without a strategy."""
+        there, fact, found = self.statement, cast("Value | Bound", self.statement.fact), []
+        for p in (fact.player,) if isinstance(fact, Bound) else PLAYERS:
+            stored = [self.given.hints[p]] if self.given and self.given.hints[p] else []
+            bound = Bound(p, fact.amount)
+            if hints := stored or kind_of(self.game).bound_hints(self.game, there.where, bound):
+                with unless_undecided(self.reasons):
+                    found.append(check(replace(there, fact=bound), hints))
+            if not found or found[-1].statement.fact != bound or found[-1].statement.denied:
+                return None
+        return found[0] if isinstance(fact, Bound) else value(there, *found)
 
     def _by_pieces(self) -> Iterator[Theorem | None]:
         fact = self.statement.fact

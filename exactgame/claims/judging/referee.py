@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from exactgame.checking.pieces import Piece
-from exactgame.checking.statements import Extreme, Measure, Secures
+from exactgame.checking.statements import Bound, Extreme, Measure, Secures
 from exactgame.claims.judging.judge import Judge
 from exactgame.claims.judging.knowledge import Knowledge
 from exactgame.claims.judging.reasons import explained
@@ -53,11 +53,11 @@ class Referee:
 def _stored_piece(question: Question) -> Piece | None:
     """What the judge can use of it: a player's hint, or for a list the two strategies."""
     game, fact, data = question.statement.game, question.statement.fact, question.stored
-    if data is None or not isinstance(fact, Secures | Extreme):
+    if data is None or not isinstance(fact, Secures | Bound | Extreme):
         return None
     first, second = (kind_of(game).read_hints(game, player, data) for player in PLAYERS)
     piece = Piece(question.statement.where, None, (None, None), hints=(first, second))
-    if isinstance(fact, Secures) or "value" not in data:
+    if not isinstance(fact, Extreme) or "value" not in data:
         return piece
     x, y = (
         None if each.data is None else read_strategy(game, player, each)

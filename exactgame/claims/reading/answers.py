@@ -22,6 +22,7 @@ from exactgame.exact.terms import Term, all_of, any_of, make, parts_of
 from exactgame.formats.fields import Field
 from exactgame.games.base import PLAYERS, Game
 from exactgame.games.matrix import MatrixGame
+from exactgame.kinds.registry import kind_of
 from exactgame.report.document import Line
 
 _PIECE_KEYS = {"value", "bounds", "strategies", "extreme", "complete", "hints", "duals"}
@@ -30,7 +31,7 @@ _PROSE_KEYS = {"format", "type", "version", "game", "parameters", "family", "rea
 
 def answer_entries(game: Game, root: Field, referee: Referee) -> Iterator[Entry]:
     """Each strategy must secure the amount beside it, and the pieces must cover the domain."""
-    known = _PROSE_KEYS | _PIECE_KEYS
+    known = _PROSE_KEYS | _PIECE_KEYS | (set() if "pieces" in root else kind_of(game).piece_keys)
     if "pieces" not in root or root.entries().keys() & {"value", "bounds", "strategies", "extreme"}:
         for key in [key for key in ("value", "bounds") if key in root] or ["value"]:
             what = "the value" if key == "value" else "its bound"
@@ -70,7 +71,9 @@ def _piece_entries(game: Game, root: Field) -> Iterator[Entry]:
         asks = [partial(_secured, game, where, piece, key, PLAYERS) for key in keys]
         asks += [partial(_listed, game, where, piece, PLAYERS)] if _has_lists(piece) else []
         yield Entry(subject, asks)
-        for key in sorted(piece.entries().keys() - _PIECE_KEYS - {"where"}):
+        for key in sorted(
+            piece.entries().keys() - _PIECE_KEYS - kind_of(game).piece_keys - {"where"}
+        ):
             yield objection(f"{key} of piece {k}", _FOREIGN)
         if not _has_lists(piece) and piece.get("complete", False).flag():
             yield objection(f"complete of piece {k}", _FOREIGN)
@@ -95,7 +98,8 @@ def _secured(
         fact: Fact = Bound(p, amounts[p])
         if fields[p].data is not None:
             fact = Secures(p, read_strategy(game, p, fields[p]), amounts[p])
-        asked.append(Question(Statement(game, fact, where), stored=piece))
+        said = kind_of(game).stored_statements(game, where, fact, piece)
+        asked += [Question(statement, stored=piece) for statement in said]
     return asked
 
 

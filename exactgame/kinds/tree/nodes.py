@@ -20,7 +20,7 @@ _NODE_KEYS = ("player", "infoset", "number", "actions", "next", "probabilities",
 _DEFAULT_PLAYERS = ["Player 1", "Player 2"]
 
 
-class _Node(NamedTuple):
+class Node(NamedTuple):
     field: Field
     payoff: Term
     infoset: Infoset | None = None
@@ -31,11 +31,18 @@ class _Node(NamedTuple):
     """Whether the table names its information set, so that other nodes may join it."""
 
 
+class CircleError(InputError):
+    """The actions run in a circle."""
+
+
+def read_nodes(table: Field) -> dict[str, Node]:
+    fields, unround = table["nodes"].entries(), Unrounder()
+    return {name: _read_node(name, field, fields, unround) for name, field in fields.items()}
+
+
 def read_tree(table: Field) -> TreeGame:
     """The tree under the keys `KEYS`. A node that is named twice stands for two copies."""
-    fields = table["nodes"].entries()
-    unround = Unrounder()
-    nodes = {name: _read_node(name, field, fields, unround) for name, field in fields.items()}
+    nodes = read_nodes(table)
     sets = _Infosets(nodes)
     indices, payoffs, labels = [], [], {}
     waiting: list[str | Term] = [_root(table["nodes"], nodes)]
@@ -62,12 +69,12 @@ def read_tree(table: Field) -> TreeGame:
     )
 
 
-def _read_node(name: str, field: Field, names: Collection[str], unround: Unrounder) -> _Node:
+def _read_node(name: str, field: Field, names: Collection[str], unround: Unrounder) -> Node:
     tick()
     field.only(*_NODE_KEYS)
     payoff = field["payoff"].term() if "payoff" in field else 0
     if field.entries().keys() == {"payoff"}:
-        return _Node(field, payoff)
+        return Node(field, payoff)
     if field["player"].data not in (1, 2, "1", "2", "chance"):
         raise field["player"].error('the player must be 1, 2 or "chance"')
     mover = CHANCE if field["player"].data == "chance" else field["player"].player()
@@ -81,7 +88,7 @@ def _read_node(name: str, field: Field, names: Collection[str], unround: Unround
         raise field["number"].error("it must be a whole number from 0 to 18 digits")
     shared = "infoset" in field or "number" in field
     label = field.get("infoset", "" if shared or mover == CHANCE else name).label()
-    return _Node(field, payoff, Infoset(mover, number, label, actions, chances), children, shared)
+    return Node(field, payoff, Infoset(mover, number, label, actions, chances), children, shared)
 
 
 def _child(target: Field, names: Collection[str]) -> str | Term:
@@ -122,7 +129,7 @@ def _chances(field: Field, actions: Sequence[str], unround: Unrounder) -> tuple[
     return chances
 
 
-def _root(table: Field, nodes: Mapping[str, _Node]) -> str:
+def _root(table: Field, nodes: Mapping[str, Node]) -> str:
     """The one node to which no action leads, once the nodes are seen to make a finite tree."""
     following = {n: [k for k in node.children if isinstance(k, str)] for n, node in nodes.items()}
     entering = Counter(child for children in following.values() for child in children)
@@ -141,7 +148,9 @@ def _root(table: Field, nodes: Mapping[str, _Node]) -> str:
                 order.append(child)
     if len(order) < len(nodes):
         stuck = next(name for name in nodes if entering[name])
-        raise table.error(f"the actions run in a circle, at or before the node {excerpt(stuck)}")
+        raise CircleError(
+            f"{table.place}: the actions run in a circle, at or before the node {excerpt(stuck)}"
+        )
     sizes: dict[str | Term, int] = {}
     for name in reversed(order):
         sizes[name] = 1 + sum(sizes.get(child, 1) for child in nodes[name].children)
@@ -153,13 +162,13 @@ def _root(table: Field, nodes: Mapping[str, _Node]) -> str:
 class _Infosets:
     """Gathers nodes into information sets, and numbers those in order of first visit."""
 
-    def __init__(self, nodes: Mapping[str, _Node]) -> None:
+    def __init__(self, nodes: Mapping[str, Node]) -> None:
         self.found: list[Infoset] = []
         self._first: dict[tuple[int, int | str], tuple[int, Field]] = {}
         self._taken = {node.infoset[:2] for node in nodes.values() if node.infoset}
         self._last = [0, 0, 0]
 
-    def index(self, node: _Node) -> int:
+    def index(self, node: Node) -> int:
         if (infoset := node.infoset) is None:
             return LEAF
         key = infoset.player, infoset.label if infoset.number < 0 else infoset.number

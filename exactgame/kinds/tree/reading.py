@@ -1,6 +1,7 @@
 """Read a game tree, and its strategies."""
 
 from collections.abc import Collection, Mapping, Sequence
+from typing import cast
 
 from exactgame.checking.base import NotAStrategyError
 from exactgame.errors import excerpt
@@ -16,7 +17,12 @@ from exactgame.kinds.tree import nodes
 
 def read(table: Field) -> TreeGame:
     table.only(*COMMON_KEYS, *nodes.KEYS)
-    return nodes.read_tree(table)
+    try:
+        return nodes.read_tree(table)
+    except nodes.CircleError:
+        from exactgame.kinds.stochastic.tree_reading import read_returning
+
+        return cast("TreeGame", read_returning(table))
 
 
 class Names:

@@ -1,0 +1,1 @@
+"""What a strategy secures in a game with states."""

@@ -1,0 +1,1 @@
+"""Games with states: written out, or given by indexed rules."""

@@ -1,0 +1,1 @@
+"""Games with states whose whole parameters are free."""

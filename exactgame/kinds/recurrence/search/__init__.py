@@ -1,0 +1,1 @@
+"""Guess formulas for all sizes, and find inductions for them."""

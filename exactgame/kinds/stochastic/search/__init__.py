@@ -1,0 +1,1 @@
+"""The searches for games with states. Nothing here is trusted."""
