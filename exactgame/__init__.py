@@ -14,7 +14,17 @@ if TYPE_CHECKING:
     from exactgame.answers.census.base import Census
     from exactgame.answers.explain.lesson import Explanation
     from exactgame.answers.kuhn import behaviour_strategy, mixed_strategy
-    from exactgame.api import explain, extreme_strategies, kernels, load, plot, solve, table, verify
+    from exactgame.api import (
+        explain,
+        extreme_strategies,
+        kernels,
+        load,
+        plot,
+        solve,
+        study,
+        table,
+        verify,
+    )
     from exactgame.checking.pieces import Piece
     from exactgame.claims.report import Verdict, Verification
     from exactgame.games.base import Game
@@ -22,6 +32,7 @@ if TYPE_CHECKING:
     from exactgame.games.rules import from_rules
     from exactgame.games.tree import TreeGame
     from exactgame.loading.states import from_states
+    from exactgame.studies.result import Study
     from exactgame.sweeps.tables import Sweep
 
 __version__ = VERSION
@@ -35,6 +46,7 @@ __all__ = [
     "InputError",
     "MatrixGame",
     "Piece",
+    "Study",
     "Sweep",
     "TreeGame",
     "UndecidedError",
@@ -50,6 +62,7 @@ __all__ = [
     "mixed_strategy",
     "plot",
     "solve",
+    "study",
     "table",
     "verify",
 ]
@@ -59,6 +72,7 @@ _HOMES = {
     "Explanation": "exactgame.answers.explain.lesson",
     "MatrixGame": "exactgame.games.matrix",
     "Piece": "exactgame.checking.pieces",
+    "Study": "exactgame.studies.result",
     "Sweep": "exactgame.sweeps.tables",
     "TreeGame": "exactgame.games.tree",
     "Verdict": "exactgame.claims.report",

@@ -12,21 +12,21 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import wraps
+from functools import partial, wraps
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 from exactgame.answers.answer import Answer
 from exactgame.answers.base import Result
 from exactgame.answers.choice import answer_for
 from exactgame.errors import InputError, located
-from exactgame.exact.terms import Expr, Term, all_of, free_names
+from exactgame.exact.terms import Expr, Term, all_of, free_names, symbol
 from exactgame.formats.game_files import Reading
 from exactgame.games.base import FiniteGame, Game
 from exactgame.kinds.display import display_game
 from exactgame.loading.family import Family, Request
 from exactgame.loading.games import game_table_in, open_family, table_family
 from exactgame.loading.objects import Terms
-from exactgame.running import time_limit
+from exactgame.running import checkpoints, time_limit
 from exactgame.solvers.options import Options
 
 if TYPE_CHECKING:
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from exactgame.answers.census.base import Census
     from exactgame.answers.explain.lesson import Explanation
     from exactgame.claims.report import Verification
+    from exactgame.studies.result import Study
     from exactgame.sweeps.tables import Sweep
 
 Game._display = display_game
@@ -113,6 +114,23 @@ def _family(game: object, reading: Reading, terms: Terms) -> Family:
     return replace(family, origin=origin, where=all_of(family.where, terms.assumptions()))
 
 
+def _unless_parameters(game: object, parameters: dict[str, Any], **keywords: Any) -> dict[str, Any]:
+    """Those of the keywords that are given. One that names a parameter joins `parameters` instead."""
+    given = {name: value for name, value in keywords.items() if value is not None}
+    if (
+        not given
+        or callable(game)
+        or isinstance(game, Result)
+        or (isinstance(game, str) and game == "-")
+    ):
+        return given
+    reading = Reading(False, str(parameters.get("sheet", ""))).knowing([*given, *parameters])
+    family = _family(game, reading, Terms())
+    for name in family.settable({}) & given.keys():
+        parameters[name] = given.pop(name)
+    return given
+
+
 def _whole(name: str, value: Any) -> Any:
     """The value as an `int`, or None if it is None."""
     try:
@@ -130,6 +148,9 @@ def solve(
     floats: bool = True,
     where: object = None,
     tolerance: object = None,
+    select: Any = None,
+    jobs: Any = None,
+    scheduler: Any = None,
     timeout: float | None = None,
     **parameters: Any,
 ) -> Answer:
@@ -138,31 +159,63 @@ def solve(
     `all` lists every extreme optimal strategy, and `floats=False` uses rational pivoting alone.
     On the unit square, `tolerance` is how far apart bounds may be if no exact value is found.
     `jobs` or `scheduler` shares out the line of one free parameter, as in `table`.
+    `select` is `undominated` (the default), `any`, `proper` or `centre`.
     """
+    with time_limit(timeout):
+        keywords = _unless_parameters(
+            game, parameters, select=select, jobs=jobs, scheduler=scheduler
+        )
+        options = solving_options(all, floats, tolerance, **keywords)
+        return answer_for(load(game, where=where, **parameters), options)
+
+
+def solving_options(
+    all: bool,
+    floats: bool,
+    tolerance: object,
+    select: str | None = None,
+    jobs: Any = 1,
+    scheduler: str | None = None,
+) -> Options:
     width = None if tolerance is None else Terms().term(tolerance)
     if isinstance(width, Expr) or (width is not None and width <= 0):
         raise InputError("the tolerance must be a positive number")
-    options = Options(all, floats, None if width is None else Fraction(width))
-    with time_limit(timeout):
-        loaded, pool = _with_workers(game, where, parameters)
-        return answer_for(loaded, replace(options, pool=pool))
-
-
-def _with_workers(game: object, where: object, keywords: dict[str, Any]) -> tuple[Game, Any]:
-    """The game, and who shares the work. A parameter of the game goes before an option's name."""
-    if not (names := keywords.keys() & {"jobs", "scheduler"}):
-        return load(game, where=where, **keywords), None
+    options = Options(
+        all, floats, None if width is None else Fraction(width), select=select or "undominated"
+    )
+    if jobs == 1 and scheduler is None:
+        return options
     from exactgame.sweeps.sweep import Workers
 
-    if isinstance(keywords.get("jobs"), Workers):  # From the command line.
-        return load(game), keywords["jobs"]
-    others = {name: value for name, value in keywords.items() if name not in names}
-    reading = Reading(others.pop("rationalize", False), str(others.pop("sheet", "")))
-    request = _request(game, others, where, reading)
-    own = {name: keywords[name] for name in names & request.family.settable(request.settings)}
-    asked = {name: keywords[name] for name in names - own.keys()}
-    workers = Workers(_whole("jobs", asked.get("jobs", 1)) or 0, asked.get("scheduler"))
-    return request.game(_settings(own, None, Terms())[0]), None if workers == Workers() else workers
+    return replace(options, pool=Workers(_whole("jobs", jobs) or 0, scheduler))
+
+
+@_held_to_time
+def study(
+    game: object, parameter: object, /, *, timeout: float | None = None, **parameters: Any
+) -> Study:
+    """How the value depends on one free parameter: its direction, derivative, extrema and limits.
+
+    `game` may be an answer, which is then not solved again. A parameter with a default is freed.
+    """
+    from exactgame.studies.result import require_parameter, study_of
+
+    name = str(parameter)
+    with time_limit(timeout), checkpoints(None):
+        if isinstance(game, Answer) and not parameters:
+            require_parameter(game.game, name)
+            return study_of(game, name)
+        source = game.game if isinstance(game, Answer) else game
+        loaded = load(source, **parameters)
+        if (
+            name in loaded.origin.settings
+            and name not in parameters
+            and not isinstance(source, Game)
+        ):
+            parameters[name] = symbol(name)
+            loaded = load(source, **parameters)
+        require_parameter(loaded, name)
+        return study_of(answer_for(loaded, Options()), name)
 
 
 def extreme_strategies(game: object, /, player: int | None = None, **parameters: Any) -> Any:
@@ -235,6 +288,8 @@ def table(
     columns: str | Sequence[str] = "value",
     decimals: int | None = None,
     common_denominator: bool = False,
+    across: Any = None,
+    actions: Any = None,
     floats: bool = True,
     jobs: int = 1,
     scheduler: str | None = None,
@@ -246,16 +301,34 @@ def table(
 ) -> Sweep:
     """Solve the game at each combination of the values in `over`.
 
-    Each entry of `over` is an iterable of numbers, or text such as `0..2:1/4`.
+    Each entry of `over` is an iterable of numbers, or text such as `0..2:1/4`. `across` is one
+    more such entry, whose values head the columns. Each label in `actions` gets a column. `game`
+    may be a function, which is called with the parameters by name.
     """
+    from exactgame.sweeps.columns import Style
     from exactgame.sweeps.sweep import Workers, sweep
-    from exactgame.sweeps.tables import Style
 
     if not isinstance(over, Mapping):
         raise InputError("over maps each name to its values, as in {'n': range(1, 9)}")
     over = {str(name): values for name, values in over.items()}
-    style = Style.of(columns or "value", _whole("decimals", decimals), common_denominator)
-    request = _request(game, parameters, where, Reading(rationalize, str(sheet), frozenset(over)))
+    keywords = _unless_parameters(game, parameters, across=across, actions=actions)
+    across = keywords.get("across", {})
+    if not isinstance(across, Mapping) or len(across) > 1 or over.keys() & map(str, across):
+        raise InputError("across maps one more name to its values, as in {'m': range(3)}")
+    over |= {str(name): values for name, values in across.items()}
+    places, name = _whole("decimals", decimals), str(next(iter(across), ""))
+    style = Style.of(
+        columns or "value", places, common_denominator, keywords.get("actions", ()), name
+    )
+    if callable(game):
+        from exactgame.sweeps.functions import function_family
+
+        family = function_family(game, [*over, *parameters], partial(load, rationalize=rationalize))
+        request = Request(family, *_settings(parameters, where, Terms()))
+    else:
+        request = _request(
+            game, parameters, where, Reading(rationalize, str(sheet), frozenset(over))
+        )
     with time_limit(timeout):
         return sweep(request, over, style, floats, Workers(_whole("jobs", jobs) or 0, scheduler))
 
@@ -266,10 +339,14 @@ def plot(
     path: str | os.PathLike[str] | None = None,
     *,
     kind: str | None = None,
+    ax: Any = None,
     timeout: float | None = None,
     **parameters: Any,
 ) -> Figure:
-    """The picture that suits the game, as a matplotlib figure; also saved, if `path` is given."""
+    """The picture that suits the game, as a matplotlib figure; also saved, if `path` is given.
+
+    `game` may be an answer or a table, which is then not solved again. `ax` is the axes to draw in.
+    """
     from exactgame.drawing.figures import figure_bytes
     from exactgame.formats.files import format_of, write_file
     from exactgame.plots.choice import draw
@@ -277,7 +354,10 @@ def plot(
     if not isinstance(path, str | os.PathLike | None):
         raise InputError("the path must be a file's name; for a stream, call the figure's savefig")
     with time_limit(timeout):
-        figure = draw(load(game, **parameters), kind)
+        axes = _unless_parameters(game, parameters, ax=ax).get("ax")
+        if isinstance(game, Result) and parameters:
+            raise InputError(f"a result is drawn as it is; set {min(parameters)} before solving")
+        figure = draw(game if isinstance(game, Result) else load(game, **parameters), kind, axes)
     if path is not None:
         write_file(os.fspath(path), figure_bytes(figure, format_of(os.fspath(path))))
     return figure

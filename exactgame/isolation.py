@@ -62,7 +62,7 @@ def call_isolated(
 ) -> T:
     """Call a function of the public interface, whose keyword `timeout` is set."""
     local: Callable[[], T] = partial(cast("Any", function).__wrapped__, *arguments, **keywords)
-    end = time.monotonic() + keywords["timeout"] + KILL_AFTER
+    end = time.monotonic() + DELIVERY_TIME
     try:
         call = pickle.dumps((function, arguments, keywords))
     except (pickle.PicklingError, TypeError, AttributeError):
@@ -80,6 +80,8 @@ def call_isolated(
                     LOG.log(level, "%s", text)
                 case "checkpoint", so_far:
                     pass
+                case "started", _:
+                    end = time.monotonic() + keywords["timeout"] + KILL_AFTER
                 case "ready", _:
                     end += DELIVERY_TIME
                 case "ended", _:
@@ -157,6 +159,7 @@ def serve() -> None:
         except (AttributeError, ImportError):
             send(("unreadable", None))
             continue
+        send(("started", None))
         try:
             with checkpoints(partial(_tagged, send)), _alarm(keywords["timeout"]):
                 outcome = "result", function.__wrapped__(*arguments, **keywords)

@@ -131,9 +131,11 @@ def note(message: str) -> None:
     LOG.warning("%s", message)
 
 
-def progress(message: str) -> None:
-    """Say how far a long run has come. The command line shows one such message a second."""
-    LOG.info("%s", message)
+def progress(message: str, done: int = 0, total: int = 0) -> None:
+    """Say how far a long run has come. With a total, the message names what is counted."""
+    if LOG.isEnabledFor(logging.INFO):
+        text = f"{done:,} of {total:,} {message}" if total else message
+        LOG.info("%s", text, extra={"counted": (message, done, total)})
 
 
 def die_with_parent() -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, cast
@@ -11,14 +11,14 @@ from typing import Any, cast
 from exactgame.answers.base import Result
 from exactgame.answers.layout import Layout
 from exactgame.answers.solution import Conjecture, Solution, small_case
-from exactgame.answers.solving import solve
+from exactgame.answers.solving import solve, specialised
 from exactgame.checking.pieces import Piece
 from exactgame.checking.statements import Family
 from exactgame.errors import InputError, located
 from exactgame.exact.leaves import map_leaves
 from exactgame.exact.numbers import to_fraction
 from exactgame.exact.printing import term_text
-from exactgame.exact.terms import Expr, Term
+from exactgame.exact.terms import Expr, Point, Term, free_names
 from exactgame.formats.fields import Json, suggestion
 from exactgame.games.base import PLAYERS, Game
 from exactgame.kinds.display import game_heading
@@ -38,6 +38,7 @@ class Answer(Result):
     """
 
     _type = "solution"
+    _opening = 2
     _solution: Solution
 
     @property
@@ -56,7 +57,7 @@ class Answer(Result):
             return (self._number if one_point else self._sympy)(solution.values[0][0])
         from sympy import Piecewise, nan
 
-        cases = [tuple(map(self._sympy, case)) for case in solution.values]
+        cases = [(self._sympy(solution.upright(w, v)), self._sympy(w)) for v, w in solution.values]
         return Piecewise(*cases) if cases else nan
 
     @property
@@ -86,7 +87,7 @@ class Answer(Result):
 
     @property
     def pieces(self) -> tuple[Piece, ...]:
-        """Each region with its value and strategies, in sympy."""
+        """Each region of the domain with its value and strategies, in sympy."""
         return tuple(map(self._public_piece, self._solution.pieces))
 
     @property
@@ -124,30 +125,51 @@ class Answer(Result):
         return 0 if self.complete else 3
 
     def at(self, /, **values: object) -> Answer:
-        """The answer at one point, with a plain `value` and `strategies`."""
-        return Answer(self._solution_at(values)) if values or self.game.parameters else self
+        """The answer with these parameters set to numbers, or to formulas in sympy or as text.
 
-    def _solution_at(self, values: Mapping[str, object]) -> Solution:
-        point = self._point(values)
+        With none left free, it has a plain `value` and `strategies`.
+        """
+        if not values and not self.game.parameters:
+            return self
+        terms = Terms()
+        point = self._point(values, terms)
+        if point.keys() == self.game.parameters and not free_names(*point.values()):
+            return self._at(point)
+        game = self.game.substitute(point)
+        symbols = {**game.origin.symbols, **terms.symbols}
+        game = replace(game, origin=replace(game.origin, symbols=symbols))
+        return Answer(specialised(self._solution, game.restrict(terms.assumptions()), point))
+
+    def _at(self, point: Point) -> Answer:
+        return Answer(self._solution_at(point))
+
+    def to_pandas(self, exact: bool = True) -> Any:
+        """A data frame with a row for the value and for each weight; floats unless `exact`."""
+        from exactgame.answers.frames import frame_of
+
+        return frame_of(Layout(self._solution).sheet(), exact, self._number)
+
+    def _solution_at(self, point: Point) -> Solution:
         piece = self._solution.piece_at(point)
         if None in piece.strategies:
             return solve(self.game.substitute(point), Options())
         game, there = kind_of(self.game).at(self.game, piece, point)
         return Solution(game, (there,), there.value is None)
 
-    def _point(self, values: Mapping[str, object]) -> dict[str, Term]:
+    def _point(self, values: Mapping[str, object], terms: Terms) -> dict[str, Term]:
         from exactgame.exact.points import value_at
 
         names = sorted(self.game.parameters)
         if unknown := sorted(values.keys() - set(names)):
             raise InputError(f"{unknown[0]} is not a parameter; {suggestion(unknown[0], names)}")
-        if missing := [name for name in names if name not in values]:
-            raise InputError(f"a point needs a value for {', '.join(missing)}")
         point = {}
-        for name in names:
+        for name in sorted(values):
             with located(name):
-                point[name] = value_at(Terms().term(values[name]))
-            if name in self.game.integers and not isinstance(point[name], int):
+                term = terms.term(values[name])
+                point[name] = term if free_names(term) else value_at(term)
+            if name in self.game.integers and not (
+                free_names(term) or isinstance(point[name], int)
+            ):
                 raise InputError(f"{name} must be a whole number, not {term_text(point[name])}")
         return point
 
@@ -166,14 +188,27 @@ class Answer(Result):
         return None if strategy is None else kind.public(self.game, player, strategy, convert)
 
     def _public_piece(self, piece: Piece) -> Piece:
-        where, value, bounds, extreme = map_leaves(
-            self._sympy, (piece.where, piece.value, piece.bounds, piece.extreme)
+        solution = self._solution
+        strategies, *amounts = solution.upright(
+            piece.where, (piece.strategies, piece.value, piece.bounds, piece.extreme)
         )
-        first, second = (self._public(p, piece.strategies[p], self._sympy) for p in PLAYERS)
+        value, bounds, extreme = map_leaves(self._sympy, amounts)
+        where = self._sympy(solution.distinctive(piece.where))
+        first, second = (self._public(p, strategies[p], self._sympy) for p in PLAYERS)
         return Piece(where, value, (first, second), bounds, extreme)
 
     def _document(self) -> Document:
         return [*game_heading(self.game), *self._body()]
+
+    def _brief(self) -> Document:
+        return [*game_heading(self.game), *Layout(self._solution).brief_blocks()]
+
+    def _rounded_keys(self, places: int | None) -> dict[str, Json]:
+        if places is None or not self._solution.is_plain or self._solution.pieces[0].value is None:
+            return {}
+        from exactgame.report.decimals import rounded
+
+        return {"decimal": rounded(self._solution.pieces[0].value, places)}
 
     def _body(self) -> Document:
         return Layout(self._solution).blocks()

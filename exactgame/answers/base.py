@@ -3,12 +3,16 @@
 from abc import ABC, abstractmethod
 from typing import ClassVar
 
+from exactgame.errors import InputError
 from exactgame.formats.fields import Json
 from exactgame.formats.json_text import json_text
 from exactgame.report.document import Document, Table
 from exactgame.report.render import render
+from exactgame.report.view import View
 from exactgame.running import unlimited
 from exactgame.version import FORMAT, VERSION
+
+MAX_LINES = 160
 
 
 class Result(ABC):
@@ -19,6 +23,8 @@ class Result(ABC):
 
     _type: ClassVar[str]
     """What the JSON form says that it is."""
+    _opening: ClassVar[int] = 1
+    """How many blocks name the result. A fragment leaves them to the paper."""
 
     @abstractmethod
     def _document(self) -> Document:
@@ -27,6 +33,13 @@ class Result(ABC):
     @abstractmethod
     def _data(self) -> dict[str, Json]:
         """The keys of the JSON form, apart from `format`, `type` and `version`."""
+
+    def _brief(self) -> Document:
+        """The opening of the document, with what matters most."""
+        return self._document()
+
+    def _rounded_keys(self, places: int | None) -> dict[str, Json]:
+        return {}
 
     def _sheet(self) -> Table | None:
         """The CSV form, where one table says it better than the document's blocks do."""
@@ -40,14 +53,39 @@ class Result(ABC):
         """0 if solved or proved, 1 if a claim is refuted, and 3 if something is undecided."""
         return 0
 
-    def render(self, format: str = "text") -> str:
-        """The result as `text`, `json`, `latex`, `markdown`, `csv` or `html`."""
+    def render(
+        self,
+        format: str = "text",
+        *,
+        brief: bool = False,
+        decimals: int | None = None,
+        fragment: bool = False,
+        caption: str = "",
+        label: str = "",
+    ) -> str:
+        """The result as `text`, `json`, `latex`, `markdown`, `csv` or `html`.
+
+        `brief` leaves out the strategies or the reasons, and `decimals` adds rounded figures.
+        A `fragment` is LaTeX to `\\input`; with a `caption` or a `label` it is a numbered table.
+        """
+        view = View(brief, decimals, fragment, caption, label)
+        if view.is_fragment and format != "latex":
+            raise InputError("a fragment, a caption and a label are for the format latex")
         with unlimited():
             if format == "json":
                 head = {"format": FORMAT, "type": self._type, "version": VERSION}
-                return json_text(head | self._data())
-            sheet = self._sheet() if format == "csv" else None
-            return render(self._document() if sheet is None else [sheet], format)
+                return json_text(head | self._data() | self._rounded_keys(decimals))
+            sheet = self._sheet() if format == "csv" and not brief else None
+            document = [sheet] if sheet else self._brief() if brief else self._document()
+            if decimals is not None:
+                from exactgame.report.decimals import with_decimals
+
+                document = with_decimals(document, decimals)
+            if view.is_fragment:
+                from exactgame.report.latex import fragment_of
+
+                return fragment_of(document[self._opening :], caption, label)
+            return render(document, format)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Result) and self.render("json") == other.render("json")
@@ -55,8 +93,27 @@ class Result(ABC):
     def __hash__(self) -> int:
         return hash(self.render("json"))
 
-    def __repr__(self) -> str:
+    def __str__(self) -> str:
         return self.render().rstrip("\n")
+
+    def __repr__(self) -> str:
+        return self._shortened(str(self), "print() shows them")
+
+    def _shortened(self, text: str, cure: str) -> str:
+        """The text, cut at the end of a block if it would flood a screen. The brief form stays."""
+        lines = text.splitlines()
+        if len(lines) <= MAX_LINES:
+            return text
+        keep = (
+            len(self.render(brief=True).splitlines())
+            if type(self)._brief is not Result._brief
+            else 0
+        )
+        ends = [k for k in range(MAX_LINES // 4, MAX_LINES // 2) if not lines[k]]
+        keep = max(keep, ends[-1] if ends else MAX_LINES // 2)
+        if keep >= len(lines):
+            return text
+        return "\n".join([*lines[:keep], "", f"... {len(lines) - keep:,} more lines; {cure}."])
 
     def _repr_html_(self) -> str:
         return self.render("html")

@@ -62,3 +62,10 @@ def alternatives(region: Term) -> Sequence[Term]:
     """The region, or its alternatives if it is too long for one line."""
     long = isinstance(region, Expr) and region.op == "or" and len(repr(region)) > LONGEST_REGION
     return region.args if long and isinstance(region, Expr) else [region]
+
+
+def readable_condition(region: Term) -> Term:
+    """With one parameter, the region as intervals whose ends are written out."""
+    if not is_univariate(region):
+        return region
+    return interval_condition(solution_set(region), min(free_names(region)), real_term)

@@ -1,5 +1,7 @@
 """The answer that `solve` gives for the options asked."""
 
+from dataclasses import replace
+
 from exactgame.answers.answer import Answer
 from exactgame.answers.solving import solve
 from exactgame.errors import InputError
@@ -10,9 +12,14 @@ from exactgame.solvers.options import Options
 
 
 def answer_for(game: Game, options: Options) -> Answer:
+    if options.select != "undominated":
+        from exactgame.answers.selection import require_selection
+
+        require_selection(game, options.select)
     if not options.extreme:
         with checkpoints_as(Answer):
             return Answer(solve(game, options))
+    options = replace(options, select=options.select if game.is_numeric else "any")
     if game.integers:
         name = min(game.integers)
         raise InputError(f"--all needs a game of one size; set {name}, as in --set {name}=3")

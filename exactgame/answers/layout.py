@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any
 from exactgame.answers.solution import Solution, small_case
 from exactgame.checking.pieces import Piece
 from exactgame.checking.statements import Family
-from exactgame.exact.leaves import has_formulas
+from exactgame.exact.leaves import has_formulas, leaves, map_leaves
 from exactgame.exact.numbers import decimal_text, number_text, to_fraction
 from exactgame.exact.printing import term_text
 from exactgame.exact.terms import Expr, Term, all_of, make, symbol
-from exactgame.games.base import PLAYERS
+from exactgame.games.base import PLAYERS, FiniteGame
 from exactgame.kinds.registry import kind_of
 from exactgame.report.document import (
     Block,
@@ -26,8 +26,10 @@ from exactgame.report.document import (
     Line,
     Paragraph,
     Table,
+    joined,
     sentence,
 )
+from exactgame.report.text import line_text
 
 if TYPE_CHECKING:
     from exactgame.answers.boundaries import Boundaries
@@ -41,6 +43,8 @@ MAX_LISTED = 6
 """With whole and real parameters and more pieces than this, the value is listed size by size."""
 MAX_DESCRIBED = 12
 """With whole and real parameters and more pieces than this, the strategies are left to the JSON."""
+MAX_ACROSS = 8
+WIDEST_TABLE = 110
 
 
 class Layout:
@@ -65,6 +69,9 @@ class Layout:
 
         return Boundaries(() if self.game.integers else self.regions())
 
+    def readable(self, region: Term) -> Term:
+        return self.ends.readable(self.solution.distinctive(region))
+
     def blocks(self) -> Document:
         legend = self.ends.legend() if self.game.parameters else ()
         remarks = self.kind.remarks(self.game).document
@@ -81,6 +88,21 @@ class Layout:
             *self.closing(),
         ]
 
+    def brief_blocks(self) -> Document:
+        """The value alone, and where it is not known."""
+        if self.solution.is_plain:
+            return list(self.value_blocks())
+        from exactgame.answers.boundaries import Boundaries
+
+        regions = [] if self.game.integers else [where for _, where in self.solution.values]
+        self.ends = Boundaries([*regions, self.solution.uncovered] if regions else ())
+        return [
+            *self.value_blocks(),
+            *self.ends.legend(),
+            *self._open_blocks(),
+            *self._small_table(),
+        ]
+
     def value_blocks(self) -> Iterator[Block]:
         if self.solution.is_plain:
             piece = self.pieces[0]
@@ -90,7 +112,7 @@ class Layout:
         from exactgame.answers.by_size import value_by_size
 
         shown = replace(self.solution, pieces=self.pieces) if self.small else self.solution
-        values, readable = shown.values, self.ends.readable
+        values, readable = [(shown.upright(w, v), w) for v, w in shown.values], self.readable
         if self.mixed > MAX_LISTED and len(values) > 1:
             yield from value_by_size(self.game, self.pieces)
         elif len(values) > 1:
@@ -98,7 +120,8 @@ class Layout:
             yield Cases("Value", [(v, part) for v, where in cases for part in alternatives(where)])
         elif values:
             value, where = values[0]
-            yield value_paragraph(value, () if where is True else (", for ", readable(where)))
+            region = readable(where)
+            yield value_paragraph(value, () if region is True else (", for ", region))
 
     def _bounds(self, piece: Piece) -> Iterator[Block]:
         low, high = piece.amounts
@@ -127,13 +150,17 @@ class Layout:
     def case_blocks(self, pieces: Sequence[Piece]) -> Iterator[Block]:
         """One strategy for each player, in each of these pieces."""
         several = len(self.pieces) > 1
+        pieces = [self._written(piece) for piece in pieces]
+        if several and (tables := self._tables_by_case(pieces)):
+            yield from tables
+            return
         briefs = [[several and self.brief(p, each) for p in PLAYERS] for each in pieces]
         if several and all(map(all, briefs)):
             yield Heading("Optimal strategies", 2)
             yield Bullets(
                 [
                     (
-                        ("If ", self.ends.readable(piece.where), ": player 1 plays ", first or ""),
+                        ("If ", self.readable(piece.where), ": player 1 plays ", first or ""),
                         (" and player 2 plays ", second or "", "."),
                     )
                     for piece, (first, second) in zip(pieces, briefs, strict=True)
@@ -143,18 +170,66 @@ class Layout:
         for number, piece in enumerate(pieces, 1):
             if several:
                 yield Heading(f"Case {number}", 2)
-                yield Paragraph(("If ", self.ends.readable(piece.where), ", ", _amount(piece), "."))
+                yield Paragraph(("If ", self.readable(piece.where), ", ", _amount(piece), "."))
             if piece.strategies == (None, None):
                 yield Paragraph("No optimal strategy is known: the value is proved without one.")
-            for player, strategy in enumerate(piece.strategies):
+            strategies, legend = self._abbreviated(piece.strategies)
+            for player, strategy in enumerate(strategies):
                 if strategy is not None:
                     lead = _lead(piece, player)
                     yield Paragraph((lead, ":")) if several else Heading(lead, 2)
-                    yield from self.kind.describe_strategy(self.game, player, _members(strategy))
+                    yield from self.kind.describe_strategy(self.game, player, members_of(strategy))
+            yield from (Paragraph(("Here ", each, ".")) for each in legend)
+
+    def _written(self, piece: Piece) -> Piece:
+        value, strategies = self.solution.upright(piece.where, (piece.value, piece.strategies))
+        return replace(piece, value=value, strategies=strategies)
+
+    def _abbreviated(self, data: Any) -> tuple[Any, list[Line]]:
+        """The data with a name for a denominator that recurs, and what that name stands for."""
+        if not self.game.parameters or not has_formulas(data):
+            return data, []
+        from exactgame.report.formulas import named_denominator, with_name
+
+        found = named_denominator(leaves(data), self.game.parameters | self.game.variables)
+        if found is None:
+            return data, []
+        return map_leaves(lambda term: with_name(term, *found), data), [(found[0], " = ", found[1])]
+
+    def _tables_by_case(self, pieces: Sequence[Piece]) -> Document:
+        """The cases, and for each player a table of the choices by case, if those fit on a page."""
+        if (
+            not isinstance(self.game, FiniteGame)
+            or self.game.integers
+            or any(None in p.strategies for p in pieces)
+        ):
+            return ()
+        pairs, legends = zip(
+            *(self._abbreviated(piece.strategies) for piece in pieces), strict=True
+        )
+        listed = [
+            (k, self.readable(piece.where), *((joined(legend),) if any(legends) else ()))
+            for k, (piece, legend) in enumerate(zip(pieces, legends, strict=True), 1)
+        ]
+        blocks: list[Block] = [
+            Heading("Optimal strategies", 2),
+            Table(("case", "condition", "with")[: len(listed[0])], listed),
+        ]
+        for player in PLAYERS:
+            weights = [dict(self.kind.weights(self.game, player, pair[player])) for pair in pairs]
+            if not (table := weights_by_case(self.kind.choices(self.game, player), weights)):
+                return ()
+            blocks += [Paragraph(f"Player {player + 1} plays:"), table]
+        return blocks
 
     def brief(self, player: int, piece: Piece) -> Line | None:
         strategy = piece.strategies[player]
-        if strategy is None or piece.bounds or isinstance(strategy, Family):
+        if (
+            strategy is None
+            or piece.bounds
+            or isinstance(strategy, Family)
+            or isinstance(self.game, FiniteGame)
+        ):
             return None
         return self.kind.brief(self.game, player, strategy)
 
@@ -228,7 +303,7 @@ class Layout:
             rows += [(where, item, "", x) for item, x in zip(items, piece.amounts, strict=False)]
             for player, strategy in enumerate(piece.strategies):
                 if strategy is not None:
-                    weights = self.kind.weights(self.game, player, _members(strategy))
+                    weights = self.kind.weights(self.game, player, members_of(strategy))
                     rows += [(where, f"player {player + 1}", *weight) for weight in weights]
         for item, region in (("uncovered", solution.uncovered), ("excluded", solution.excluded)):
             if region is not False and not solution.is_plain:
@@ -240,7 +315,35 @@ class Layout:
         return Table(header[skip:], [row[skip:] for row in (*rows, *more)])
 
 
-def _members(strategy: Any) -> Any:
+def weights_by_case(
+    choices: Sequence[str], weights: Sequence[Mapping[str, Line]], noun: str = "case"
+) -> Table | None:
+    """A row for each case if the choices are few, and else a column; None if neither fits."""
+    used = list(dict.fromkeys(label for each in weights for label in each))
+    labels = (
+        list(choices)
+        if 0 < len(choices) <= MAX_ACROSS
+        else [c for c in choices if c in used] or used
+    )
+    if len(set(labels)) < len(labels) or not set(used) <= set(labels):
+        return None
+    grid = [[each.get(label, 0) for label in labels] for each in weights]
+    numbers = range(1, len(grid) + 1)
+    across = Table((noun, *labels), [(k, *row) for k, row in zip(numbers, grid, strict=True)])
+    down = Table(
+        ("choice", *(f"{noun} {k}" for k in numbers)), list(zip(labels, *grid, strict=True))
+    )
+    for table in (across, down):
+        columns = zip(table.header, *table.rows, strict=True)
+        if (
+            len(table.header) <= MAX_ACROSS + 1
+            and sum(2 + max(len(line_text(c)) for c in each) for each in columns) <= WIDEST_TABLE
+        ):
+            return table
+    return None
+
+
+def members_of(strategy: Any) -> Any:
     return strategy.strategy if isinstance(strategy, Family) else strategy
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from exactgame.checking.pieces import Piece
@@ -12,9 +12,13 @@ from exactgame.checking.registry import checker_of
 from exactgame.checking.statements import covering
 from exactgame.checking.theorems import Theorem, check, verdict
 from exactgame.errors import InputError, UndecidedError
-from exactgame.exact.terms import Expr, Point, Term, any_of, parts_of, substitute
+from exactgame.exact.leaves import has_formulas, map_leaves
+from exactgame.exact.terms import Expr, Point, Term, all_of, any_of, parts_of, substitute
 from exactgame.games.base import Game, point_text
 from exactgame.running import unless_undecided
+
+MOST_POLISHED = 60
+"""A longer list of pieces is not read as a whole, and its conditions are left as they are."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +94,42 @@ class Solution:
                 return short
         return whole
 
+    def distinctive(self, region: Term) -> Term:
+        """Only what sets a region apart within the domain. An interval keeps both of its ends."""
+        game = self.game
+        if not isinstance(region, Expr) or game.integers or len(game.parameters) < 2:
+            return region
+        from exactgame.report.formulas import compact
+        from exactgame.solvers.conditions import simplified_condition
+
+        if region not in self._distinctive:
+            short: Term = region
+            with unless_undecided():
+                if not self.reason and len(self.pieces) <= MOST_POLISHED:
+                    short = simplified_condition(region, game.where)
+                    short = _beyond(short, game.where)
+            self._distinctive[region] = compact(short)
+        return self._distinctive[region]
+
+    @cached_property
+    def _distinctive(self) -> dict[Term, Term]:
+        return {}
+
+    def upright(self, region: Term, data: Any) -> Any:
+        """The formulas, with their factors turned so as to be positive in the region."""
+        if not self.game.parameters or self.game.integers or self.reason or not has_formulas(data):
+            return data
+        from exactgame.checking.reals import find_point
+        from exactgame.exact.points import interior
+        from exactgame.report.formulas import upright
+
+        inside = all_of(checker_of(self.game).domain, region)
+        with unless_undecided():
+            if (point := find_point(interior(inside))) is not None:
+                point = dict.fromkeys(self.game.parameters, 1) | point
+                return map_leaves(cache(lambda term: upright(term, point)), data)
+        return data
+
     def piece_at(self, point: Point) -> Piece:
         from exactgame.exact.points import holds_at
 
@@ -102,6 +142,13 @@ class Solution:
             if holds_at(piece.where, point):
                 return piece
         raise UndecidedError(f"no piece covers {point_text(point)}")
+
+
+def _beyond(condition: Term, domain: Term) -> Term:
+    """Without the parts that the domain implies."""
+    from exactgame.solvers.conditions import implies
+
+    return all_of(*(part for part in parts_of(condition, "and") if not implies(domain, part)))
 
 
 def small_case(piece: Piece) -> dict[str, int]:

@@ -11,10 +11,11 @@ from exactgame.checking.registry import checker_of
 from exactgame.checking.statements import Excludes, Secures, Statement, covering
 from exactgame.checking.theorems import check
 from exactgame.errors import CheckFailedError, UndecidedError
-from exactgame.exact.terms import Term, all_of, any_of, parts_of
+from exactgame.exact.leaves import map_leaves
+from exactgame.exact.terms import Point, Term, all_of, any_of, parts_of, restricted, substitute
 from exactgame.games.base import PLAYERS, FiniteGame, Game, point_text
 from exactgame.kinds.registry import kind_of
-from exactgame.running import STOPPED, checkpoint, expire, overtime, progress, share_of_time
+from exactgame.running import STOPPED, checkpoint, expire, note, overtime, progress, share_of_time
 from exactgame.solvers.options import Options
 
 
@@ -77,11 +78,36 @@ def solve(game: Game, options: Options) -> Solution:
             raise
         reason = stop_reason(error)
     if not game.parameters:
-        return concluded(game, pieces[-1:], reason)
+        return concluded(game, _chosen(game, pieces[-1:], options.select, reason), reason)
     with _if_time_allows(), overtime(1 / 3) if reason else share_of_time(1.25):
         shorter = kind_of(game).shortened(game, pieces, not reason)
         pieces = [checked(game, piece) for piece in shorter]
-    return concluded(game, pieces, reason)
+    return concluded(game, _chosen(game, pieces, options.select, reason), reason)
+
+
+def _chosen(game: Game, pieces: Sequence[Piece], select: str, reason: str) -> Sequence[Piece]:
+    """With the strategies that were asked for. If time is short, those found will do by default."""
+    if select == "any" or reason or not isinstance(game, FiniteGame):
+        return pieces
+    from exactgame.answers.selection import selected
+
+    if select != "undominated":
+        return [checked(game, each) for each in selected(game, pieces, select)]
+    with _if_time_allows(), share_of_time(1.5):
+        return [_with_hints(game, checked(game, each)) for each in selected(game, pieces, select)]
+    note("the strategies are optimal, but there was no time to make them undominated")
+    return pieces
+
+
+def _with_hints(game: Game, piece: Piece) -> Piece:
+    """With the duals that the checker has used, so that the JSON needs no search."""
+    first, second = (each.working for each in piece.theorems)
+    if None in piece.hints and isinstance(first, list) and isinstance(second, list):
+        return replace(piece, hints=(first, second))
+    if None in piece.hints and piece.hints != (None, None):
+        x, y = (h or next(hints_for(piece.statement(game, p))) for p, h in enumerate(piece.hints))
+        return replace(piece, hints=(x, y))
+    return piece
 
 
 def _stopped(game: Game, pieces: tuple[Piece, ...]) -> Solution:
@@ -167,3 +193,29 @@ def excluded_part(game: Game) -> Term:
             if not check(Statement(game, Excludes((), short))).statement.denied:
                 return short
     return excluded
+
+
+def specialised(solution: Solution, game: Game, point: Point) -> Solution:
+    """The pieces with these values put in, checked afresh in the game that this leaves."""
+    checker, pieces = checker_of(game), []
+    for piece in solution.pieces:
+        where = restricted(piece.where, point)
+        if not checker.failure(all_of(checker.domain, where), False):
+            continue
+        if None in piece.strategies or game.integers != solution.game.integers:
+            return solve(game, Options())
+        parts = piece.value, piece.strategies, piece.bounds
+        pieces.append(Piece(where, *map_leaves(partial(_put, point), parts)))
+    if not game.integers:
+        from exactgame.solvers.conditions import simplified_condition
+
+        pieces = [
+            replace(p, where=simplified_condition(all_of(checker.domain, p.where))) for p in pieces
+        ]
+    return concluded(game, [checked(game, piece) for piece in pieces], solution.reason)
+
+
+def _put(point: Point, term: Term) -> Term:
+    from exactgame.exact.polynomials import simplified
+
+    return simplified(substitute(term, point))

@@ -12,14 +12,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
-from exactgame.checking.base import (
-    Answered,
-    BestReply,
-    Checker,
-    Counterexample,
-    NotAStrategyError,
-    Proof,
-)
+from exactgame.checking.base import Answered, BestReply, Checker, NotAStrategyError, Proof
+from exactgame.checking.counterexamples import Counterexample
 from exactgame.checking.statements import Extreme, Secures, as_good
 from exactgame.errors import InputError, UndecidedError
 from exactgame.exact.leaves import has_formulas

@@ -5,14 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from exactgame.checking.base import (
-    Answered,
-    Checker,
-    Counterexample,
-    NotAStrategyError,
-    Proof,
-    Words,
-)
+from exactgame.checking.base import Answered, Checker, NotAStrategyError, Proof
 from exactgame.checking.cases.algebra import normal
 from exactgame.checking.cases.steps import (
     Failure,
@@ -21,6 +14,7 @@ from exactgame.checking.cases.steps import (
     first_failure_of,
     is_proved,
 )
+from exactgame.checking.counterexamples import Counterexample, Words
 from exactgame.checking.matrix import MatrixChecker
 from exactgame.checking.mixtures import (
     MAX_CHOICES,

@@ -191,7 +191,7 @@ def take_census(game: MatrixGame, value: Rational) -> tuple[list[dict[str, int]]
                     f"the optimal kernels are past the limit of {MAX_NUMBERS:,} numbers; {_CURE}"
                 )
         if done % 1_000 == 0:
-            progress(f"{done:,} of {total:,} submatrices examined")
+            progress("submatrices", done, total)
     by_order = []
     for order in range(1, min(game.shape) + 1):
         parts = {status: counts[order, status] for status in COUNTS[2:]}

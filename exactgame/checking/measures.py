@@ -10,7 +10,8 @@ from functools import lru_cache
 from operator import ge, mul
 from typing import Any
 
-from exactgame.checking.base import Answered, Counterexample, Proof
+from exactgame.checking.base import Answered, Proof
+from exactgame.checking.counterexamples import Counterexample
 from exactgame.checking.extreme.numeric import check_vertices, is_symmetric, optimal_set
 from exactgame.checking.extreme.optimal_set import OptimalSet
 from exactgame.checking.kernels import Payoffs, own_payoffs, shifted, take_census

@@ -11,7 +11,8 @@ from functools import cache
 from itertools import chain
 from typing import Any, TypeAlias
 
-from exactgame.checking.base import Answered, Counterexample, Proof, Words
+from exactgame.checking.base import Answered, Proof
+from exactgame.checking.counterexamples import Counterexample, Words
 from exactgame.checking.reals import (
     alternatives,
     counterexample,

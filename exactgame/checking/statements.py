@@ -124,8 +124,71 @@ class Measure:
     result: object
 
 
+@dataclass(frozen=True, slots=True)
+class Monotone:
+    """Of two points that differ only in `name`, the value at the greater compares so with the other.
+
+    If `stepwise`, the name is whole, and each point is compared just with the next one of the domain.
+    """
+
+    name: str
+    op: str
+    stepwise: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Extremum:
+    """As `name` alone varies, this is the greatest (`>=`) or least (`<=`) value.
+
+    If it is not `attained`, the value only comes as near to it as one likes.
+    """
+
+    name: str
+    op: str
+    amount: Term | str
+    at: Term | None = None
+    attained: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class End:
+    """A way for a parameter to go: to `at` from above (1) or below (-1), or if None to infinity."""
+
+    at: Term | None
+    side: int
+
+
+@dataclass(frozen=True, slots=True)
+class Tends:
+    """The points reach all the way to this end of `name`, and the value has this limit there."""
+
+    name: str
+    end: End
+    limit: Term | str
+
+
+@dataclass(frozen=True, slots=True)
+class Slope:
+    """The value is a formula whose derivative by `name` is this, wherever that has a value."""
+
+    name: str
+    formula: Term
+
+
+@dataclass(frozen=True, slots=True)
+class Compared:
+    """The other game is defined, both have a value, and this game's compares so with the other's."""
+
+    other: Game
+    op: str
+
+
+Trend: TypeAlias = Monotone | Extremum | Tends | Slope | Compared
+"""The facts that follow from the value's formulas."""
+
 Fact: TypeAlias = (
-    Secures
+    Trend
+    | Secures
     | Bound
     | Ceiling
     | Value

@@ -12,11 +12,13 @@ from dataclasses import InitVar, dataclass, replace
 from functools import partial
 from typing import Any, Literal
 
-from exactgame.checking.base import Answered, Checker, Counterexample, Proof
+from exactgame.checking.base import Answered, Checker, Proof
+from exactgame.checking.counterexamples import Counterexample
 from exactgame.checking.registry import checker_of
 from exactgame.checking.statements import (
     Bound,
     Ceiling,
+    Compared,
     Excludes,
     Extreme,
     Fact,
@@ -24,10 +26,12 @@ from exactgame.checking.statements import (
     Holds,
     Measure,
     Misshapen,
+    Monotone,
     Multiple,
     Optimal,
     Secures,
     Statement,
+    Trend,
     Value,
     Vertices,
     as_good,
@@ -46,7 +50,7 @@ from exactgame.exact.terms import (
     substitute,
     symbol,
 )
-from exactgame.games.base import PLAYERS
+from exactgame.games.base import PLAYERS, Game
 
 _KEY = object()
 
@@ -347,3 +351,53 @@ def from_instance(
             checker, region = _region(there)
             return _conclude(there, found, theorem) if checker.failure(region, False) else None
     return None
+
+
+def from_values(
+    statement: Statement,
+    values: Sequence[Theorem],
+    others: Sequence[Theorem] = (),
+    hints: Iterable[Any] = (),
+) -> Theorem:
+    """A `Trend`, or its denial, from the value on regions that cover the statement's.
+
+    For `Compared`, the other game's value is needed in the same way.
+    """
+    from exactgame.checking.trends import trend
+
+    (checker, region), fact = _region(statement), statement.fact
+    if not isinstance(fact, Trend):
+        raise CheckFailedError("a rule was used for another statement than it is for")
+    whole = checker.domain if isinstance(fact, Monotone) and fact.stepwise else region
+    cases, theirs = _cases(checker, whole, statement.game, values), []
+    if isinstance(fact, Compared):
+        other = checker_of(fact.other)
+        if other.game.integers - checker.game.integers:
+            raise UndecidedError("the other game has a free size that this one does not have")
+        if point := checker.failure(region, all_of(other.scope, other.validity)):
+            return _conclude(statement, replace(point, cause="the other game is not defined"))
+        theirs = _cases(checker, region, fact.other, others)
+    return _conclude(
+        statement, trend(checker, region, fact, cases, theirs, hints), *values, *others
+    )
+
+
+def _cases(
+    checker: Checker[Any, Any], region: Term, game: Game, values: Sequence[Theorem]
+) -> list[tuple[Term, Term]]:
+    """The regions and formulas of these theorems on the game's value, but for those that miss."""
+    cases = []
+    for each in values:
+        given = each.statement
+        if (
+            type(each) is not Theorem
+            or given.game != game
+            or given.denied
+            or not isinstance(given.fact, Value)
+        ):
+            raise CheckFailedError("a theorem was used for another than it is")
+        if checker.failure(all_of(region, given.where), False):
+            cases.append((given.where, given.fact.amount))
+    if checker.failure(region, any_of(*(where for where, _ in cases))):
+        raise UndecidedError("this needs the value everywhere, and that is not known")
+    return cases

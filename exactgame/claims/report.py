@@ -51,14 +51,14 @@ class Verdict(Result):
     verdict: str
     """`proved`, `refuted` or `undecided`."""
     _finding: Finding
-    _statement: Line
+    _statement: Document
     _subject: Line
     """The source, with any formulas as mathematics."""
     _theorems: tuple[Theorem, ...]
     """Those on which the verdict rests."""
 
     @staticmethod
-    def of(subject: Line, judged: Sequence[Judged], statement: Line = "") -> "Verdict":
+    def of(subject: Line, judged: Sequence[Judged], statement: Document = ()) -> "Verdict":
         """Several statements hold if they all do. The report gives the reasons that decide."""
         worst = _worst(each.verdict for each in judged)
         deciding = [each.finding for each in judged if each.verdict == worst]
@@ -79,9 +79,8 @@ class Verdict(Result):
         return tuple(map(_readable, inlines(self._finding.reason)))
 
     def _document(self) -> Document:
-        claim = [Paragraph(("Claim. ", self._statement))] if self._statement else []
         heading = Heading((f"{self.verdict.capitalize()}: ", self._subject), 2)
-        return [heading, *claim, Paragraph(self._reason), *self._finding.details]
+        return [heading, *self._statement, Paragraph(self._reason), *self._finding.details]
 
     def _data(self) -> dict[str, Json]:
         witness = {"witness": dict(self._finding.witness)} if self._finding.witness else {}
@@ -133,6 +132,14 @@ class Verification(Result):
         if failed and len(self.claims) > _LONGEST_WITHOUT_INDEX:
             blocks.append(Table(("verdict", "claim"), failed))
         return blocks + [block for claim in self.claims for block in claim._document()]
+
+    def _brief(self) -> Document:
+        verdicts = [(claim.verdict, claim._subject) for claim in self.claims]
+        return [*self._document()[:2], Table(("verdict", "claim"), verdicts)]
+
+    def _shortened(self, text: str, cure: str) -> str:
+        """A referee reads all of a report."""
+        return text
 
     def _data(self) -> dict[str, Json]:
         claims, remark = [claim._data() for claim in self.claims], self._remark

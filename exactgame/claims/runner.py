@@ -24,7 +24,6 @@ from exactgame.formats.files import decode, display_name, read_bytes
 from exactgame.formats.json_text import read_json
 from exactgame.formats.toml_text import read_toml
 from exactgame.kinds.display import game_name
-from exactgame.loading.games import VERBATIM, table_family
 from exactgame.loading.tables import check_format
 from exactgame.report.document import Line, sentence
 from exactgame.running import STOPPED, checkpoint, checkpoints, expire, progress, tick
@@ -52,7 +51,7 @@ def verify(root: Field, context: Context, referee: Referee) -> Verification:
     subjects = tuple(entry.subject for entry in entries)
     verdicts: list[Verdict] = []
     for k, entry in enumerate(entries, 1):
-        progress(f"claim {k:,} of {len(entries):,}")
+        progress("claims", k - 1, len(entries))
         checkpoint(partial(_stopped, title, tuple(verdicts), subjects))
         with checkpoints(None):
             judged = [each for ask in entry.asks for each in _judged(ask, referee)]
@@ -72,8 +71,7 @@ def _stopped(title: Line, verdicts: Sequence[Verdict], subjects: Sequence[Line])
 def _entries(root: Field, context: Context, referee: Referee) -> tuple[Line, list[Entry], str]:
     """The report's title, its entries, and a remark on what they leave out."""
     if "rows" in root and "value" not in root:
-        family = table_family(root["game"], os.path.dirname(root.file), VERBATIM)
-        return f"The table in {root.file}", list(table_entries(family, root, referee)), ""
+        return f"The table in {root.file}", list(table_entries(root, referee)), ""
     if "claim" in root or root.entries().keys() <= {"format", "title", "game", "claims"}:
         if root.file in index.names("audits") and not os.path.isfile(root.file):
             context = replace(context, reading=replace(context.reading, verbatim=True))

@@ -16,6 +16,19 @@ _EPILOG = """\
 exit codes: 0 solved, or every claim proved; 1 a claim refuted; 2 bad input;
 3 undecided or out of time. Try: exactgame solve simplified-poker --all"""
 
+_EXAMPLES = {
+    "solve": "kuhn-poker --set bet=b --where 'b > 0' --brief",
+    "study": "von-neumann-poker --in B",
+    "verify": "romanovskii --brief",
+    "kernels": "kuhn-example --show 1,3:1,2",
+    "explain": "skin-game --method simplex",
+    "table": "kuhn-poker --over cards=3..6 --across bet=1..3",
+    "plot": "von-neumann-poker -o value.pdf",
+    "show": "kuhn-poker --as reduced-form",
+    "convert": "morra -o morra.csv",
+    "list": "",
+}
+
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -101,10 +114,24 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
 
     def command(name: str, summary: str, formats: Sequence[str] = FORMATS) -> Any:
-        sub = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        sub = commands.add_parser(
+            name,
+            help=summary,
+            description=f"{summary[0].upper()}{summary[1:]}.",
+            epilog=f"example:\n  exactgame {name} {_EXAMPLES[name]}".rstrip(),
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
+        sub.set_defaults(brief=False, decimals=None, fragment=False, caption="", label="")
         if name != "list":
             _add_game(sub, positional=name != "verify")
         _add_output(sub, formats)
+        if name not in ("plot", "convert", "list"):
+            sub.add_argument(
+                "--fragment", action="store_true", help="LaTeX with no preamble, to \\input"
+            )
+            sub.add_argument("--caption", metavar="TEXT", default="", help="a fragment's caption")
+            sub.add_argument("--label", metavar="KEY", default="", help="a fragment's label")
         return sub.add_argument
 
     no_floats = {"action": "store_true", "help": "use rational pivoting alone"}
@@ -117,8 +144,20 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     add("--jobs", type=_count, default=1, metavar="N", help="cover a parameter in N processes")
     add("--scheduler", metavar="ADDRESS", help="cover a parameter on this Dask cluster")
 
+    add("--brief", action="store_true", help="give the value alone")
+    add("--decimals", type=_count, metavar="N", help="add figures rounded to N places")
+    add(
+        "--select",
+        choices=("undominated", "any", "proper", "centre"),
+        help="which optimal strategies to give",
+    )
+
+    add = command("study", "say how the value depends on one parameter")
+    add("--in", dest="parameter", required=True, metavar="NAME", help="the parameter")
+
     add = command("verify", "prove or refute claims, or re-check a JSON answer")
     add("file", metavar="FILE", help="a claims file, a JSON answer, or an audit's name")
+    add("--brief", action="store_true", help="give the verdicts alone")
     add("--game", metavar="GAME", help="the game, in place of the one that the file names")
 
     add = command("kernels", "take the Shapley-Snow census of the square submatrices")
@@ -144,8 +183,22 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
         metavar="NAME=VALUES",
         help="n=1..30, b=0..2:1/4 or a=1,2,5; may be repeated",
     )
-    add("--columns", default="value", help="any of value, strategies, supports, extreme")
-    add("--decimals", type=_count, metavar="N", help="add the value rounded to N places")
+    add("--across", type=_assignment, metavar="NAME=VALUES", help="the columns of a two-way table")
+    add("--columns", default="value", help="any of value, decimal, strategies, supports, extreme")
+    add(
+        "--action",
+        action="append",
+        default=[],
+        metavar="LABEL",
+        help="add a column for the weight of this choice; may be repeated",
+    )
+    add(
+        "--decimals",
+        dest="places",
+        type=_count,
+        metavar="N",
+        help="add the value rounded to N places",
+    )
     add("--common-denominator", action="store_true", help="give strategies over one denominator")
     add("--jobs", type=_count, default=1, metavar="N", help="solve rows in N local processes")
     add("--scheduler", metavar="ADDRESS", help="solve rows on this Dask cluster")

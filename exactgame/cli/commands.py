@@ -7,9 +7,10 @@ from typing import Any
 
 from exactgame import api
 from exactgame.answers.base import Result
+from exactgame.answers.choice import answer_for
 from exactgame.errors import InputError, located
 from exactgame.exact.parser import parse_condition, parse_term
-from exactgame.exact.terms import Term, all_of, free_names
+from exactgame.exact.terms import Term, all_of, free_names, symbol
 from exactgame.formats.game_files import Reading
 from exactgame.games.base import Game
 from exactgame.loading.family import Request
@@ -52,14 +53,27 @@ def _about_game(arguments: Namespace, compute: Callable[[Game], Any]) -> Any:
 
 
 def solve(arguments: Namespace) -> Any:
-    options = {"all": arguments.all, "floats": not arguments.no_floats}
-    if arguments.jobs != 1 or arguments.scheduler is not None:
-        from exactgame.sweeps.sweep import Workers
-
-        options["jobs"] = Workers(arguments.jobs, arguments.scheduler)
-    return _about_game(
-        arguments, lambda game: api.solve(game, tolerance=arguments.tolerance, **options)
+    options = api.solving_options(
+        arguments.all,
+        not arguments.no_floats,
+        arguments.tolerance,
+        arguments.select,
+        arguments.jobs,
+        arguments.scheduler,
     )
+    return _about_game(arguments, lambda game: answer_for(game, options))
+
+
+def study(arguments: Namespace) -> Any:
+    name, request = arguments.parameter, _request(arguments, [arguments.parameter])
+    freed = (
+        {name: symbol(name)}
+        if name in request.family.defaults.keys() - request.settings.keys()
+        else {}
+    )
+    game = request.game(freed)
+    with located(request.family.place):
+        return api.study(game, name)
 
 
 def verify(arguments: Namespace) -> Result:
@@ -86,13 +100,16 @@ def explain(arguments: Namespace) -> Any:
 
 
 def table(arguments: Namespace) -> Result:
+    from exactgame.sweeps.columns import Style
     from exactgame.sweeps.sweep import Workers, sweep
-    from exactgame.sweeps.tables import Style
 
-    over = dict(arguments.over)
-    if len(over) < len(arguments.over):
+    listed = [*arguments.over, *filter(None, [arguments.across])]
+    over, across = dict(listed), arguments.across[0] if arguments.across else ""
+    if len(over) < len(listed):
         raise InputError("--over names a parameter twice; list all of its values in one")
-    style = Style.of(arguments.columns, arguments.decimals, arguments.common_denominator)
+    style = Style.of(
+        arguments.columns, arguments.places, arguments.common_denominator, arguments.action, across
+    )
     workers = Workers(arguments.jobs, arguments.scheduler)
     request = _request(arguments, over)
     return sweep(request, over, style, not arguments.no_floats, workers, arguments.output)
@@ -135,6 +152,7 @@ def catalog(arguments: Namespace) -> Result:
 
 COMMANDS: dict[str, Callable[[Namespace], Result | str | bytes]] = {
     "solve": solve,
+    "study": study,
     "verify": verify,
     "kernels": kernels,
     "explain": explain,

@@ -1,19 +1,19 @@
 """The `exactgame` command: run it, deliver its output, and choose the exit code."""
 
 import gc
-import logging
 import os
 import sys
 import time
 from argparse import Namespace
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any, NoReturn
 
 from exactgame.cli.arguments import FORMATS, parse_arguments
+from exactgame.cli.messages import messages, say
 from exactgame.errors import InputError, UndecidedError
-from exactgame.running import LOG, time_limit
+from exactgame.running import time_limit
 from exactgame.version import FORMAT
 
 BAD_INPUT, UNDECIDED = 2, 3
@@ -32,7 +32,7 @@ def run() -> NoReturn:
     try:
         arguments = parse_arguments(sys.argv[1:])
     except InputError as error:
-        _say(f"error: {error}")
+        say(f"error: {error}")
         sys.exit(BAD_INPUT)
     sys.exit(
         supervise(
@@ -49,7 +49,7 @@ def main(words: Sequence[str]) -> int:
     try:
         return _execute(parse_arguments(words), lambda: None)
     except InputError as error:
-        _say(f"error: {error}")
+        say(f"error: {error}")
         return BAD_INPUT
 
 
@@ -58,11 +58,11 @@ def _safely(arguments: Namespace, ready: Callable[[], None]) -> int:
     try:
         return _execute(arguments, ready)
     except MemoryError:
-        _say("undecided: out of memory")
+        say("undecided: out of memory")
     except Exception as error:
         if os.environ.get("EXACTGAME_TRACEBACK"):
             sys.excepthook(type(error), error, error.__traceback__)
-        _say(
+        say(
             f"undecided: a bug stopped the work ({type(error).__name__}: {str(error)[:200]}); "
             "set EXACTGAME_TRACEBACK=1 to see where"
         )
@@ -78,20 +78,19 @@ def _execute(arguments: Namespace, ready: Callable[[], None]) -> int:
     try:
         prepare_output(arguments, FORMATS)
         left = arguments.timeout and arguments.timeout - (time.monotonic() - start)
-        with _messages():
-            with time_limit(left), protecting(arguments.output):
-                result = COMMANDS[arguments.command](arguments)
-            code = 0 if isinstance(result, str | bytes) else result.exit_code
-            if code:
-                ready()
-            deliver(result, arguments)
+        with messages(), time_limit(left), protecting(arguments.output):
+            result = COMMANDS[arguments.command](arguments)
+        code = 0 if isinstance(result, str | bytes) else result.exit_code
+        if code:
+            ready()
+        deliver(result, arguments)
         return code
     except InputError as error:
-        _say(f"error: {error}")
+        say(f"error: {error}")
         return BAD_INPUT
     except (UndecidedError, KeyboardInterrupt) as error:
         reason = "interrupted" if isinstance(error, KeyboardInterrupt) else str(error)
-        _say(f"undecided: {reason}")
+        say(f"undecided: {reason}")
         if arguments.format == "json" and arguments.output is None:
             from exactgame.formats.json_text import json_text
 
@@ -108,45 +107,6 @@ def _salvage(arguments: Namespace, partial_result: Callable[[], Any]) -> int:
         prepare_output(arguments, FORMATS)
         deliver(result := partial_result(), arguments)
     except InputError as error:
-        _say(f"error: {error}")
+        say(f"error: {error}")
         return BAD_INPUT
     return int(result.exit_code)
-
-
-def _say(message: str) -> None:
-    from exactgame.report.text import printable
-
-    text = printable(message)
-    with suppress(OSError, ValueError):
-        print(text if len(text) <= 1000 else f"{text[:600]} ... {text[-300:]}", file=sys.stderr)
-
-
-class _Messages(logging.Handler):
-    """Shows each note once, and progress once a second after the first two."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.shown: set[str] = set()
-        self.last = time.monotonic() + 1
-
-    def emit(self, record: logging.LogRecord) -> None:
-        message = record.getMessage()
-        if record.levelno >= logging.WARNING:
-            if message not in self.shown:
-                self.shown.add(message)
-                _say(f"note: {message}")
-        elif time.monotonic() >= self.last + 1:
-            self.last = time.monotonic()
-            _say(f"progress: {message}")
-
-
-@contextmanager
-def _messages() -> Iterator[None]:
-    handler, level = _Messages(), LOG.level
-    LOG.addHandler(handler)
-    LOG.setLevel(logging.INFO)
-    try:
-        yield
-    finally:
-        LOG.removeHandler(handler)
-        LOG.setLevel(level)

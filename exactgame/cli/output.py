@@ -4,10 +4,12 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
+from dataclasses import fields
 
 from exactgame.answers.base import Result
 from exactgame.errors import InputError
 from exactgame.formats.files import format_of, write_file
+from exactgame.report.view import View
 
 
 def prepare_output(arguments: Namespace, formats: Sequence[str]) -> None:
@@ -17,6 +19,13 @@ def prepare_output(arguments: Namespace, formats: Sequence[str]) -> None:
     path = arguments.output
     if path is not None:
         _check_target(path)
+    view = View(
+        arguments.brief, arguments.decimals, arguments.fragment, arguments.caption, arguments.label
+    )
+    if view.is_fragment:
+        if arguments.format not in (None, "latex"):
+            raise InputError("--fragment, --caption and --label are for --format latex")
+        arguments.format = "latex"
     if arguments.format is None:
         named = format_of(path or "")
         own = arguments.command in ("convert", "plot")
@@ -33,7 +42,7 @@ def _check_target(path: str) -> None:
 
 
 def deliver(result: Result | str | bytes, arguments: Namespace) -> None:
-    content = _content(result, arguments.format) if isinstance(result, Result) else result
+    content = _content(result, arguments) if isinstance(result, Result) else result
     if arguments.output is not None:
         write_file(arguments.output, content)
         if isinstance(result, Result):
@@ -57,9 +66,13 @@ def deliver(result: Result | str | bytes, arguments: Namespace) -> None:
             raise InputError(f"cannot write the output: {str(error.strerror).lower()}") from None
 
 
-def _content(result: Result, format: str) -> str | bytes:
-    if format != "xlsx":
-        return result.render(format)
+def _content(result: Result, arguments: Namespace) -> str | bytes:
+    if arguments.format != "xlsx":
+        view = {each.name: getattr(arguments, each.name) for each in fields(View)}
+        text = result.render(arguments.format, **view)
+        if arguments.format == "text" and arguments.output is None and sys.stdout.isatty():
+            return result._shortened(text.rstrip("\n"), "to see them, add -o FILE or | less") + "\n"
+        return text
     from exactgame.formats.grids.workbook import workbook_bytes
     from exactgame.report.sheet import sheet_rows
 

@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any
 
 import matplotlib
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.mathtext import MathTextParser
 
@@ -107,3 +108,12 @@ def formula(term: Term, widest: int = 14) -> str:
     except ValueError:
         return term_text(term)
     return f"${latex}$"
+
+
+def own_axes(axes: Axes | None, size: tuple[float, float]) -> Axes:
+    """The caller's axes, or else those of a new figure."""
+    return axes if axes is not None else Figure(figsize=size).subplots()
+
+
+def figure_of(axes: Axes) -> Figure:
+    return axes.figure.figure

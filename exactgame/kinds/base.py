@@ -130,6 +130,10 @@ class Kind(ABC, Generic[G, S]):
     def weights(self, game: G, player: int, strategy: S) -> list[tuple[str, Line]]:
         """The strategy as labelled weights, with zeros left out: for CSV, tables and verdicts."""
 
+    def choices(self, game: G, player: int) -> Sequence[str]:
+        """Every label that `weights` can have, in order, if the kind can list them."""
+        return ()
+
     def brief(self, game: G, player: int, strategy: S) -> Line | None:
         """The strategy within a sentence; None if it needs `describe_strategy`."""
         return None
@@ -250,6 +254,14 @@ class FiniteKind(Kind[F, S]):
             from exactgame.solvers.parametric.vertices import vertex_cells
 
             yield from ((cell.where, [cell.point]) for cell in vertex_cells(game, piece, [player]))
+
+    def has_short_strategies(self, game: F) -> bool:
+        """Whether a point of the polytope makes a strategy as readable as the search's own."""
+        return True
+
+    def from_mixture(self, game: F, player: int, weights: Sequence[Term]) -> Any:
+        """The strategy that mixes the lines of the reduced normal form."""
+        return tuple(weights)
 
     def extreme_details(
         self, game: F, player: int, vertices: Sequence[Sequence[Fraction]]

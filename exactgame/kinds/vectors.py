@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from exactgame.exact.printing import term_text
-from exactgame.exact.terms import Term
+from exactgame.exact.terms import Term, free_names
 from exactgame.games.constrained import Vector
 from exactgame.report.document import Document, Line, Paragraph, Table, counted, vector
 
@@ -24,7 +24,7 @@ def labelled_weights(labels: Sequence[str], weights: Vector) -> list[tuple[str, 
 def describe_vector(labels: Sequence[str], weights: Vector, header: tuple[str, str]) -> Document:
     """A short vector whose labels are only numbers on one line, and any other as a table."""
     numbered = all(label == str(k) for k, label in enumerate(labels, 1))
-    if numbered and len(weights) <= _LONGEST_VECTOR:
+    if numbered and len(weights) <= _LONGEST_VECTOR and not free_names(*weights):
         return [Paragraph(vector(weights))]
     if len(weights) <= _LONGEST_VECTOR:
         return [Table(header, list(zip(labels, weights, strict=True)))]

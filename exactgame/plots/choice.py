@@ -1,9 +1,13 @@
 """Choose the picture that suits a game, and draw it."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from matplotlib.figure import Figure
 
+from exactgame.answers.answer import Answer
+from exactgame.answers.base import Result
 from exactgame.answers.solution import Solution
 from exactgame.answers.solving import solve
 from exactgame.checking.pieces import Piece
@@ -16,34 +20,54 @@ from exactgame.kinds.registry import kind_of
 from exactgame.loading.saving import as_matrix
 from exactgame.plots import curves, matrices
 from exactgame.plots.maps import region_map
+from exactgame.plots.tables import table_picture
 from exactgame.running import checkpoints, note
 from exactgame.solvers.options import Options
+from exactgame.studies.result import Study
+from exactgame.sweeps.tables import Sweep
 
 
-def draw(game: Game, kind: str | None = None) -> Figure:
+def draw(subject: Game | Result, kind: str | None = None, axes: Any = None) -> Figure:
+    """The picture of a game, of an answer or of a table; in the caller's axes, if any are given."""
+    subject = subject.answer if isinstance(subject, Study) else subject
     with print_style(), checkpoints(None):
-        figure = _picture(game, kind or _suited(game))
+        if isinstance(subject, Sweep):
+            figure = table_picture(subject, kind, axes)
+        elif isinstance(subject, Answer):
+            known = subject._solution
+            figure = _picture(subject.game, kind or _suited(subject.game), lambda _: known, axes)
+        elif isinstance(subject, Game):
+            figure = _picture(subject, kind or _suited(subject), partial(_solution, subject), axes)
+        else:
+            raise InputError("only a game, an answer, a study or a table can be drawn")
         choose_fonts(figure)
-    show_in_notebooks(figure)
+    if axes is None:
+        show_in_notebooks(figure)
     return figure
 
 
-def _picture(game: Game, kind: str) -> Figure:
+def _picture(game: Game, kind: str, solved: Callable[[str], Solution], axes: Any) -> Figure:
+    """`solved` gives the game's solution, with the selection of strategies that is named."""
     if kind != "strategies":
         game.check_built()
-    own = kind_of(game)
-    if kind in own.pictures and (figure := own.picture(game, kind, partial(_solved, game))):
+    own, count = kind_of(game), len(game.parameters)
+    if axes is not None and kind in (*own.pictures, "triangle"):
+        raise InputError(f"the picture '{kind}' lays out a figure of its own, and takes no axes")
+    if kind in own.pictures and (figure := own.picture(game, kind, partial(_piece, solved))):
         return figure
-    if kind == "value" and len(game.parameters) == 1:
-        return curves.value_curve(_by_cases(game))
-    if kind == "regions" and len(game.parameters) == 2 and not game.integers:
-        return region_map(_by_cases(game))
+    if kind == "value" and count == 1:
+        return curves.value_curve(solved("any"), axes)
+    if kind == "strategies" and count == 1:
+        return curves.strategy_curves(solved("undominated"), axes)
+    if kind == "regions" and count == 2 and not game.integers:
+        return region_map(solved("any"), axes)
     if isinstance(game, FiniteGame) and game.is_numeric:
         if kind == "strategies":
-            return matrices.strategies(game)
-        if kind in ("envelope", "triangle"):
-            picture = matrices.envelope if kind == "envelope" else matrices.triangle
-            return picture(as_matrix(game))
+            return matrices.strategies(game, solved("undominated").only_piece, axes)
+        if kind == "envelope":
+            return matrices.envelope(as_matrix(game), axes)
+        if kind == "triangle":
+            return matrices.triangle(as_matrix(game))
     needs = {**_NEEDS, **own.pictures}
     other = f"{own.summary(game)} has no picture {kind!r}; its kinds are {', '.join(needs)}"
     raise InputError(needs.get(kind, other))
@@ -53,7 +77,7 @@ _NUMERIC = "this picture needs a finite game with rational payoffs; fix its para
 _NEEDS = {
     "envelope": _NUMERIC,
     "triangle": _NUMERIC,
-    "strategies": _NUMERIC,
+    "strategies": "strategies are drawn for a finite game with one free parameter or none",
     "value": "the value is drawn against exactly one free parameter; fix the others with --set",
     "regions": "a map needs exactly two free real parameters; fix the others with --set",
 }
@@ -71,13 +95,13 @@ def _suited(game: Game) -> str:
     return "strategies"
 
 
-def _by_cases(game: Game) -> Solution:
-    solution = solve(game, Options())
-    if solution.uncovered is not False:
+def _solution(game: Game, select: str) -> Solution:
+    solution = solve(game, Options(select=select))
+    if solution.uncovered is not False and game.parameters:
         note(f"the picture leaves out what is not settled: {solution.uncovered}")
     return solution
 
 
-def _solved(game: Game) -> Piece | None:
-    solution = solve(game, Options())
+def _piece(solved: Callable[[str], Solution]) -> Piece | None:
+    solution = solved("undominated")
     return solution.only_piece if solution.uncovered is False else None

@@ -1,8 +1,8 @@
 """The value against one parameter, with its exact breakpoints."""
 
 from collections.abc import Sequence
-from itertools import islice
-from typing import Any
+from itertools import islice, pairwise
+from typing import Any, cast
 
 import numpy
 from matplotlib.axes import Axes
@@ -10,13 +10,25 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from exactgame.answers.solution import Solution
-from exactgame.drawing.figures import COLOURS, GREY, formula, position
+from exactgame.drawing.figures import COLOURS, GREY, figure_of, formula, own_axes, position
 from exactgame.drawing.floats import evaluate_floats
 from exactgame.errors import InputError, UndecidedError
 from exactgame.exact.algebraic import Real, real_term
-from exactgame.exact.intervals import LINE, Cut, Intervals, is_point, is_univariate, solution_set
+from exactgame.exact.intervals import (
+    LINE,
+    Cut,
+    Intervals,
+    difference,
+    intersection,
+    is_point,
+    is_univariate,
+    solution_set,
+)
 from exactgame.exact.points import holds_at, real_at
 from exactgame.exact.terms import Expr, Term, symbol
+from exactgame.games.base import FiniteGame
+from exactgame.kinds.registry import kind_of
+from exactgame.plots.weights import draw_choice, finish_choices, player_axes, telling_choices
 from exactgame.report.typesetting import printed_width
 
 _MOST_KEYED = 8
@@ -25,15 +37,61 @@ _INTEGERS_DRAWN = 24
 _INTEGERS_TRIED = range(-100, 2000)
 
 
-def value_curve(solution: Solution) -> Figure:
+def value_curve(solution: Solution, given: Axes | None = None) -> Figure:
     (name,) = solution.game.parameters
     if not solution.values:
         raise UndecidedError("the value is not settled anywhere, so there is nothing to draw")
-    figure = Figure(figsize=(5.4, 3.5))
-    axes = figure.subplots()
+    axes = own_axes(given, (5.4, 3.5))
     axes.set(xlabel=formula(symbol(name)), ylabel="value")
-    (_draw_integers if solution.game.integers else _draw_reals)(axes, name, solution.values)
-    return figure
+    cases = [(solution.upright(where, value), where) for value, where in solution.values]
+    (_draw_integers if solution.game.integers else _draw_reals)(axes, name, cases)
+    return figure_of(axes)
+
+
+def strategy_curves(solution: Solution, given: Axes | Sequence[Axes] | None = None) -> Figure:
+    """The weight of each choice against one real parameter. One axes takes both players."""
+    game, kind = solution.game, kind_of(solution.game)
+    (name,) = game.parameters
+    if game.integers or not isinstance(game, FiniteGame) or not solution.pieces:
+        raise InputError(
+            "strategies are drawn against a real parameter of a finite game; for others, draw a table"
+        )
+    sets = [_intervals(piece.where) for piece in solution.pieces]
+    cuts = [cut for intervals in sets for interval in intervals for cut in interval]
+    breaks = sorted({cut.number for cut in cuts if not cut.infinite})
+    left, right = _window(list(map(position, breaks)), cuts)
+    pair = player_axes(given)
+    for player, axes in enumerate(pair):
+        weights = [
+            dict(kind.weights(game, player, each.strategies[player])) for each in solution.pieces
+        ]
+        labels = telling_choices(kind.choices(game, player), weights)
+        for k, label in enumerate(labels):
+            xs, ys, free = list[float](), list[float](), LINE
+            for intervals, own in zip(sets, weights, strict=True):
+                for low, high in intersection(intervals, free):
+                    grid = numpy.linspace(
+                        left if low.infinite else position(low.number),
+                        right if high.infinite else position(high.number),
+                        200,
+                    )
+                    xs += [*grid, numpy.nan]
+                    ys += [
+                        *evaluate_floats(cast("Term", own.get(label, 0)), {name: grid}),
+                        numpy.nan,
+                    ]
+                free = difference(free, intervals)
+            draw_choice(axes, xs, ys, k, player, label, pair)
+        finish_choices(axes, name, player, pair)
+    for axes in dict.fromkeys(pair):
+        _mark_breaks(
+            axes,
+            breaks,
+            left,
+            right,
+            labelled=axes is pair[0] or not pair[0].get_shared_x_axes().joined(*pair),
+        )
+    return figure_of(pair[0])
 
 
 def _draw_integers(axes: Axes, name: str, cases: Sequence[tuple[Term, Term]]) -> None:
@@ -117,27 +175,52 @@ def _clip_poles(axes: Axes, heights: Sequence[numpy.ndarray]) -> None:
             )
 
 
-def _mark_breaks(axes: Axes, breaks: Sequence[Real], left: float, right: float) -> None:
-    """Rule every breakpoint, and label those for which there is room."""
+def _mark_breaks(
+    axes: Axes, breaks: Sequence[Real], left: float, right: float, labelled: bool = True
+) -> None:
+    """Rule every breakpoint, and label it above the axes. Labels that would meet are spread out."""
     if left < right:
         axes.set_xlim(left, right)
-
-    def room(number: Real) -> float:
-        """About half the width of its label."""
-        return (right - left) * min(printed_width(real_term(number)) + 1, 9) / 90
-
-    labelled: list[Real] = []
     for number in breaks:
         axes.axvline(position(number), color=GREY, linewidth=0.5, linestyle="dotted", zorder=0)
-        if not labelled or position(number) - position(labelled[-1]) > room(number) + room(
-            labelled[-1]
-        ):
-            labelled.append(number)
-    places = list(map(position, labelled))
-    plain_ticks = [
-        tick
-        for tick in MaxNLocator(7, steps=[1, 2, 5, 10]).tick_values(left, right)
-        if left <= tick <= right and all(abs(tick - p) > (right - left) / 6.5 for p in places)
+    if not (labelled and breaks and left < right):
+        return
+    texts = [formula(real_term(number), 10).replace("dfrac", "frac") for number in breaks]
+    places = [(position(number) - left) / (right - left) for number in breaks]
+    inches = axes.get_position().width * figure_of(axes).get_figwidth()
+    widths = [
+        (min(printed_width(real_term(number)), 8) + 1.5) * 0.075 / inches for number in breaks
     ]
-    labels = [formula(real_term(number)) for number in labelled]
-    axes.set_xticks([*places, *plain_ticks], [*labels, *(f"${tick:g}$" for tick in plain_ticks)])
+    upright = sum(widths) <= 1
+    widths = widths if upright else [min(0.17 / inches, 1 / len(breaks))] * len(breaks)
+    size = min(10, 62 * inches * widths[0]) if not upright else 10
+    for text, place, spot in zip(texts, places, _spread(places, widths), strict=True):
+        axes.plot(
+            [place, spot],
+            [1, 1.05],
+            transform=axes.transAxes,
+            color=GREY,
+            linewidth=0.5,
+            clip_on=False,
+        )
+        axes.text(
+            spot,
+            1.06,
+            text,
+            transform=axes.transAxes,
+            ha="center",
+            va="bottom",
+            fontsize=size,
+            rotation=0 if upright else 90,
+        )
+
+
+def _spread(places: Sequence[float], widths: Sequence[float]) -> list[float]:
+    """Rising places, moved apart as far as labels of these widths need."""
+    spots, gaps = list(places), [(a + b) / 2 for a, b in pairwise(widths)]
+    for k, gap in enumerate(gaps):
+        spots[k + 1] = max(spots[k + 1], spots[k] + gap)
+    spots[-1] = min(spots[-1], 1)
+    for k, gap in reversed(list(enumerate(gaps))):
+        spots[k] = min(spots[k], spots[k + 1] - gap)
+    return spots

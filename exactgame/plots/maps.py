@@ -5,13 +5,14 @@ from contextlib import suppress
 from typing import Any
 
 import numpy
+from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from exactgame.answers.solution import Solution
 from exactgame.checking.reals import find_point
-from exactgame.drawing.figures import COLOURS, formula, position
+from exactgame.drawing.figures import COLOURS, figure_of, formula, own_axes, position
 from exactgame.drawing.floats import FAR, margin
 from exactgame.errors import UndecidedError
 from exactgame.exact.points import interior, real_at
@@ -24,14 +25,13 @@ _MOST_KEYED = 12
 _WIDEST_KEY = 48
 
 
-def region_map(solution: Solution) -> Figure:
+def region_map(solution: Solution, given: Axes | None = None) -> Figure:
     """Each region is numbered by its place among the cases of the value, as `solve` lists them."""
     names = sorted(solution.game.parameters)
-    cases = solution.values
+    cases = [(solution.upright(where, value), where) for value, where in solution.values]
     grid = _fitted_grid(names, solution.game.where, [where for _, where in cases])
     xs, ys = grid.values()
-    figure = Figure(figsize=(4.4, 4.4))
-    axes = figure.subplots()
+    axes = own_axes(given, (4.4, 4.4))
     keys: list[Patch] = []
     for number, (value, where) in enumerate(cases, 1):
         tick()
@@ -54,7 +54,7 @@ def region_map(solution: Solution) -> Figure:
         place: Any = {"loc": "center left", "bbox_to_anchor": (1.02, 0.5), "alignment": "left"}
         axes.legend(handles=keys, title="value", labelspacing=1, fontsize=10, **place)
     axes.set(xlabel=formula(symbol(names[0])), ylabel=formula(symbol(names[1])))
-    return figure
+    return figure_of(axes)
 
 
 def _grid(names: Sequence[str], box: Sequence[tuple[float, float]]) -> dict[str, Any]:

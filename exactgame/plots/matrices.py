@@ -10,12 +10,14 @@ from matplotlib.figure import Figure
 
 from exactgame.answers.extreme.numeric import iterate
 from exactgame.answers.solving import optimum
-from exactgame.drawing.figures import COLOURS, GREY, formula, plain, position
+from exactgame.checking.pieces import Piece
+from exactgame.drawing.figures import COLOURS, GREY, figure_of, formula, own_axes, plain, position
 from exactgame.errors import InputError
 from exactgame.exact.parser import parse_term
 from exactgame.games.base import PLAYERS, FiniteGame
 from exactgame.games.matrix import MatrixGame
 from exactgame.kinds.registry import finite_kind_of
+from exactgame.plots.weights import player_axes
 from exactgame.report.text import line_text
 
 _MOST_NAMED_LINES = 12
@@ -31,7 +33,7 @@ def _choice(game: MatrixGame, player: int, index: int) -> str:
     )
 
 
-def envelope(game: MatrixGame) -> Figure:
+def envelope(game: MatrixGame, given: Axes | None = None) -> Figure:
     """The payoff of each reply against a mixture of two choices, and the guarantee that results."""
     if 2 not in game.shape:
         raise InputError("an envelope needs a matrix with two rows or two columns")
@@ -41,8 +43,8 @@ def envelope(game: MatrixGame) -> Figure:
     value = optimum(game).value
     best = sorted(vertex[0] for vertex in iterate(game, player))
 
-    figure = Figure(figsize=(5.2, 3.6))
-    axes = figure.subplots()
+    axes = own_axes(given, (5.2, 3.6))
+    figure = figure_of(axes)
     for left, right in ends:
         axes.plot([0, 1], [left, right], color=GREY, linewidth=0.8)
     if len(lines) <= _MOST_NAMED_LINES:
@@ -148,15 +150,29 @@ def _draw_triangle(axes: Axes, game: MatrixGame, player: int, vertices: list[Any
     axes.axis("off")
 
 
-def strategies(game: FiniteGame[Any]) -> Figure:
-    """A bar for each choice that one optimal strategy of each player uses."""
-    solution, kind = optimum(game), finite_kind_of(game)
-    sides = [kind.weights(game, player, solution.strategies[player]) for player in PLAYERS]
+def strategies(game: FiniteGame[Any], piece: Piece, given: Sequence[Axes] | None = None) -> Figure:
+    """A bar for each choice. Those that are not used keep their places, unless they are many."""
+    kind, sides = finite_kind_of(game), []
+    for player in PLAYERS:
+        used, every = (
+            kind.weights(game, player, piece.strategies[player]),
+            kind.choices(game, player),
+        )
+        keeps = 0 < len(set(every)) == len(every) <= _MOST_BARS // 2
+        sides.append([(label, dict(used).get(label, 0)) for label in every] if keeps else used)
     most = max(map(len, sides))
     if most > _MOST_BARS:
         raise InputError(f"a strategy uses {most:,} choices, and at most {_MOST_BARS} are drawn")
-    figure = Figure(figsize=(6.8, 1.1 + 0.28 * most), layout="constrained")
-    for player, axes in enumerate(figure.subplots(1, 2, sharex=True)):
+    if isinstance(given, Axes):
+        raise InputError("this picture needs two axes, one for each player")
+    size = (6.8, 1.1 + 0.28 * most)
+    pair = (
+        given
+        if given is not None
+        else Figure(size, layout="constrained").subplots(1, 2, sharex=True)
+    )
+    figure = figure_of(pair[0])
+    for player, axes in enumerate(player_axes(pair)):
         weights = [Fraction(parse_term(line_text(w))) for _, w in sides[player]]  # type: ignore[arg-type]
         places = range(len(weights))
         bars = axes.barh(places, list(map(position, weights)), 0.6, color=COLOURS[player])
@@ -164,7 +180,7 @@ def strategies(game: FiniteGame[Any]) -> Figure:
         axes.set_yticks(places, [plain(label) for label, _ in sides[player]])
         axes.set(
             ylim=(most - 0.4, -0.6),
-            xlabel="weight" if game.kind == "constrained" else "probability",
+            xlabel=kind.weight,
             title=f"Player {player + 1}",
         )
         axes.margins(x=0.2)

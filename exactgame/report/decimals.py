@@ -1,11 +1,13 @@
 """Rounded decimals, to set beside exact numbers."""
 
 from fractions import Fraction
+from typing import TypeGuard
 
 from exactgame.exact.algebraic import Real, Root, enclosure
 from exactgame.exact.numbers import decimal_text
 from exactgame.exact.points import real_at
-from exactgame.exact.terms import Term
+from exactgame.exact.terms import Expr, Term, free_names, is_condition
+from exactgame.report.document import Document, Line, Math, Paragraph, Table
 
 
 def about(constant: Term) -> str:
@@ -20,3 +22,51 @@ def about_real(number: Real) -> str:
     while len(texts := {decimal_text(end, 6) for end in enclosure(number, width)}) > 1:
         width /= 1000
     return f" (about {texts.pop()})"
+
+
+def rounded(constant: Term, places: int) -> str:
+    """Correctly rounded: an enclosure is narrowed until both of its ends round alike."""
+    real, width = real_at(constant), Fraction(1, 10**places)
+    while len(ends := {decimal_text(end, places) for end in enclosure(real, width)}) > 1:
+        width /= 1024
+    return ends.pop()
+
+
+def with_decimals(document: Document, places: int) -> Document:
+    """With a rounded figure beside each number that is not whole, in tables and in paragraphs."""
+
+    def beside(line: Line) -> Line:
+        if isinstance(line, tuple):
+            return tuple(beside(part) for part in line if not _is_about(part))
+        return (line, " ", Math(f"≈ {rounded(line, places)}")) if _is_inexact(line) else line
+
+    def widened(table: Table) -> Table:
+        last = [row[-1] for row in table.rows]
+        if not (table.header and any(map(_is_inexact, last)) and len(table.header) <= 3):
+            return Table(table.header, [list(map(beside, row)) for row in table.rows])
+        figures = (Math(rounded(x, places)) if _is_constant(x) else "" for x in last)
+        rows = [(*row, figure) for row, figure in zip(table.rows, figures, strict=True)]
+        return Table((*table.header, "decimal"), rows)
+
+    return [
+        widened(block)
+        if isinstance(block, Table)
+        else Paragraph(beside(block.text))
+        if isinstance(block, Paragraph)
+        else block
+        for block in document
+    ]
+
+
+def _is_about(part: Line) -> bool:
+    return isinstance(part, str) and part.startswith(" (about ")
+
+
+def _is_constant(line: Line) -> TypeGuard[Term]:
+    return (
+        isinstance(line, int | Fraction | Expr) and not free_names(line) and not is_condition(line)
+    )
+
+
+def _is_inexact(line: Line) -> TypeGuard[Term]:
+    return _is_constant(line) and (isinstance(line, Expr) or line.denominator > 1)

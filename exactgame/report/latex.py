@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import groupby
 
+from exactgame.errors import InputError
+from exactgame.exact.parser import parse_condition, parse_term
 from exactgame.exact.terms import Term
 from exactgame.report.document import (
     Block,
@@ -34,6 +37,8 @@ _PREAMBLE = r"""\documentclass{article}
 \begin{document}
 """
 
+_NEEDS = "% Needs the packages amsmath, array, booktabs and longtable.\n"
+
 # Widths are counted in digits, of half an em each.
 _PAGE = 92
 _GUTTER = 3
@@ -46,6 +51,34 @@ _WIDE = re.compile(r"[^a-ln-vx-z0-9 .,:;()/'-]")
 
 def render(document: Document) -> str:
     return _PREAMBLE + "\n\n".join(map(_block, document)) + "\n\\end{document}\n"
+
+
+def fragment_of(document: Document, caption: str = "", label: str = "") -> str:
+    """LaTeX to be input into a paper. With a caption or a label, it is a numbered table."""
+    blocks = [
+        f"\\textbf{{{_line(b.text)}}}\\nopagebreak" if isinstance(b, Heading) else _block(b)
+        for b in document
+    ]
+    body = "\n\n".join(blocks)
+    if not (caption or label):
+        return f"{_NEEDS}{body}\n"
+    title = f"\\caption{{{_caption(caption)}}}" + f"\\label{{{label}}}" * bool(label)
+    if r"\begin{longtable}" not in body:
+        return f"{_NEEDS}\\begin{{table}}[htbp]\n\\centering\n{title}\n{body}\n\\end{{table}}\n"
+    start = body.index("\\toprule", body.index(r"\begin{longtable}"))
+    head = body[start : body.index("\\endhead", start)]
+    return f"{_NEEDS}{body[:start]}{title}\\\\\n{head}\\endfirsthead\n{body[start:]}\n"
+
+
+def _caption(text: str) -> str:
+    """Text, in which a formula between dollar signs is set as mathematics."""
+    parts: list[Line] = []
+    for k, part in enumerate(re.split(r"\$([^$]+)\$", text)):
+        parts.append(f"${part}$" if k % 2 else part)
+        for parse in (parse_term, parse_condition) if k % 2 else ():
+            with suppress(InputError):
+                parts[-1] = parse(part)
+    return _line(tuple(parts)).replace("\\allowbreak", "")
 
 
 def _line(line: Line, style: str = "") -> str:

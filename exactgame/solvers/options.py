@@ -26,6 +26,8 @@ class Options:
     """Let floating point suggest where the exact solver starts."""
     tolerance: Fraction | None = None
     """How far apart proved bounds may be, where no exact value is found."""
+    select: str = "any"
+    """Which optimal strategy to give: `any`, `undominated`, `proper` or `centre`."""
     stated: tuple[tuple[Any, ...], tuple[Any, ...]] = ((), ())
     """Each player's strategies that a claims file states, which are worth a try."""
     for_claims: bool = False

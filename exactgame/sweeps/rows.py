@@ -5,11 +5,16 @@ from typing import TypeAlias
 
 from exactgame.answers.answer import Answer
 from exactgame.answers.choice import answer_for
+from exactgame.answers.layout import members_of
+from exactgame.answers.solution import Solution
 from exactgame.errors import ExactGameError, InputError, OutOfTimeError, UndecidedError
+from exactgame.exact.printing import term_text
+from exactgame.exact.terms import make
 from exactgame.formats.fields import Json
-from exactgame.games.base import PLAYERS, FiniteGame
-from exactgame.kinds.registry import finite_kind_of
+from exactgame.games.base import PLAYERS
+from exactgame.kinds.registry import kind_of
 from exactgame.loading.family import Request
+from exactgame.loading.tables import whole_table
 from exactgame.report.text import line_text
 from exactgame.running import checkpoints
 from exactgame.solvers.options import Options
@@ -32,10 +37,13 @@ class Job:
     extreme: bool
     floats: bool
     decimals: int | None = None
+    with_game: bool = False
+    """Whether each row keeps its game, as no one table gives them all."""
 
     def solve(self, point: Point) -> Record:
         try:
-            options = Options(extreme=self.extreme, floats=self.floats, decimals=self.decimals)
+            select = "undominated" if self.strategies else "any"
+            options = Options(self.extreme, self.floats, select=select, decimals=self.decimals)
             with checkpoints(None):
                 return self._record(answer_for(self.request.game(point), options))
         except OutOfTimeError:
@@ -49,33 +57,35 @@ class Job:
         keys = answer._keys()
         if keys.get("complete") is False:
             raise OutOfTimeError("out of time")
+        own = {"game": whole_table(answer.game)} if self.with_game else {}
         if "bounds" in keys:
             error = "the value is not settled; it lies between {} and {}".format(*keys["bounds"])
-            return {"error": error, "bounds": keys["bounds"]}
+            return {"error": error, "bounds": keys["bounds"], **own}
         if answer.exit_code:
             raise UndecidedError("the value is not settled")
-        record = {"value": keys["value"] if "value" in keys else _by_cases(keys["pieces"])}
+        record = {"value": keys["value"] if "value" in keys else _by_cases(answer._solution), **own}
         if not self.strategies and not self.extreme:
             return record
         game = answer.game
-        if not isinstance(game, FiniteGame) or "value" not in keys:
-            raise InputError(
-                "columns other than the value need a finite game with every parameter set or swept"
-            )
+        if "value" not in keys or None in keys["strategies"]:
+            raise InputError("columns other than the value need every parameter set or swept")
         if self.extreme:
             record["extreme_counts"] = [len(vertices) for vertices in keys["extreme"]]
         if self.strategies:
-            kind, strategies = finite_kind_of(game), answer._solution.only_piece.strategies
-            weights = (kind.weights(game, p, strategies[p]) for p in PLAYERS)
+            kind, strategies = (
+                kind_of(game),
+                map(members_of, answer._solution.only_piece.strategies),
+            )
+            weights = (kind.weights(game, p, each) for p, each in enumerate(strategies))
             record["strategies"] = keys["strategies"]
+            record["choices"] = [list(kind.choices(game, player)) for player in PLAYERS]
             record["weights"] = [[[label, line_text(w)] for label, w in pairs] for pairs in weights]
         return record
 
 
-def _by_cases(pieces: list[Json]) -> str:
+def _by_cases(solution: Solution) -> str:
     """The value over the parameters that are still free, as one formula."""
-    *others, last = pieces
-    cases = [
-        f"({p['value']}) if ({p['where']}) else " for p in others if p["value"] != last["value"]
-    ]
-    return "".join(cases) + str(last["value"])
+    *others, (result, _) = [(solution.upright(w, v), w) for v, w in solution.values]
+    for value, where in reversed(others):
+        result = make("if", solution.distinctive(where), value, result)
+    return term_text(result)

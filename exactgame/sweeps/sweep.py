@@ -10,10 +10,12 @@ from exactgame.games.base import point_text
 from exactgame.loading.family import Request
 from exactgame.report.document import counted
 from exactgame.running import STOPPED, keep_time_for, note, progress, tick, unlimited
+from exactgame.sweeps.columns import Style, require_actions
+from exactgame.sweeps.functions import ByFunction
 from exactgame.sweeps.points import Point, sweep_points
 from exactgame.sweeps.progress import Progress
 from exactgame.sweeps.rows import Job, Record
-from exactgame.sweeps.tables import Row, Style, Sweep
+from exactgame.sweeps.tables import Row, Sweep
 
 MAX_JOBS = 1024
 _MOST_NOTES = 5
@@ -63,10 +65,14 @@ def sweep(
     if both := over.keys() & request.settings.keys():
         raise InputError(f"{min(both)} is both set and swept")
     request.check_names(over)
-    points = list(filter(request.admits, sweep_points(over, request.rationalize)))
+    every = list(sweep_points(over, request.rationalize))
+    points = list(filter(request.admits, every))
     if not points:
         raise InputError(f"no row satisfies {request.where}")
-    job = Job(request, style.needs_strategies, "extreme" in style.columns, floats, style.decimals)
+    is_made = isinstance(request.family.build, ByFunction)
+    job = Job(
+        request, style.needs_strategies, "extreme" in style.columns, floats, style.decimals, is_made
+    )
     is_file = output is not None and (os.path.isfile(output) or not os.path.exists(output))
     journal = Progress(output, job) if output is not None and is_file else None
     records = _resumed(journal, points)
@@ -77,7 +83,7 @@ def sweep(
                 records[number] = record
                 if journal is not None and "error" not in record:
                     journal.add(points[number], record)
-                progress(f"{len(records):,} of {len(points):,} rows")
+                progress("rows", len(records), len(points))
                 if len(records) < len(points):
                     keep_time_for(len(records) / _ROWS_A_SECOND)
     except STOPPED:
@@ -90,9 +96,11 @@ def sweep(
         if not unreached and all(record.get("bad_input") for record in records.values()):
             raise InputError(records[0]["error"])
         _note_failures(points, records)
+        require_actions(records.values(), style.actions)
         rows = tuple(Row(points[number], records[number]) for number in sorted(records))
         on_saved = journal.remove if journal and not unreached else None
-        return Sweep(request, style, rows, unreached, on_saved)
+        order = [point[style.across] for point in every] if style.across else []
+        return Sweep(request, style, rows, unreached, on_saved, list(dict.fromkeys(order)))
 
 
 def _resumed(journal: Progress | None, points: list[Point]) -> dict[int, Record]:

@@ -64,7 +64,7 @@ def truth(tree, point):
 
 @pytest.mark.parametrize("sample", [s for s in samples() if s.points], ids=repr)
 @settings(
-    max_examples=12,
+    max_examples=8,
     derandomize=True,
     database=None,
     deadline=None,

@@ -15,6 +15,7 @@ from exactgame.claims.judging import judge
 from exactgame.claims.judging.referee import Referee
 from exactgame.claims.model import Finding
 from exactgame.kinds.registry import kind_of
+from exactgame.running import time_limit
 from tests.conformance.suite import samples
 
 every_sample = pytest.mark.parametrize("sample", samples(), ids=repr)
@@ -126,6 +127,8 @@ def test_a_time_limit_holds_and_leaves_nothing_behind(sample):
         start = time.monotonic()
         with suppress(eg.UndecidedError):  # Time may run out while the game is read.
             assert sample.verdict(claim(value=sample.value), timeout=seconds) != "refuted"
+        with suppress(eg.UndecidedError), time_limit(seconds):
+            assert sample.verdict(claim(value=sample.value)) != "refuted"
         assert time.monotonic() - start < 30  # Only a hang fails this.
     assert sample.verdict(claim(value=sample.value)) == "proved"
 

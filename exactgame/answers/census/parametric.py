@@ -15,7 +15,7 @@ from exactgame.checking.pieces import Piece
 from exactgame.checking.registry import checker_of
 from exactgame.errors import UndecidedError
 from exactgame.exact.printing import term_text
-from exactgame.exact.terms import Term, any_of, parts_of
+from exactgame.exact.terms import Point, Term, any_of, parts_of
 from exactgame.formats.fields import Json
 from exactgame.games.base import PLAYERS
 from exactgame.games.matrix import MatrixGame
@@ -44,9 +44,8 @@ class ParametricCensus(Census):
     def kernels(self) -> Mapping[tuple[tuple[int, ...], tuple[int, ...]], Any]:
         return {(k.rows, k.columns): self._sympy(k.case.where) for k in self._submatrices if k.case}
 
-    def at(self, /, **values: object) -> Census:
-        """The census at one point."""
-        return _census(self._solution_at(values))
+    def _at(self, point: Point) -> Census:
+        return _census(self._solution_at(point))
 
     def _keys(self) -> dict[str, Json]:
         width = self.game.shape[1]

@@ -7,7 +7,7 @@ from itertools import filterfalse
 from typing import Any
 
 from exactgame.answers.answer import Answer
-from exactgame.answers.layout import Layout
+from exactgame.answers.layout import Layout, weights_by_case
 from exactgame.answers.solution import Solution
 from exactgame.answers.solving import checked, concluded, solve, stop_reason
 from exactgame.checking.pieces import Piece
@@ -17,19 +17,17 @@ from exactgame.errors import CheckFailedError, UndecidedError
 from exactgame.exact.intervals import is_univariate, solution_set
 from exactgame.exact.leaves import map_leaves
 from exactgame.exact.printing import term_text
-from exactgame.exact.terms import any_of
+from exactgame.exact.terms import Point, any_of
 from exactgame.formats.fields import Json
 from exactgame.games.base import PLAYERS, FiniteGame
 from exactgame.kinds.registry import kind_of
 from exactgame.report.document import (
     Block,
-    Bullets,
     Document,
     Heading,
     Paragraph,
     Table,
     counted,
-    joined,
 )
 from exactgame.running import checkpoint, checkpoints_as, progress
 from exactgame.solvers.conditions import simplified_condition
@@ -61,8 +59,8 @@ class ExtremeByRegion(Answer):
     def complete(self) -> bool:
         return super().complete and all(map(_is_listed, self._solution.pieces))
 
-    def at(self, /, **values: object) -> Answer:
-        there = self._solution_at(values)
+    def _at(self, point: Point) -> Answer:
+        there = self._solution_at(point)
         return ExtremeByRegion(there, there)
 
     def _keys(self) -> dict[str, Json]:
@@ -96,18 +94,16 @@ class _Lists(Layout):
 
     def strategy_blocks(self) -> Iterator[Block]:
         for piece in filter(_is_listed, self.pieces):
-            scope = (", if ", self.ends.readable(piece.where)) if len(self.pieces) > 1 else ()
+            scope = (", if ", self.readable(piece.where)) if len(self.pieces) > 1 else ()
             yield Heading(("Extreme optimal strategies", scope), 2)
-            briefs: list[list[Any]] = [
-                [self.kind.brief(self.game, p, each) for each in piece.extreme[p]] for p in PLAYERS
-            ]
-            if all(map(all, briefs)):
-                yield Bullets([(f"Player {p + 1}: ", joined(briefs[p], "; ")) for p in PLAYERS])
-                continue
+            piece = replace(piece, extreme=self.solution.upright(piece.where, piece.extreme))
             for player, strategies in enumerate(piece.extreme):
                 count = counted(len(strategies), "extreme strategy", "extreme strategies")
                 yield Paragraph(f"Player {player + 1} has {count}.")
-                for strategy in strategies:
+                weights = [dict(self.kind.weights(self.game, player, each)) for each in strategies]
+                table = weights_by_case(self.kind.choices(self.game, player), weights, "strategy")
+                yield from [table] if table else ()
+                for strategy in () if table else strategies:
                     yield from self.kind.describe_strategy(self.game, player, strategy)
         if any(map(_is_listed, self.pieces)):
             yield Paragraph("Each list is complete, and has no repeats, throughout its region.")

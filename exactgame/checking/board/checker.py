@@ -5,8 +5,9 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, cast
 
-from exactgame.checking.base import Answered, BestReply, Checker, Counterexample, Proof
+from exactgame.checking.base import Answered, BestReply, Checker, Proof
 from exactgame.checking.board.long_games import reply_to
+from exactgame.checking.counterexamples import Counterexample
 from exactgame.checking.finite import FiniteChecker
 from exactgame.checking.statements import Extreme, Secures
 from exactgame.errors import UndecidedError

@@ -9,9 +9,10 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any, TypeAlias
 
-from exactgame.checking.base import Answered, Counterexample, Proof
+from exactgame.checking.base import Answered, Proof
 from exactgame.checking.board.rounds import Rounds
 from exactgame.checking.cells import first_failure
+from exactgame.checking.counterexamples import Counterexample
 from exactgame.errors import UndecidedError
 from exactgame.exact.points import holds_at, value_at
 from exactgame.exact.polynomials import simplified

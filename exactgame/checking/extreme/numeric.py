@@ -122,9 +122,7 @@ def check_list(checker: FiniteChecker[Any, Any], fact: Extreme, search: Search) 
         raise UndecidedError("the probabilities of a list must be rational numbers")
     listing, places = _List(checker, fact.player, search), dict[tuple[int, ...], int]()
     for start in range(0, len(fact.strategies), _BATCH):
-        progress(
-            f"player {fact.player + 1}: {start:,} of {len(fact.strategies):,} strategies checked"
-        )
+        progress("strategies", start, len(fact.strategies))
         batch = fact.strategies[start : start + _BATCH]
         for entry, (strategy, ray) in enumerate(
             zip(batch, listing.in_bulk(batch), strict=True), start + 1

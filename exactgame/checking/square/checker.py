@@ -6,7 +6,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from exactgame.checking.base import Answered, Checker, Counterexample, Proof, Words
+from exactgame.checking.base import Answered, Checker, Proof
+from exactgame.checking.counterexamples import Counterexample, Words
 from exactgame.checking.reals import BUDGET, counterexample, find_point
 from exactgame.checking.square.domain import require_game, requirement
 from exactgame.checking.square.guarantees import beating_reply, expected, flaw_in

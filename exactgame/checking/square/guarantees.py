@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from exactgame.checking.base import Words
+from exactgame.checking.counterexamples import Words
 from exactgame.checking.reals import counterexample, find_point
 from exactgame.checking.square.domain import require_game
 from exactgame.checking.square.integrals import bracket, integral

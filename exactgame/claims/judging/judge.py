@@ -42,7 +42,7 @@ from exactgame.checking.theorems import (
 from exactgame.claims.judging.knowledge import Knowledge, attempt, value_of
 from exactgame.errors import CheckFailedError, UndecidedError
 from exactgame.exact.leaves import has_formulas
-from exactgame.exact.terms import Point, Term, all_of, any_of
+from exactgame.exact.terms import Point, Term, all_of, any_of, restricted
 from exactgame.games.base import PLAYERS, FiniteGame, Game, point_text
 from exactgame.kinds.registry import kind_of
 from exactgame.running import progress, unless_undecided
@@ -295,7 +295,9 @@ class Judge:
             if any(self._size(each) <= _rank(list(point.values())) for each in self._denials()):
                 break
             progress(f"trying {point_text(point)}")
-            spent += kind_of(game).cost(game, point)
+            spent += kind_of(game).cost(game, point) + MAX_COST // MAX_POINTS // 4
+            if restricted(domain, point) is False and spent <= MAX_COST:
+                continue
             if len(self.singly) >= most or spent > MAX_COST or not (found := self._at(point)):
                 return
             self.parts.append(found)

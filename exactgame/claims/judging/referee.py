@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from exactgame.checking.pieces import Piece
-from exactgame.checking.statements import Bound, Extreme, Measure, Secures
+from exactgame.checking.statements import Bound, Extreme, Measure, Secures, Trend
 from exactgame.claims.judging.judge import Judge
 from exactgame.claims.judging.knowledge import Knowledge
 from exactgame.claims.judging.reasons import explained
@@ -15,8 +15,8 @@ from exactgame.errors import TooLargeError, UndecidedError
 from exactgame.formats.fields import Field, Json
 from exactgame.games.base import PLAYERS, Game
 from exactgame.kinds.registry import kind_of
-from exactgame.report.document import Line
-from exactgame.running import overtime
+from exactgame.report.document import Document
+from exactgame.running import overtime, unlimited
 
 
 class Referee:
@@ -34,6 +34,10 @@ class Referee:
                 from exactgame.claims.judging.measures import measured_finding
 
                 return measured_finding(question, known)
+            if isinstance(statement.fact, Trend):
+                from exactgame.claims.judging.trends import trend_finding
+
+                return trend_finding(question, known)
             judge = Judge(statement, known, _stored_piece(question))
             theorem = judge.theorem()
         except TooLargeError as error:  # The search, and not the user, has asked for too much.
@@ -41,8 +45,9 @@ class Referee:
         with overtime():
             return explained(question, judge, theorem)
 
-    def wording(self, claims: Sequence[Claim]) -> Line:
-        return claim_sentence(claims) if claims else ""
+    def wording(self, claims: Sequence[Claim]) -> Document:
+        with unlimited():
+            return claim_sentence(claims) if claims else ()
 
     def working(self, game: Game, stored: Field) -> Mapping[str, Json]:
         from exactgame.claims.judging.working import worked_keys

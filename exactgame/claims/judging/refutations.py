@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import cast
 
-from exactgame.checking.counterexamples import Counterexample, Words
+from exactgame.checking.counterexamples import Counterexample
 from exactgame.checking.registry import checker_of
 from exactgame.checking.statements import (
     Bound,
@@ -100,7 +100,7 @@ def _described(judge: Judge, theorem: Theorem, point: Point) -> Finding:
     if isinstance(fact, Extreme):
         return _wrong_list(judge, fact, found)
     if not isinstance(fact, Secures | Optimal) or (found.cause and not found.reply):
-        return Finding(None, _capitalized(found.cause or "it is false"))
+        return Finding(None, capitalized((found.cause or "it is false", ".")))
     details = _right_strategy(judge, fact.player) if isinstance(fact, Optimal) else ()
     tried = next(
         each.statement
@@ -114,7 +114,7 @@ def _described(judge: Judge, theorem: Theorem, point: Point) -> Finding:
     if found.flaw:
         return Finding(None, ("This is not a strategy: ", found.flaw, "."), details)
     witness = _reply_witness(found)
-    amount = _there(cast("Secures", tried.fact).amount, point)
+    amount = value_there(cast("Secures", tried.fact).amount, point)
     if isinstance(fact, Secures):
         reason: Line = ("It does not secure ", amount, _outcome(fact.player, found, ": "), ".")
         return Finding(None, reason, (), witness)
@@ -172,7 +172,7 @@ def _reply_witness(found: Counterexample) -> dict[str, Json]:
     return ({"reply": found.reply} if found.reply else {}) | payoff
 
 
-def _there(term: Term, point: Point) -> Term | str:
+def value_there(term: Term, point: Point) -> Term | str:
     """The term's value; the term itself if that is too long to read."""
     if not isinstance(term, Expr):
         return term
@@ -195,7 +195,7 @@ def _wrong_amount(judge: Judge, theorem: Theorem, point: Point) -> Finding:
     fact = cast("Value | Bound", theorem.statement.fact)
     comparison = next(t for t in premises_of(theorem) if t.statement.denied and t.premises)
     given = cast("Value | Secures | Bound | Ceiling", comparison.premises[0].statement.fact)
-    stated, true = _there(fact.amount, point), _there(given.amount, point)
+    stated, true = value_there(fact.amount, point), value_there(given.amount, point)
     if isinstance(stated, str):
         return Finding(None, "The formula that is claimed has no value there.")
     if isinstance(given, Ceiling):
@@ -235,7 +235,7 @@ def _wrong_list(judge: Judge, fact: Extreme, found: Counterexample) -> Finding:
     )
     entry = more.get("entry")
     witness = ({"entry": entry} if entry else {}) | _reply_witness(found)
-    reason = _capitalized(found.cause)
+    reason = capitalized((found.cause, "."))
     if "missing" in more:
         reason = ("The list lacks the extreme optimal strategy ", line(more["missing"]), ".")
         witness["missing"] = write(more["missing"])
@@ -284,8 +284,8 @@ def _right_list(judge: Judge, player: int) -> Document:
     return ()
 
 
-def _capitalized(cause: Words) -> Line:
-    first, *rest = [*inlines(cause), "."]
+def capitalized(line: Line) -> Line:
+    first, *rest = (part for part in inlines(line) if part != "")
     return (first[:1].upper() + first[1:] if isinstance(first, str) else first, *rest)
 
 
@@ -295,6 +295,6 @@ def _broken_step(theorem: Theorem, step: Step, point: Point) -> Finding:
     witness = {"at": {name: term_text(value) for name, value in point.items()}}
     where: Line = (" It fails at ", point_line(point), ".")
     if free_names(*step.sides):
-        amounts = joined((_there(side, point) for side in step.sides), " and ")
+        amounts = joined((value_there(side, point) for side in step.sides), " and ")
         where = (" At ", point_line(point), " these are ", amounts, ".")
     return Finding(theorem, (step.failure, where), (), witness)

@@ -1,6 +1,7 @@
 """What a stored answer says, key by key. `docs/certificates.md` is its specification."""
 
 from collections.abc import Iterator, Sequence, Set
+from fractions import Fraction
 from functools import partial
 
 from exactgame.checking.registry import checker_of
@@ -18,6 +19,7 @@ from exactgame.claims.reading.census import canonical, census_entries
 from exactgame.claims.reading.steps import holds, measure
 from exactgame.claims.reading.strategies import read_list, read_strategy
 from exactgame.errors import UndecidedError
+from exactgame.exact.numbers import Rational, parse_number
 from exactgame.exact.terms import Term, all_of, any_of, make, parts_of
 from exactgame.formats.fields import Field
 from exactgame.games.base import PLAYERS, Game
@@ -52,6 +54,9 @@ def answer_entries(game: Game, root: Field, referee: Referee) -> Iterator[Entry]
         for keys, entry in census_entries(game, root):
             known |= keys
             yield entry
+    if "decimal" in root:
+        known |= {"decimal"}
+        yield Entry("decimal", [partial(_decimal, game, root)])
     if "dimensions" in root:
         known |= {"dimensions"}
         yield Entry("dimensions", [partial(_dimensions, game, root["dimensions"])])
@@ -107,6 +112,23 @@ def _listed(game: Game, where: Term, piece: Field, players: Sequence[int]) -> li
     lists, complete = piece["extreme"].items(2), piece.get("complete", True).flag()
     facts = (Extreme(p, read_list(game, p, lists[p]), complete, distinct=True) for p in players)
     return [Question(Statement(game, fact, where), stored=piece) for fact in facts]
+
+
+def rounding(decimal: Field) -> tuple[Rational, Rational]:
+    """The least and the greatest number that round to this decimal."""
+    text = decimal.text()
+    if "/" in text or "e" in text.lower() or (number := parse_number(text)) is None:
+        raise decimal.error("this is not a decimal")
+    half = Fraction(5, 10 ** (len(text.partition(".")[2]) + 1))
+    return number - half, number + half
+
+
+def _decimal(game: Game, root: Field) -> list[Question]:
+    (low, high), value = rounding(root["decimal"]), root["value"].term()
+    step = Step(
+        all_of(make("<=", low, value), make("<=", value, high)), "The value does not round to it."
+    )
+    return [holds(game, [step], "The value rounds to it.")]
 
 
 def _dimensions(game: Game, stated: Field) -> list[Question]:

@@ -7,7 +7,16 @@ from typing import TypeAlias
 from exactgame.checking.registry import checker_of
 from exactgame.checking.statements import Bound, Extreme, Multiple, Optimal, Secures, Value
 from exactgame.claims.model import Claim, Question
-from exactgame.claims.reading import counts, dominance, formulas, kernels, optima, payoffs, saddles
+from exactgame.claims.reading import (
+    counts,
+    dominance,
+    formulas,
+    kernels,
+    optima,
+    payoffs,
+    saddles,
+    trends,
+)
 from exactgame.claims.reading.steps import ask
 from exactgame.claims.reading.strategies import read_list, read_strategy
 from exactgame.errors import located
@@ -16,10 +25,14 @@ Reader: TypeAlias = Callable[[Claim], Question | Sequence[Question]]
 
 
 def _value(claim: Claim) -> Question:
+    if claim.stated.is_table:
+        return trends.read_comparison(claim, "==")
     return ask(claim, Value(claim.stated.term()))
 
 
 def _bound(claim: Claim, player: int) -> Question:
+    if claim.stated.is_table:
+        return trends.read_comparison(claim, (">=", "<=")[player])
     return ask(claim, Bound(player, claim.stated.term()))
 
 
@@ -39,10 +52,7 @@ def _extreme(claim: Claim) -> Question:
 def _same_as(claim: Claim) -> Question:
     table = claim.stated
     table.only("game", "set", "factor")
-    other = claim.load(table)
-    if extra := other.parameters - (table.known or frozenset()) - claim.game.variables:
-        raise table.error(f"the other game's {min(extra)} is free; set it")
-    return ask(claim, Multiple(other, table.get("factor", 1).term()))
+    return ask(claim, Multiple(trends.other_game(claim), table.get("factor", 1).term()))
 
 
 ASSERTIONS: Mapping[str, Reader] = {
@@ -53,6 +63,11 @@ ASSERTIONS: Mapping[str, Reader] = {
     "guarantees": _guarantees,
     "extreme": _extreme,
     "same_as": _same_as,
+    "increasing_in": trends.read_monotone,
+    "decreasing_in": trends.read_monotone,
+    "maximum": trends.read_extremum,
+    "minimum": trends.read_extremum,
+    "limit": trends.read_limit,
 }
 """What can be claimed of every kind of game."""
 

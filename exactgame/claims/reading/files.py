@@ -124,9 +124,10 @@ class _Reader:
         """A game that a claim names. Parameters that the claim has set are set in it too."""
         known = self.context.knowing([*game.parameters, *game.origin.settings])
         known = known.knowing(reference.get("set", {}).entries())
-        family = table_family(reference["game"], self.folder, known)
+        same = self.shared if "game" not in reference and "set" in reference else None
+        family = same or table_family(reference["game"], self.folder, known)
         settings = read_settings(reference.get("set", {}))
-        shared = family.parameters - family.defaults.keys()
+        shared = family.settable({}) if same else family.parameters - family.defaults.keys()
         inherited = {k: v for k, v in game.origin.settings.items() if k in shared}
         with located(reference.place):
             return family.game(inherited | settings)

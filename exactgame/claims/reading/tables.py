@@ -1,25 +1,27 @@
 """What a stored table says, row by row."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
 from exactgame.claims.model import Claim, Entry, Question, Referee
-from exactgame.claims.reading.answers import objection, working_entries
+from exactgame.claims.reading.answers import objection, rounding, working_entries
 from exactgame.claims.reading.assertions import questions
 from exactgame.claims.reading.steps import measure
-from exactgame.exact.numbers import parse_number
+from exactgame.exact.numbers import number_text
 from exactgame.formats.fields import Field, Json
 from exactgame.games.base import Game
-from exactgame.loading.family import Family
-from exactgame.loading.games import read_settings
+from exactgame.loading.games import read_settings, table_family
 from exactgame.report.document import point_line
 
-_ROW_KEYS = {"parameters", "value", "bounds", "error", "decimal", "strategies"}
+_ROW_KEYS = {"parameters", "value", "bounds", "error", "decimal", "strategies", "game"}
 
 
-def table_entries(family: Family, root: Field, referee: Referee) -> Iterator[Entry]:
+def table_entries(root: Field, referee: Referee) -> Iterator[Entry]:
     root.only("format", "type", "version", "game", "rows", "complete")
+    folder = os.path.dirname(root.file)
+    family = table_family(root["game"], folder) if "game" in root else None
     for row in root["rows"].items():
         row.only(*_ROW_KEYS, "supports", "extreme_counts")
         settings = read_settings(row["parameters"])
@@ -27,7 +29,9 @@ def table_entries(family: Family, root: Field, referee: Referee) -> Iterator[Ent
         if row["value"].data is None and "bounds" not in row:
             yield objection(source, "the table has no value in this row")
             continue
-        game = family.game(settings)
+        if family is not None and "game" in row:
+            raise row.error("the table has a game, so a row cannot have its own")
+        game = family.game(settings) if family else table_family(row["game"], folder).game({})
         for about, key, table in _assertions(row):
             stated = replace(row, data=table, known=game.parameters)
             claim = Claim(key, game, stated, frozenset(), _no_other_game)
@@ -61,11 +65,9 @@ def _assertions(row: Field) -> Iterator[tuple[str, str, dict[str, Json]]]:
         yield "lower bound", "value_at_least", {"value_at_least": low.data}
         yield "upper bound", "value_at_most", {"value_at_most": high.data}
     if row.get("decimal", None).data is not None:
-        decimal = row["decimal"].text()
-        if "/" in decimal or parse_number(decimal) is None:
-            raise row["decimal"].error("this is not a decimal")
-        half = f"5e-{len(decimal.partition('.')[2]) + 1}"
-        for key, sign in (("value_at_least", "-"), ("value_at_most", "+")):
-            yield "decimal", key, {key: f"{decimal} {sign} {half}"}
+        for key, end in zip(
+            ("value_at_least", "value_at_most"), rounding(row["decimal"]), strict=True
+        ):
+            yield "decimal", key, {key: number_text(end)}
     for player, strategy in enumerate(row["strategies"].items(2) if "strategies" in row else [], 1):
         yield f"strategy {player}", "optimal", {"player": player, "optimal": strategy.data}

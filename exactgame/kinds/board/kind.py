@@ -10,7 +10,7 @@ from exactgame.checking.registry import checker_of
 from exactgame.checking.theorems import Theorem
 from exactgame.exact.leaves import map_leaves
 from exactgame.exact.printing import term_text
-from exactgame.exact.terms import Expr, Point, evaluate
+from exactgame.exact.terms import Expr, Point, Term, evaluate
 from exactgame.formats.fields import Json
 from exactgame.games.base import PLAYERS, Game
 from exactgame.games.board.fading import FadingFlow, Strategy
@@ -76,6 +76,12 @@ class BoardKind(FiniteKind[BoardGame, Any]):
 
     def shortened(self, game: BoardGame, pieces: Sequence[Piece], covered: bool) -> Sequence[Piece]:
         return super().shortened(game, pieces, covered) if all(p.point for p in pieces) else pieces
+
+    def has_short_strategies(self, game: BoardGame) -> bool:
+        return not game.calls_for_induction and game.has_few_paths
+
+    def from_mixture(self, game: BoardGame, player: int, weights: Sequence[Term]) -> Any:
+        return game.strategy_by_order(player, tuple(weights))
 
     def cost(self, game: BoardGame, sizes: Point) -> int:
         return 8 * int(evaluate(game.rounds, sizes)) ** 2

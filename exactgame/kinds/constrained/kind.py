@@ -65,6 +65,9 @@ class ConstrainedKind(FiniteKind[ConstrainedGame, Vector]):
         header = (("row", "column")[player], "weight")
         return vectors.describe_vector(game.polytopes[player].labels, strategy, header)
 
+    def choices(self, game: ConstrainedGame, player: int) -> Sequence[str]:
+        return game.polytopes[player].labels
+
     def weights(
         self, game: ConstrainedGame, player: int, strategy: Vector
     ) -> list[tuple[str, Line]]:

@@ -25,6 +25,9 @@ class LazyKind(FiniteKind[LazyGame, Behaviour]):
     def describe(self, game: LazyGame) -> Document:
         return [Paragraph("It is held as its rules, and is never built whole.")]
 
+    def has_short_strategies(self, game: LazyGame) -> bool:
+        return False
+
     def solve(self, game: LazyGame, floats: bool) -> Piece:
         from exactgame.kinds.lazy.search import solve_lazily
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from exactgame.checking.pieces import Piece
@@ -57,6 +58,9 @@ class MatrixKind(FiniteKind[MatrixGame, Vector]):
 
         optimum = solve_matrix(game.numbers, floats=floats)
         return Piece(True, optimum.value, optimum.vectors)
+
+    def choices(self, game: MatrixGame, player: int) -> Sequence[str]:
+        return game.labels(player)
 
     def brief(self, game: MatrixGame, player: int, strategy: Vector) -> Line | None:
         return vectors.brief_vector(game.labels(player), strategy)

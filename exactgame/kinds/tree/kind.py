@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from exactgame.checking.pieces import Piece
 from exactgame.errors import excerpt
+from exactgame.exact.terms import Term
 from exactgame.formats.fields import Json
 from exactgame.games.base import PLAYERS
 from exactgame.games.matrix import MatrixGame
 from exactgame.games.tree import Strategy, TreeGame
+from exactgame.games.tree.parts import WeightedPlan
 from exactgame.games.tree.recall import forgetting, met_twice
 from exactgame.kinds.base import Details, FiniteKind
 from exactgame.kinds.tree import nodes, reading, strategies
@@ -54,6 +56,14 @@ class TreeKind(FiniteKind[TreeGame, Strategy]):
 
         return Piece(True, *solve_tree(game, floats))
 
+    def from_mixture(self, game: TreeGame, player: int, weights: Sequence[Term]) -> Any:
+        form, names = game.reduced_form(), game.infoset_names
+        return tuple(
+            WeightedPlan(weight, {names[k]: game.infosets[k].choices[a] for k, a in plan.items()})
+            for weight, plan in zip(weights, form.plans[player], strict=True)
+            if weight
+        )
+
     def caveat(self, game: TreeGame) -> str:
         return "" if game.perfect_recall else "This is in mixed strategies, as recall is imperfect."
 
@@ -67,6 +77,10 @@ class TreeKind(FiniteKind[TreeGame, Strategy]):
 
     def describe_strategy(self, game: TreeGame, player: int, strategy: Strategy) -> Document:
         return strategies.describe_strategy(game, player, strategy)
+
+    def choices(self, game: TreeGame, player: int) -> Sequence[str]:
+        named = game.named_infosets[player].items() if game.perfect_recall else ()
+        return [f"{name}: {each}" for name, k in named for each in game.infosets[k].choices]
 
     def weights(self, game: TreeGame, player: int, strategy: Strategy) -> list[tuple[str, Line]]:
         return strategies.labelled_weights(strategy)

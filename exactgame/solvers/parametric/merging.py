@@ -223,3 +223,13 @@ def _union(cells: Sequence[Piece], short: bool = True) -> Piece:
     q, p = (list(dict.fromkeys(dual for cell in cells for dual in cell.hints[k])) for k in PLAYERS)
     where = any_of(*(cell.where for cell in cells))
     return replace(cells[0], where=simplified_condition(where) if short else where, hints=(q, p))
+
+
+def alike_joined(cells: Sequence[Piece]) -> list[Piece]:
+    """One cell for each set of formulas, without those that the others cover."""
+    joined = []
+    for group in groups(_needed(cells), lambda cell: (cell.value, repr(cell.strategies))):
+        where = any_of(*(cell.where for cell in group))
+        whole = Piece(simplified_condition(where), group[0].value, group[0].strategies)
+        joined.append(replace(whole, point=group[0].point) if len(group) > 1 else group[0])
+    return joined

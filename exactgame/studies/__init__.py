@@ -1,0 +1,1 @@
+"""How the value depends on one parameter: the search, and the result of `study`."""
