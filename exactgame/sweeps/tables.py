@@ -188,7 +188,7 @@ class Sweep(Result):
         if row._is_blank:
             return data | {"value": None, "error": row.error}
         record, columns = row._record, () if row.error else self._style.columns
-        own = {key: record[key] for key in ("game", "value") if key in record}
+        own: dict[str, Json] = {key: record[key] for key in ("game", "value") if key in record}
         data |= {"value": None, **record} if row.error else own
         if self._style.decimals is not None:
             data["decimal"] = self._style.decimal(record) or None
