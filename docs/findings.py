@@ -19,7 +19,9 @@ OPENING = """\
 # Findings
 
 What the audits of [the four sources](sources.md) correct, and what they add. The texts we have are
-scans, so a refuted claim may be the scanner's doing and not the author's. "New" means that the
+scans, so the corrections are in two lists. In the first, one wrong or missing sign, digit or letter
+explains the fault, which may well be the scanner's. In the second, it does not. The count of
+kernels in Kuhn's section 2.8 is [told with the census](extreme.md#486-or-494). "New" means that the
 source does not state the result; we have not searched the literature for it.
 
 `python docs/findings.py` writes this page from the verdicts. `exactgame verify NAME` prints an
@@ -30,6 +32,18 @@ NOTES = {
     "1 - a - b. Then p, q and r are the expected labels 0, 1 and 2 places clockwise from the start."
 }
 
+SLIPS, ERRORS, NEW = "Likely slips of the scan", "Errors in the text that we have", "New results"
+OF_SUBSTANCE = (
+    "the chance of passing with the highest card",
+    "chances of dropping out",
+    "Exercise 13",
+    "some row is dominated",
+    "Game One, four cents",
+    "Game Three, rule a",
+)
+"""Words in the source of each refuted claim that no slip of the scanner explains."""
+TOLD_ELSEWHERE = "the number of kernels"
+
 
 def page(audits: Mapping[str, Verification]) -> str:
     return "\n\n".join(_blocks(audits)) + "\n"
@@ -38,13 +52,26 @@ def page(audits: Mapping[str, Verification]) -> str:
 def _blocks(audits: Mapping[str, Verification]) -> Iterator[str]:
     yield OPENING
     yield _summary(audits)
-    for title, belongs in (("Corrections", _is_correction), ("New results", _is_new)):
+    for title in (SLIPS, ERRORS, NEW):
         yield f"## {title}"
         for name, audit in audits.items():
-            if chosen := list(filter(belongs, audit.claims)):
+            if chosen := [claim for claim, section in _sections(audit) if section == title]:
                 yield f"### {SOURCES[name]}"
-                yield from [NOTES[name]] if name in NOTES and belongs is _is_new else []
+                yield from [NOTES[name]] if name in NOTES and title == NEW else []
                 yield from map(_entry, chosen)
+
+
+def _sections(audit: Verification) -> Iterator[tuple[Verdict, str]]:
+    """A correction goes with the refuted claim before it."""
+    section = ""
+    for claim in audit.claims:
+        if claim.verdict == "refuted":
+            is_error = any(words in claim.source for words in OF_SUBSTANCE)
+            section = "" if TOLD_ELSEWHERE in claim.source else ERRORS if is_error else SLIPS
+        if claim.source.endswith("(new)"):
+            yield claim, NEW
+        elif claim.verdict == "refuted" or claim.source.endswith("correction)"):
+            yield claim, section
 
 
 def _summary(audits: Mapping[str, Verification]) -> str:
@@ -56,18 +83,13 @@ def _summary(audits: Mapping[str, Verification]) -> str:
     return "\n".join(lines)
 
 
-def _is_correction(claim: Verdict) -> bool:
-    return claim.verdict == "refuted" or claim.source.endswith("correction)")
-
-
-def _is_new(claim: Verdict) -> bool:
-    return claim.source.endswith("(new)")
-
-
 def _entry(claim: Verdict) -> str:
     """The claim, and for a refuted one the witness. Formulas keep the spelling of a claims file."""
     place = claim.source.removesuffix(" (new)")
-    lines = [f"**{claim.verdict.capitalize()}.** {place}.", f"- {line_text(claim._statement)}"]
+    said, *tables = claim._statement
+    lines = [f"**{claim.verdict.capitalize()}.** {place}.", f"- {line_text(said.text[1:])}"]
+    for table in tables:
+        lines.append("- " + "; ".join(f"{label} = {line_text(w)}" for label, w in table.rows))
     if claim.verdict != "proved":
         lines.append(f"- {claim.reason}")
     return "\n".join([lines[0], "", *(line.replace("*", r"\*") for line in lines[1:])])

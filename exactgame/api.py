@@ -115,7 +115,7 @@ def _family(game: object, reading: Reading, terms: Terms) -> Family:
 
 
 def _unless_parameters(game: object, parameters: dict[str, Any], **keywords: Any) -> dict[str, Any]:
-    """Those of the keywords that are given. One that names a parameter joins `parameters` instead."""
+    """The keywords that are given. One that names a parameter joins `parameters` instead."""
     given = {name: value for name, value in keywords.items() if value is not None}
     if (
         not given

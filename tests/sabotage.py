@@ -147,9 +147,7 @@ def main(number):
     chosen = random.Random(0).sample(sorted(found), min(number, len(found)))
     with ProcessPoolExecutor(mp_context=context) as pool:
         counts = Counter(pool.map(outcome, chosen, [found[place] for place in chosen]))
-    print(
-        f"{len(chosen)} of the {len(found):,} mutants that {len(cases)} probes reach: {dict(counts)}"
-    )
+    print(f"{len(chosen)} of the {len(found):,} mutants that {len(cases)} probes reach: {counts}")
     return int("WRONG" in counts)
 
 

@@ -5,7 +5,9 @@ import re
 import shlex
 from pathlib import Path
 
+import nbformat
 import pytest
+from nbclient import NotebookClient
 
 import exactgame
 
@@ -54,3 +56,16 @@ def test_the_public_names_are_those_of_the_reference():
     reference = (ROOT / "docs/python.md").read_text(encoding="utf-8")
     assert set(re.findall(r"^\| `eg\.(\w+)", reference, re.MULTILINE)) == set(exactgame.__all__)
     assert all(getattr(exactgame, name) for name in exactgame.__all__)
+
+
+def test_the_worked_study_runs_as_a_notebook_and_typesets(tmp_path, pdflatex):
+    notebook = nbformat.read(ROOT / "docs/worked-study.ipynb", 4)
+    fences = FENCE.findall((ROOT / "docs/worked-study.md").read_text(encoding="utf-8"))
+    cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    assert [cell.source for cell in cells] == [
+        b.strip() for kind, _, b in fences if kind == "python"
+    ]
+    NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
+    shown = [each.get("data", {}) for cell in cells for each in cell.outputs]
+    assert sum("image/png" in data for data in shown) == 2
+    assert "Output written" in pdflatex(fences[-1][2])

@@ -15,7 +15,8 @@ from exactgame.exact.leaves import has_formulas, leaves, map_leaves
 from exactgame.exact.numbers import decimal_text, number_text, to_fraction
 from exactgame.exact.printing import term_text
 from exactgame.exact.terms import Expr, Term, all_of, make, symbol
-from exactgame.games.base import PLAYERS, FiniteGame
+from exactgame.games.base import PLAYERS, FiniteGame, Game
+from exactgame.games.matrix import MatrixGame
 from exactgame.kinds.registry import kind_of
 from exactgame.report.document import (
     Block,
@@ -187,7 +188,7 @@ class Layout:
 
     def _abbreviated(self, data: Any) -> tuple[Any, list[Line]]:
         """The data with a name for a denominator that recurs, and what that name stands for."""
-        if not self.game.parameters or not has_formulas(data):
+        if not (isinstance(self.game, FiniteGame) and self.game.parameters and has_formulas(data)):
             return data, []
         from exactgame.report.formulas import named_denominator, with_name
 
@@ -217,7 +218,7 @@ class Layout:
         ]
         for player in PLAYERS:
             weights = [dict(self.kind.weights(self.game, player, pair[player])) for pair in pairs]
-            if not (table := weights_by_case(self.kind.choices(self.game, player), weights)):
+            if not (table := weights_by_case(self.game, player, weights)):
                 return ()
             blocks += [Paragraph(f"Player {player + 1} plays:"), table]
         return blocks
@@ -316,9 +317,10 @@ class Layout:
 
 
 def weights_by_case(
-    choices: Sequence[str], weights: Sequence[Mapping[str, Line]], noun: str = "case"
+    game: Game, player: int, weights: Sequence[Mapping[str, Line]], noun: str = "case"
 ) -> Table | None:
     """A row for each case if the choices are few, and else a column; None if neither fits."""
+    choices = kind_of(game).choices(game, player)
     used = list(dict.fromkeys(label for each in weights for label in each))
     labels = (
         list(choices)
@@ -328,6 +330,9 @@ def weights_by_case(
     if len(set(labels)) < len(labels) or not set(used) <= set(labels):
         return None
     grid = [[each.get(label, 0) for label in labels] for each in weights]
+    if all(label.isdigit() for label in labels):
+        side = ("row", "column")[player] if isinstance(game, MatrixGame) else "choice"
+        labels = [f"{side} {label}" for label in labels]
     numbers = range(1, len(grid) + 1)
     across = Table((noun, *labels), [(k, *row) for k, row in zip(numbers, grid, strict=True)])
     down = Table(

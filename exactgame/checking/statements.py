@@ -126,9 +126,9 @@ class Measure:
 
 @dataclass(frozen=True, slots=True)
 class Monotone:
-    """Of two points that differ only in `name`, the value at the greater compares so with the other.
+    """Of two points that differ only in `name`, the value at the greater compares so.
 
-    If `stepwise`, the name is whole, and each point is compared just with the next one of the domain.
+    If `stepwise`, the name is whole, and each point is compared with the next, if that exists.
     """
 
     name: str
@@ -177,7 +177,7 @@ class Slope:
 
 @dataclass(frozen=True, slots=True)
 class Compared:
-    """The other game is defined, both have a value, and this game's compares so with the other's."""
+    """The other game is defined, both have a value, and this game's compares so with its."""
 
     other: Game
     op: str

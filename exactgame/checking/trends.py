@@ -44,7 +44,7 @@ def trend(
     others: Cases,
     hints: Iterable[Any],
 ) -> Answered:
-    """`others` are the cases of a game that is compared. A hint is a place where an extremum may be."""
+    """`others` are the cases of a game that is compared. A hint is where an extremum may be."""
     integers = checker.game.integers
     if isinstance(fact, Compared):
         pairs = ((all_of(region, a, b), v, w) for (a, v), (b, w) in product(cases, others))

@@ -39,7 +39,7 @@ def _eventually(condition: Term, name: str) -> Term:
 
 
 def limits(term: Term, name: str) -> Iterator[tuple[Term, Limit]]:
-    """Conditions on the other names, each with the limit. They cover where the term keeps a value."""
+    """Conditions on the other names, each with the limit. They cover where the term has values."""
     ring = Ring.of(term, symbol(name))
     function = ring.quotient(term)
     tops, bottoms = (_leading(p, ring, name) for p in (function.numerator, function.denominator))

@@ -490,7 +490,7 @@ def parts_of(condition: Term, op: str) -> list[Term]:
 
 
 def is_algebraic(term: Term) -> bool:
-    """Whether the term is free of sums, of factorials, and of powers with a name in the exponent."""
+    """Whether the term is free of sums, factorials, and powers with a name in the exponent."""
     return not any(
         part.op in ("sum", *COUNTING) or (part.op == "**" and isinstance(part.args[1], Expr))
         for part in subterms(term)

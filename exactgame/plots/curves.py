@@ -53,9 +53,7 @@ def strategy_curves(solution: Solution, given: Axes | Sequence[Axes] | None = No
     game, kind = solution.game, kind_of(solution.game)
     (name,) = game.parameters
     if game.integers or not isinstance(game, FiniteGame) or not solution.pieces:
-        raise InputError(
-            "strategies are drawn against a real parameter of a finite game; for others, draw a table"
-        )
+        raise InputError("this needs a real parameter of a finite game; for others, draw a table")
     sets = [_intervals(piece.where) for piece in solution.pieces]
     cuts = [cut for intervals in sets for interval in intervals for cut in interval]
     breaks = sorted({cut.number for cut in cuts if not cut.infinite})

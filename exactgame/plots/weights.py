@@ -27,7 +27,7 @@ def player_axes(given: Axes | Sequence[Axes] | None) -> list[Axes]:
 
 def telling_choices(choices: Sequence[str], weights: Sequence[Mapping[str, object]]) -> list[str]:
     """The labels to draw. Of many, those whose weight is always 0 or always 1 are left out, and so
-    is the first of a pair, such as `K: pass` beside `K: bet`, since it has what the other leaves."""
+    is the first of a pair, such as `K: pass` beside `K: bet`, which has what the other leaves."""
     labels = list(choices) or list(dict.fromkeys(label for each in weights for label in each))
     sets = Counter(label.rpartition(": ")[0] for label in labels)
     last = {label.rpartition(": ")[0]: label for label in labels}
@@ -40,7 +40,7 @@ def telling_choices(choices: Sequence[str], weights: Sequence[Mapping[str, objec
         labels = [x for x in labels if {each.get(x, 0) for each in weights} not in ({0}, {1})]
     if len(labels) > _MOST_CURVES:
         raise InputError(
-            f"{len(labels):,} weights vary, and at most {_MOST_CURVES} are drawn; draw a table with chosen actions"
+            f"{len(labels):,} weights vary, past {_MOST_CURVES}; draw a table with chosen actions"
         )
     return labels
 

@@ -47,9 +47,9 @@ def upright(term: Term, point: Point) -> Term:
                 base, scale = -base, scale * (-1) ** power
             side.append([base, power])
         sides.append(side)
-    lone = sides[0][0] if len(sides[0]) == 1 else None
-    if scale < 0 and lone and lone[1] == 1 and len(lone[0]) == 2 and min(lone[0].coeffs()) < 0:
-        lone[0], scale = -lone[0], -scale
+    turnable = [e for e in sides[0] if e[1] == 1 and len(e[0]) == 2 and min(e[0].coeffs()) < 0]
+    if scale < 0 and turnable and (len(sides[0]) == 1 or real_at(term, point) > 0):
+        turnable[0][0], scale = -turnable[0][0], -scale
     top, bottom = ([make("**", by_degree(b, ring), k) for b, k in side] for side in sides)
     if not bottom:
         return make("*", to_rational(scale), *top)

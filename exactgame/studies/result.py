@@ -44,7 +44,7 @@ _SLOPES = {"increasing": "positive", "decreasing": "negative", "constant": "zero
 
 @dataclass(frozen=True, slots=True)
 class Landmark:
-    """A maximum, a minimum or a limit, in sympy. It holds where the other parameters meet `where`."""
+    """A maximum, a minimum or a limit, in sympy. `where` is for the other parameters."""
 
     value: Any
     at: Any

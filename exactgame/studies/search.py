@@ -195,7 +195,7 @@ class Search:
         return int(cast("int", point.at.get(self.name, 1))) if point else 1
 
     def _zeros(self, *conditions: Term) -> list[Term]:
-        """The values of the parameter at which a comparison changes, as far as formulas give them."""
+        """Where in the parameter a comparison changes, as far as formulas give them."""
         found: list[Term] = []
         for comparison in (c for each in conditions for c in comparisons(each)):
             if self.name not in comparison.names or not is_rational_function(*comparison.args):
@@ -314,10 +314,11 @@ class Search:
                 f"there are over {MAX_CANDIDATES} places to compare; set a parameter"
             )
         while point := self.checker.failure(self.domain, any_of(*(p.where for p in found))):
-            here = [each for each in places if holds_at(each.where, point.at)]
+            sample = dict.fromkeys(self.game.parameters, 0) | dict(point.at)
+            here = [each for each in places if holds_at(each.where, sample)]
             if not here or len(found) > len(places):
                 raise UndecidedError("no formula was found for its place")
-            best = (max if op == ">=" else min)(here, key=partial(_height, point.at))
+            best = (max if op == ">=" else min)(here, key=partial(_height, sample))
             ends = isinstance(best.at, End)
             rivals = (
                 any_of(

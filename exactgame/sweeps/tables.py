@@ -163,7 +163,10 @@ class Sweep(Result):
         family, swept = self._request.family, self.rows[0]._point
         settings = {**family.defaults, **self._request.settings}
         fixed = {name: value for name, value in settings.items() if name not in swept}
-        blocks: list[Block] = [Heading(named(family.title or family.place, fixed)), self._table()]
+        blocks: list[Block] = [
+            Heading(named(family.title or family.place.replace("the game", "The game"), fixed)),
+            self._table(),
+        ]
         if any("bounds" in row._record for row in self.rows):
             blocks.append(Paragraph("Square brackets hold proved bounds on a value."))
         failures = [f"{point_text(row._point)}: {row.error}" for row in self.rows if row._is_blank]

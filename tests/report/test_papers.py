@@ -86,7 +86,7 @@ def test_at_takes_symbols_and_some_of_the_parameters():
     s = sympy.Symbol("s", positive=True)
     answer = eg.solve([["a", 0], [0, "b"]])
     assert answer.at(a=1).at(b=3).value == Fraction(3, 4)
-    assert sympy.simplify(answer.at(a=s, b=2 * s).value.args[0][0] - 2 * s / 3) == 0
+    assert sympy.simplify(answer.at(a=s, b=2 * s).value - 2 * s / 3) == 0
     assert eg.verify(answer.at(a=1))
 
 

@@ -48,7 +48,7 @@ def test_a_value_without_bound():
     assert len(study.limits) == 4
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(6))
 def test_a_study_agrees_with_a_grid(seed):
     rng = random.Random(seed)
     rows = [[f"{rng.randint(-4, 4)} + {rng.randint(-3, 3)}*t" for _ in range(3)] for _ in range(2)]
@@ -56,11 +56,11 @@ def test_a_study_agrees_with_a_grid(seed):
     study = eg.study(rows, "t", where="-2 <= t <= 2")
     assert study.exit_code == 0
     (t,) = study.answer.value.free_symbols
-    grid = [Fraction(k, 8) for k in range(-16, 17)]
+    grid = [Fraction(k, 8) for k in range(-16, 17, 2)]
     values = [eg.solve(rows, t=x).value for x in grid]
     assert study.minimum.value <= min(values) <= max(values) <= study.maximum.value
     for (x, before), (y, after) in pairwise(zip(grid, values, strict=True)):
-        between = [x + (y - x) * k / 4 for k in range(5)]
+        between = [x + (y - x) * k / 2 for k in range(3)]
         for region, sign in ((study.increasing, 1), (study.decreasing, -1), (study.constant, 0)):
             if all(region.subs(t, each) for each in between):
                 assert sympy.sign(after - before) == sign

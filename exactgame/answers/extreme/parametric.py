@@ -101,7 +101,7 @@ class _Lists(Layout):
                 count = counted(len(strategies), "extreme strategy", "extreme strategies")
                 yield Paragraph(f"Player {player + 1} has {count}.")
                 weights = [dict(self.kind.weights(self.game, player, each)) for each in strategies]
-                table = weights_by_case(self.kind.choices(self.game, player), weights, "strategy")
+                table = weights_by_case(self.game, player, weights, "strategy")
                 yield from [table] if table else ()
                 for strategy in () if table else strategies:
                     yield from self.kind.describe_strategy(self.game, player, strategy)

@@ -45,7 +45,7 @@ def read_extremum(claim: Claim) -> Question:
 
 
 def read_limit(claim: Claim) -> Question:
-    """`limit`: the value tends to `value` as the parameter `over` tends `to` a number or infinity."""
+    """`limit`: the value tends to `value` as `over` tends `to` a number or infinity."""
     table = claim.stated
     table.only("over", "to", "from", "value")
     if isinstance(to := _amount(table["to"]), str):

@@ -1,7 +1,7 @@
 """Games that are given by rules written in Python."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal, overload
 
 from exactgame.errors import InputError
 from exactgame.games.rules.lazy import LazyGame
@@ -12,6 +12,18 @@ from exactgame.games.tree import TreeGame
 _METHODS = ("player", "actions", "play", "payoff")
 
 
+@overload
+def from_rules(
+    start: State,
+    *,
+    title: str = "",
+    order: Callable[[Any], Any] | None = None,
+    lazy: Literal[False] = False,
+) -> TreeGame: ...
+@overload
+def from_rules(
+    start: State, *, title: str = "", order: Callable[[Any], Any] | None = None, lazy: bool
+) -> TreeGame | LazyGame: ...
 def from_rules(
     start: State,
     *,
