@@ -99,12 +99,14 @@ def basic_variables(
     row_limits: tuple[Array, Array],
     start: Array | None = None,
     values: Array | None = None,
+    duals: Array | None = None,
     **options: object,
 ) -> Array | None:
     """Maximise, and mark the basic columns and then the basic rows; None if HiGHS has no basis.
 
     The matrix is the start of each row, and the column and the value of each entry. `start` is
-    marked in the same way as the result. `values` is filled with those of the first columns.
+    marked in the same way as the result. `values` and `duals` are filled with those of the first
+    columns and rows.
     """
     solver = highspy.Highs()
     defaults = _OPTIONS if start is None else _OPTIONS | _WARM_OPTIONS
@@ -129,6 +131,8 @@ def basic_variables(
         return None
     if values is not None:
         values[:] = solver.getSolution().col_value[: len(values)]
+    if duals is not None:
+        duals[:] = solver.getSolution().row_dual[: len(duals)]
     statuses = np.array([status.value for status in (*basis.col_status, *basis.row_status)])
     marks: Array = statuses == highspy.HighsBasisStatus.kBasic.value
     return marks

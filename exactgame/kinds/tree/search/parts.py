@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from gmpy2 import mpq
@@ -14,11 +14,19 @@ from exactgame.games.tree import CHANCE
 from exactgame.kinds.tree.search.program import sequence_program
 from exactgame.kinds.tree.search.regret import Array, ExactForm, FloatForm, ranks
 from exactgame.polyhedra.highs import basic_variables
-from exactgame.polyhedra.program import Basis, Solution
+from exactgame.polyhedra.program import Basis, Solution, Status
 from exactgame.polyhedra.solving import solve_program
 
 Marks: TypeAlias = tuple[Array, Array]
 """The basic columns and the tight rows, among all those of the unrestricted program."""
+
+_NOISE = 1e-9
+_OPTIONS: tuple[dict[str, Any], dict[str, Any]] = (
+    {"simplex_scale_strategy": 0},
+    {"simplex_scale_strategy": 0, "dual_simplex_cost_perturbation_multiplier": 0.0},
+)
+"""For HiGHS, from scratch and from a basis. The program is scaled already, and perturbed costs
+would lead it far from a start that is nearly optimal."""
 
 
 class Part:
@@ -38,7 +46,7 @@ class Part:
         self._columns = np.concatenate([own, [True], theirs.decisions_of(other)])
         self._rows = np.concatenate([other, [True], mine.decisions_of(own)])
         self._cells = np.flatnonzero(own[game.places[player]] & other[game.places[1 - player]])
-        self._values = np.zeros(own.sum())
+        self._values, self._duals = np.zeros(own.sum() + 1), np.zeros(other.sum())
 
     def _matrix(self) -> tuple[Array, Array, Array]:
         """The start of each row, and the column and the value of each entry."""
@@ -71,7 +79,9 @@ class Part:
         program = 1.0 * (columns == q), limits, self._matrix()
         sides = np.where(rows < e, -np.inf, totals), totals
         marked = start and np.append(start[0][self._columns], ~start[1][self._rows])
-        basic = basic_variables(*program, sides, marked, self._values)
+        basic = basic_variables(
+            *program, sides, marked, self._values, self._duals, **_OPTIONS[bool(start)]
+        )
         if basic is None:
             return None
         marks = np.zeros_like(self._columns), np.zeros_like(self._rows)
@@ -141,9 +151,14 @@ class Part:
 
     def float_weights(self, solution: Solution | None) -> Array:
         """Those of the solution, or else those at which HiGHS stopped."""
-        weights, count = np.zeros(len(self.own)), len(self._values)
-        weights[self.own] = [*map(float, solution.primal[:count])] if solution else self._values
+        weights, found = np.zeros(len(self.own)), solution.primal if solution else self._values
+        weights[self.own] = [*map(float, found[: len(self._values) - 1])]
         return weights
+
+    def float_solution(self) -> Solution:
+        """HiGHS's value, on the scale of the floats, with marks for the weights that it uses."""
+        primal, dual = (tuple(np.abs(each) > _NOISE) for each in (self._values, self._duals))
+        return Solution(Status.OPTIMAL, self._values[-1], primal, dual, Basis())
 
     def used(self, solution: Solution) -> Array:
         """Marks the player's sequences that have some weight."""

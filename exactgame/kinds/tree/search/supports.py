@@ -26,6 +26,7 @@ MOST_NEW_ROWS = 8_000
 """An opponent with more sequences than this outside the guess is let in one reply at a time."""
 TOLERANCE = 1e-11
 
+_APART = 1e-8
 _MAX_REPLIES = 100
 _FIRST_ROUNDS = 10
 _SHARES = 0.95, 0.5, 0
@@ -45,11 +46,11 @@ def solve_by_supports(form: SequenceForm) -> tuple[Mpq, tuple[Behaviour, Behavio
         return solve_sequence_form(form, floats=True)
     play = SelfPlay(game)
     needed = [np.zeros(tree.size, bool) for tree in game.trees]
-    for _ in range(MAX_GUESSES):
+    for tries in range(MAX_GUESSES):
         guesses = zip(game.trees, _guess(play), needed, strict=True)
         kept = [playable(t, used | more, np.ones(t.size, bool)) for t, used, more in guesses]
         weights = [totals / totals[0] for totals in play.totals]
-        found = bounds(form, game, kept, weights)
+        found = bounds(form, game, kept, weights, hasty=tries < MAX_GUESSES // 2)
         if found[0][1].value + found[1][1].value == 0:
             replies = [game.trees[p].best_sequences(game.gains(p, weights[1 - p])) for p in PLAYERS]
             first, second = (
@@ -86,11 +87,16 @@ def playable(tree: Levels, marked: Array, allowed: Array) -> Array:
 
 
 def bounds(
-    form: ExactForm, game: FloatForm, kept: list[Array], weights: list[Array] | None
+    form: ExactForm,
+    game: FloatForm,
+    kept: list[Array],
+    weights: list[Array] | None,
+    hasty: bool = False,
 ) -> list[Bound]:
     """The most that each player can make sure of with their kept sequences, exactly.
 
-    `weights` are those of nearly optimal strategies. Without them no float is used.
+    `weights` are those of nearly optimal strategies. Without them no float is used. With `hasty`,
+    bounds that are plainly apart are left in floats, as they serve only to widen the guess.
     """
     progress(f"solving on {kept[0].sum():,} and {kept[1].sum():,} sequences")
     if weights is None:
@@ -99,7 +105,12 @@ def bounds(
     # The two programs are dual, so the one's basic columns are the other's tight rows.
     shared = Part(game, 0, kept[0], kept[1]).float_basis()
     starts = shared, shared and (shared[1], shared[0])
-    return [_bound(form, game, p, kept, starts[p], weights) for p in PLAYERS]
+    found = [_bound(form, game, p, kept, starts[p], weights) for p in PLAYERS]
+    if hasty and all(isinstance(end, tuple) for _, end in found):
+        rough = [(part, part.float_solution()) for part, _ in found]
+        if rough[0][1].value + rough[1][1].value < -_APART:
+            return rough
+    return [(p, end if isinstance(end, Solution) else p.solve(form, end)) for p, end in found]
 
 
 def learn(needed: list[Array], found: list[Bound]) -> None:
@@ -116,8 +127,11 @@ def _bound(
     kept: list[Array],
     basis: Marks | None,
     weights: list[Array],
-) -> Bound:
-    """Starts from a basis of the far smaller game in which the opponent keeps to theirs too."""
+) -> tuple[Part, Solution | Marks | None]:
+    """A part, with its exact solution if that is known by then, and else with a basis for it.
+
+    It starts from a basis of the far smaller game in which the opponent keeps to theirs too.
+    """
     own, other, tree = kept[player], kept[1 - player], game.trees[1 - player]
     part = Part(game, player, own, other)
     if _relevant(game, player, own, other).sum() - other.sum() > MOST_NEW_ROWS:
@@ -136,8 +150,7 @@ def _bound(
                 if is_most and part.secures(form, solution):
                     return part, solution
     replies = tree.best_sequences(game.gains(1 - player, weights[player]))
-    part, basis = part.widened(_relevant(game, player, own, part.other), basis, replies)
-    return part, part.solve(form, basis)
+    return part.widened(_relevant(game, player, own, part.other), basis, replies)
 
 
 def _meet_replies(
