@@ -164,14 +164,18 @@ def _stretches(polynomial: Any, within: Intervals) -> list[tuple[Interval, int]]
     found = []
     for interval in within:
         hull, ends = _hull(interval)
-        if hull is not None and (sign := _steady_sign(polynomial, hull, 0)):
+        if hull is not None and (sign := _steady_sign(polynomial, hull, _HALVINGS)):
             found.append((interval, sign))
             continue
         factor = polynomial.gcd(ends)
-        if hull is None or not (sign := _steady_sign(polynomial / factor, hull, _HALVINGS)):
+        if factor.is_one() or not (sign := _steady_sign(polynomial / factor, hull, _HALVINGS)):
             factor, sign = polynomial, 1
-        for each, own in _signs(tuple(map(int, factor.numer().coeffs()))):
-            found += [(part, sign * own) for part in intersection((interval,), (each,))]
+        low, high = interval
+        for (start, stop), own in _signs(tuple(map(int, factor.numer().coeffs()))):
+            if low < stop:
+                found.append(((max(low, start), min(high, stop)), sign * own))
+                if high <= stop:
+                    break
     return found
 
 

@@ -212,7 +212,7 @@ def test_wrong_floats_change_nothing(lazy_dice, monkeypatch, fault):
             regret.FloatForm, "gains", lambda game, p, _: np.full(game.trees[p].size, np.nan)
         )
     else:
-        monkeypatch.setattr(parts, "basic_variables", lambda *_: None)
+        monkeypatch.setattr(parts, "basic_variables", lambda *_, **__: None)
     assert eg.solve("liars-dice", sides=3).value == Fraction(-1, 9)
 
 

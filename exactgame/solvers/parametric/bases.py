@@ -7,9 +7,11 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import replace
 from fractions import Fraction
 
+from flint import fmpq_mat
+
 from exactgame.exact.algebraic import Real, Root, enclosure, sign_at
 from exactgame.exact.combinations import Functions
-from exactgame.exact.numbers import to_fmpq, to_integers, to_mpq
+from exactgame.exact.numbers import to_fmpq, to_mpq
 from exactgame.exact.polynomials import RationalFunction, Ring
 from exactgame.exact.terms import Term, symbol
 from exactgame.exact.univariate import fast_ring
@@ -94,10 +96,12 @@ class SymbolicProgram:
         self, point: Sequence[Real], start: Basis | None, floats: bool
     ) -> Basis | None:
         values = list(map(to_fmpq, point))
-        numbers = [to_mpq(f.numerator(*values) / f.denominator(*values)) for f in self._distinct]
+        exact = [f.numerator(*values) / f.denominator(*values) for f in self._distinct]
         dense = self._kernels.is_dense and min(self.size, len(self._rows)) >= _DENSE_SIDE
         if dense:  # To scale the whole program changes no basis.
-            numbers = to_integers(numbers)[0]
+            numbers = list(map(int, fmpq_mat([exact]).numer_denom()[0].entries()))
+        else:
+            numbers = list(map(to_mpq, exact))
         costs, bounds, *rows = (
             {j: numbers[k] for j, k in row.items() if numbers[k]} for row in self._places
         )
