@@ -12,7 +12,7 @@ from typing import Any
 
 from exactgame.checking.pieces import Piece
 from exactgame.checking.registry import finite_checker
-from exactgame.exact.leaves import has_formulas, map_leaves
+from exactgame.exact.leaves import has_formulas, leaves, map_leaves
 from exactgame.exact.numbers import Rational, to_integers
 from exactgame.exact.terms import Term, all_of, make
 from exactgame.games.base import PLAYERS, FiniteGame
@@ -33,7 +33,9 @@ def is_small(game: FiniteGame[Any]) -> bool:
 
 def undominated(game: FiniteGame[Any], piece: Piece) -> list[Piece]:
     """Pieces that cover this one. A strategy is replaced only where another does better."""
-    if _is_unique(game, piece):
+    if isinstance(game, MatrixGame) and (
+        0 not in leaves(piece.strategies) or _is_unique(game, piece)
+    ):
         return [piece]
     pieces = [piece]
     for player in PLAYERS:
@@ -44,13 +46,11 @@ def undominated(game: FiniteGame[Any], piece: Piece) -> list[Piece]:
     return pieces
 
 
-def _is_unique(game: FiniteGame[Any], piece: Piece) -> bool:
+def _is_unique(game: MatrixGame, piece: Piece) -> bool:
     """Whether, in a matrix, each player's best replies are just as many as the other uses.
 
     Then the solution is the only one at the piece's point, and so almost everywhere in it.
     """
-    if not isinstance(game, MatrixGame):
-        return False
     rows, pair, value = game.payoffs, piece.strategies, piece.value
     if not game.is_numeric:
         from exactgame.exact.points import has_branches, value_at
