@@ -19,6 +19,7 @@ class Shown(Result):
     """A game as it was read."""
 
     _type = "game"
+    _opening = 2
     game: Game
 
     def _document(self) -> Document:

@@ -183,11 +183,11 @@ def _mark_breaks(
         axes.axvline(position(number), color=GREY, linewidth=0.5, linestyle="dotted", zorder=0)
     if not (labelled and breaks and left < right):
         return
-    texts = [formula(real_term(number), 10).replace("dfrac", "frac") for number in breaks]
+    texts = [formula(real_term(number), 14).replace("dfrac", "frac") for number in breaks]
     places = [(position(number) - left) / (right - left) for number in breaks]
     inches = axes.get_position().width * figure_of(axes).get_figwidth()
     widths = [
-        (min(printed_width(real_term(number)), 8) + 1.5) * 0.075 / inches for number in breaks
+        (min(printed_width(real_term(number)), 7) + 1.5) * 0.075 / inches for number in breaks
     ]
     upright = sum(widths) <= 1
     widths = widths if upright else [min(0.17 / inches, 1 / len(breaks))] * len(breaks)

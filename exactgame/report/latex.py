@@ -24,6 +24,7 @@ from exactgame.report.document import (
     numeric_columns,
 )
 from exactgame.report.latex_math import cases_latex, escape, math_latex, term_latex
+from exactgame.report.text import line_text
 from exactgame.report.typesetting import printed_width
 
 _PREAMBLE = r"""\documentclass{article}
@@ -55,11 +56,17 @@ def render(document: Document) -> str:
 
 def fragment_of(document: Document, caption: str = "", label: str = "") -> str:
     """LaTeX to be input into a paper. With a caption or a label, it is a numbered table."""
-    blocks = [
-        f"\\textbf{{{_line(b.text)}}}\\nopagebreak" if isinstance(b, Heading) else _block(b)
-        for b in document
-    ]
-    body = "\n\n".join(blocks)
+    if (caption or label) and sum(isinstance(block, Table) for block in document) == 1:
+        document = [block for block in document if not _leads_in(block)]
+    blocks, leads = list[str](), list[str]()
+    for block in document:
+        text = f"\\textbf{{{_line(block.text)}}}" if isinstance(block, Heading) else _block(block)
+        if _leads_in(block):
+            leads.append(text)
+        else:
+            blocks.append(_kept_together(leads, text))
+            leads = []
+    body = "\n\n".join([*blocks, *leads])
     if not (caption or label):
         return f"{_NEEDS}{body}\n"
     title = f"\\caption{{{_caption(caption)}}}" + f"\\label{{{label}}}" * bool(label)
@@ -68,6 +75,22 @@ def fragment_of(document: Document, caption: str = "", label: str = "") -> str:
     start = body.index("\\toprule", body.index(r"\begin{longtable}"))
     head = body[start : body.index("\\endhead", start)]
     return f"{_NEEDS}{body[:start]}{title}\\\\\n{head}\\endfirsthead\n{body[start:]}\n"
+
+
+def _leads_in(block: Block) -> bool:
+    is_lead = isinstance(block, Paragraph) and line_text(block.text).endswith(":")
+    return is_lead or isinstance(block, Heading)
+
+
+def _kept_together(leads: Sequence[str], text: str) -> str:
+    """A heading stays on the page of what it leads in, unless that may run over pages."""
+    if not leads:
+        return text
+    lines = "\\medskip\\noindent " + "\\par\\smallskip\\noindent ".join(leads)
+    if not text.startswith((r"\begin{center}", r"\[")) or text.count(r"\begin{tabular}") > 1:
+        return f"{lines}\\par\\nopagebreak\n{text}"
+    inner = f"{lines}\\smallskip\n{text}"
+    return f"\\noindent\\begin{{minipage}}{{\\linewidth}}\n{inner}\n\\end{{minipage}}\\medskip"
 
 
 def _caption(text: str) -> str:
