@@ -42,6 +42,8 @@ class Origin:
     """The game before the settings were put in, unless the catalog's rules built it."""
     indices: tuple[Sequence[Mapping[str, int]], ...] = ()
     """For a matrix written out from a formula, the indices of each row and of each column."""
+    formula: Game | None = None
+    """For such a matrix, the game that has the formula."""
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

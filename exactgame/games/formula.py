@@ -71,7 +71,7 @@ class FormulaGame(Game):
             tuple(map(_label, columns)),
             title=self.title,
             where=self.where,
-            origin=replace(self.origin, indices=(tuple(rows), tuple(columns))),
+            origin=replace(self.origin, indices=(tuple(rows), tuple(columns)), formula=self),
         )
 
     def _row(self, row: Mapping[str, int], columns: list[dict[str, int]]) -> tuple[Term, ...]:

@@ -68,6 +68,7 @@ class Family:
                 self.origin,
                 settings={**game.origin.settings, **values} if self.origin.settings else values,
                 indices=game.origin.indices,
+                formula=game.origin.formula,
                 template=self.origin.template if self.origin.settings else self.template,
             )
             game = replace(game, title=self.title or game.title, origin=origin)

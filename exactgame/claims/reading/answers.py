@@ -27,6 +27,8 @@ from exactgame.games.matrix import MatrixGame
 from exactgame.kinds.registry import kind_of
 from exactgame.report.document import Line
 
+COVER = "the pieces cover the domain"
+
 _PIECE_KEYS = {"value", "bounds", "strategies", "extreme", "complete", "hints", "duals"}
 _PROSE_KEYS = {"format", "type", "version", "game", "parameters", "family", "reason"}
 
@@ -82,7 +84,7 @@ def _piece_entries(game: Game, root: Field) -> Iterator[Entry]:
             yield objection(f"{key} of piece {k}", _FOREIGN)
         if not _has_lists(piece) and piece.get("complete", False).flag():
             yield objection(f"complete of piece {k}", _FOREIGN)
-    yield Entry("the pieces cover the domain", [partial(_cover, game, root, regions)])
+    yield Entry(COVER, [partial(_cover, game, root, regions)])
 
 
 def _has_lists(piece: Field) -> bool:

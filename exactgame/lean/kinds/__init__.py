@@ -1,0 +1,1 @@
+"""How each kind of game is stated in Lean, and the hints that its checker takes."""
