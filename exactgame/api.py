@@ -38,7 +38,15 @@ if TYPE_CHECKING:
     from exactgame.studies.result import Study
     from exactgame.sweeps.tables import Sweep
 
+
+def _lean_text(result: Result) -> str:
+    from exactgame.lean.export import export
+
+    return export(result).text
+
+
 Game._display = display_game
+Result._lean = _lean_text
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -1,6 +1,7 @@
 """What every result can do: print itself, in each format."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import ClassVar
 
 from exactgame.errors import InputError
@@ -23,6 +24,8 @@ class Result(ABC):
 
     _type: ClassVar[str]
     """What the JSON form says that it is."""
+    _lean: ClassVar[Callable[["Result"], str] | None] = None
+    """Writes a proof for Lean. The public interface sets it, as that needs the layers above."""
     _opening: ClassVar[int] = 1
     """How many blocks name the result. A fragment leaves them to the paper."""
 
@@ -63,7 +66,7 @@ class Result(ABC):
         caption: str = "",
         label: str = "",
     ) -> str:
-        """The result as `text`, `json`, `latex`, `markdown`, `csv` or `html`.
+        """The result as `text`, `json`, `latex`, `markdown`, `csv`, `html` or `lean`.
 
         `brief` leaves out the strategies or the reasons, and `decimals` adds rounded figures.
         A `fragment` is LaTeX to `\\input`; with a `caption` or a `label` it is a numbered table.
@@ -71,6 +74,8 @@ class Result(ABC):
         view = View(brief, decimals, fragment, caption, label)
         if view.is_fragment and format != "latex":
             raise InputError("a fragment, a caption and a label are for the format latex")
+        if format == "lean" and Result._lean:
+            return Result._lean(self)
         with unlimited():
             if format == "json":
                 head = {"format": FORMAT, "type": self._type, "version": VERSION}

@@ -137,7 +137,7 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     no_floats = {"action": "store_true", "help": "use rational pivoting alone"}
     forms = {"dest": "form", "choices": ("normal-form", "reduced-form"), "help": "as a matrix"}
 
-    add = command("solve", "find the value and optimal strategies")
+    add = command("solve", "find the value and optimal strategies", (*FORMATS, "lean"))
     add("--all", action="store_true", help="list every extreme optimal strategy")
     add("--no-floats", **no_floats)
     add("--tolerance", metavar="WIDTH", help="on the unit square, how close bounds must come")
@@ -155,7 +155,7 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     add = command("study", "say how the value depends on one parameter")
     add("--in", dest="parameter", required=True, metavar="NAME", help="the parameter")
 
-    add = command("verify", "prove or refute claims, or re-check a JSON answer")
+    add = command("verify", "prove or refute claims, or re-check a JSON answer", (*FORMATS, "lean"))
     add("file", metavar="FILE", help="a claims file, a JSON answer, or an audit's name")
     add("--brief", action="store_true", help="give the verdicts alone")
     add("--game", metavar="GAME", help="the game, in place of the one that the file names")

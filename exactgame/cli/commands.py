@@ -89,6 +89,12 @@ def verify(arguments: Namespace) -> Result:
     )
 
 
+def lean_file(result: Any) -> tuple[str, int]:
+    from exactgame.lean.export import export
+
+    return export(result)
+
+
 def kernels(arguments: Namespace) -> Any:
     return _about_game(arguments, lambda game: api.kernels(game, show=arguments.show))
 

@@ -71,7 +71,7 @@ def _safely(arguments: Namespace, ready: Callable[[], None]) -> int:
 
 def _execute(arguments: Namespace, ready: Callable[[], None]) -> int:
     start = time.monotonic()
-    from exactgame.cli.commands import COMMANDS
+    from exactgame.cli.commands import COMMANDS, lean_file
     from exactgame.cli.output import deliver, prepare_output
     from exactgame.formats.files import protecting
 
@@ -80,7 +80,9 @@ def _execute(arguments: Namespace, ready: Callable[[], None]) -> int:
         left = arguments.timeout and arguments.timeout - (time.monotonic() - start)
         with messages(), time_limit(left), protecting(arguments.output):
             result = COMMANDS[arguments.command](arguments)
-        code = 0 if isinstance(result, str | bytes) else result.exit_code
+            code = 0 if isinstance(result, str | bytes) else result.exit_code
+            if arguments.format == "lean":
+                result, code = lean_file(result)
         if code:
             ready()
         deliver(result, arguments)
@@ -105,6 +107,9 @@ def _salvage(arguments: Namespace, partial_result: Callable[[], Any]) -> int:
 
     try:
         prepare_output(arguments, FORMATS)
+        if arguments.format == "lean":
+            say("undecided: the run was stopped before the proof for Lean was written")
+            return UNDECIDED
         deliver(result := partial_result(), arguments)
     except InputError as error:
         say(f"error: {error}")

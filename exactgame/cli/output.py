@@ -31,7 +31,9 @@ def prepare_output(arguments: Namespace, formats: Sequence[str]) -> None:
         own = arguments.command in ("convert", "plot")
         if not own and named in ("tsv", "toml", "nfg", "efg", "pdf", "svg", "png", "xls"):
             raise InputError(f"{path}: results are not written as {named}; choose with --format")
-        arguments.format = named if own or named in (*formats, "html", "xlsx") else "text"
+        if named == "lean" and arguments.command not in ("solve", "verify"):
+            raise InputError(f"{path}: a proof for Lean comes from solve or verify")
+        arguments.format = named if own or named in (*formats, "html", "xlsx", "lean") else "text"
 
 
 def _check_target(path: str) -> None:

@@ -1,8 +1,8 @@
 """The Lean file for an answer of `solve`, or for the verdicts of `verify`."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from exactgame.answers.answer import Answer
 from exactgame.answers.base import Result
@@ -18,7 +18,6 @@ from exactgame.errors import InputError, OutOfTimeError, UndecidedError
 from exactgame.exact.points import complement
 from exactgame.exact.printing import term_text
 from exactgame.exact.terms import all_of, any_of
-from exactgame.formats.fields import Json
 from exactgame.games.base import PLAYERS, Game
 from exactgame.lean.cases import UnprovedError
 from exactgame.lean.kinds.extreme import check_list
@@ -26,8 +25,6 @@ from exactgame.lean.refutations import Refutation
 from exactgame.lean.source import Source
 from exactgame.lean.syntax import NotExportedError
 from exactgame.lean.theorems import UNDEFINED_CLAIM, Known, Theorems, known_in
-from exactgame.report.document import Document, Paragraph
-from exactgame.report.text import line_text
 from exactgame.running import note, progress
 from exactgame.solvers.options import Options
 
@@ -35,26 +32,9 @@ _Part = tuple[str, Callable[[Source], None]]
 """What a part of the result is called, and what adds its theorems."""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class LeanFile(Result):
-    _type = "lean"
+class LeanFile(NamedTuple):
     text: str
-    omitted: tuple[str, ...]
-    """What of the result the file does not prove, each with the reason."""
-    _exit_code: int
-
-    @property
-    def exit_code(self) -> int:
-        return self._exit_code or (3 if self.omitted else 0)
-
-    def render(self, format: str = "lean") -> str:
-        return self.text if format == "lean" else super().render(format)
-
-    def _document(self) -> Document:
-        return [Paragraph(self.text)]
-
-    def _data(self) -> dict[str, Json]:
-        return {"text": self.text, "omitted": list(self.omitted)}
+    exit_code: int
 
 
 def export(result: Result) -> LeanFile:
@@ -83,7 +63,7 @@ def export(result: Result) -> LeanFile:
         note(f"the Lean file does not prove {line}")
     if omitted:
         source.remark("This file does NOT prove:", *(f"  {line}" for line in omitted))
-    return LeanFile(source.text(), tuple(omitted), result.exit_code)
+    return LeanFile(source.text(), result.exit_code or (3 if omitted else 0))
 
 
 def _refuse(reason: str, source: Source) -> None:
@@ -146,7 +126,6 @@ def _verdict(claim: Verdict, source: Source) -> None:
     if not claim._theorems:
         raise NotExportedError("it is undecided")
     notes = [f"{claim.verdict.capitalize()}: {claim.source}"]
-    notes += [f"Claim. {line_text(claim._statement)}"] * bool(claim._statement)
     is_cover = not claim._statement and claim.source == COVER
     for theorem in claim._theorems:
         statement, witness, before = theorem.statement, theorem.working, source.snapshot()
