@@ -1,6 +1,7 @@
 """Replace the search's strategies by those that were asked for."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -23,7 +24,7 @@ def selected(game: Game, pieces: Sequence[Piece], select: str) -> Sequence[Piece
             and finite_kind_of(game).has_short_strategies(game)
         ):
             return pieces
-        fine = [part for piece in pieces for part in undominated(game, piece)]
+        fine = [_completed(game, part, each) for each in pieces for part in undominated(game, each)]
         if len(fine) == len(pieces):
             return fine
         from exactgame.solvers.parametric.merging import alike_joined, in_order
@@ -34,6 +35,14 @@ def selected(game: Game, pieces: Sequence[Piece], select: str) -> Sequence[Piece
     find = _proper if select == "proper" else _centre
     first, second = (game.strategy_of(p, find(game, piece, p)) for p in PLAYERS)
     return [Piece(True, piece.value, (first, second))]
+
+
+def _completed(game: FiniteGame[Any], new: Piece, old: Piece) -> Piece:
+    if new is old:
+        return old
+    kind = finite_kind_of(game)
+    first, second = (kind.completed(game, p, new.strategies[p], old.strategies[p]) for p in PLAYERS)
+    return replace(new, strategies=(first, second))
 
 
 def require_selection(game: Game, select: str) -> None:

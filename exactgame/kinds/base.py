@@ -259,6 +259,10 @@ class FiniteKind(Kind[F, S]):
         """Whether a point of the polytope makes a strategy as readable as the search's own."""
         return True
 
+    def completed(self, game: F, player: int, strategy: S, earlier: S) -> S:
+        """The strategy, with the choices of an earlier one where its own make no difference."""
+        return strategy
+
     def from_mixture(self, game: F, player: int, weights: Sequence[Term]) -> Any:
         """The strategy that mixes the lines of the reduced normal form."""
         return tuple(weights)

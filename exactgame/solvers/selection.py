@@ -1,7 +1,8 @@
 """Choose among the optimal strategies: an undominated one, Dresher's, or the centre.
 
-An optimal strategy that does best against one fully mixed strategy of the opponent is not weakly
-dominated, since whatever dominated it would be optimal too, and do better against that one.
+Of the strategies that do as well as an optimal one against every reply, take one that does best
+against a fully mixed reply. It is optimal too. And it is not weakly dominated, since whatever
+dominated it would be among them, and do better against that reply.
 """
 
 from collections.abc import Iterator, Sequence
@@ -80,12 +81,12 @@ def _fully_mixed(polytope: Polytope) -> Vector | None:
 
 
 def _second_stage(
-    game: ConstrainedGame, player: int, value: Term, mixed: Vector
+    game: ConstrainedGame, player: int, given: Vector, mixed: Vector
 ) -> ConstrainedGame:
-    """The player maximises their gain against `mixed`, among the strategies that secure the value.
+    """The player maximises their gain against `mixed`, among the x that do as well as a given z.
 
-    The coordinates are the strategy x, then the two parts of a dual q, then slacks, in
-    A'x - F'q >= 0 and f'q = v. For player 2, A is negated and transposed.
+    The coordinates are x, then the two parts of a dual q, then slacks, in A'x - F'q >= A'z and
+    f'q = 0. For player 2, A is negated and transposed.
     """
     own, other = game.polytopes[player], game.polytopes[1 - player]
     sign, count = 1 - 2 * player, len(other.equations)
@@ -96,6 +97,11 @@ def _second_stage(
             mine, theirs = (j, i) if player else (i, j)
             rows[theirs][mine] = sign * payoff
             gains[mine] += sign * payoff * mixed[theirs]
+    earned = [make("+", *(given[i] * a for i, a in row.items() if i < own.size)) for row in rows]
+    if has_formulas(earned):
+        from exactgame.exact.polynomials import simplified
+
+        earned = list(map(simplified, earned))
     level: dict[int, Term] = {}
     for k, (equation, total) in enumerate(
         zip(other.equations, other.totals, strict=True), own.size
@@ -106,7 +112,7 @@ def _second_stage(
     polytope = Polytope(
         [""] * len(gains),
         (*own.equations, *rows, level),
-        (*own.totals, *[0] * other.size, sign * value),
+        (*own.totals, *earned, 0),
     )
     return ConstrainedGame(
         tuple({0: g} if g != 0 else {} for g in gains), (polytope, simplex(["only"]))
@@ -115,11 +121,8 @@ def _second_stage(
 
 def _improved(game: FiniteGame[Any], piece: Piece, player: int, mixed: Vector) -> list[Piece]:
     constrained = finite_checker(game).constrained
-    stage, size = (
-        _second_stage(constrained, player, piece.value, mixed),
-        constrained.polytopes[player].size,
-    )
     vector = game.vector_of(player, piece.strategies[player])
+    stage, size = _second_stage(constrained, player, vector, mixed), len(vector)
     gain = make("+", *(w * row[0] for w, row in zip(vector, stage.payoffs, strict=False) if row))
     if game.is_numeric:
         best = solve_constrained(stage, floats=False)

@@ -242,7 +242,7 @@ def test_a_wrong_solution_never_leaves(monkeypatch):
         ("x*y", 'where = "x > 0"', "which a player picks"),
         ("a*x*y", 'where = "a > 1 and a < 0"', "nothing satisfies"),
         ("x*y", 'constraints = ["x < y", "True"]', "which the opponent picks"),
-        ("x*y", 'constraints = ["x > 2", "True"]', "leaves no strategy"),
+        ("x*y", 'constraints = ["x^2 < 0", "True"]', "leaves no strategy"),
         ("x*y", 'variables = ["x", "x"]', "different names"),
         ("x*y", 'variables = [[], ["y"]]', "from 1 to 6"),
         ("x*y", 'payoffs = "x"', "did you mean 'payoff'"),

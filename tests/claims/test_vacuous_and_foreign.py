@@ -15,7 +15,7 @@ def square(payoff, claim, **keys):
 @pytest.mark.parametrize(
     ("constraint", "where", "place"),
     [
-        ("x >= 2", True, "no strategy$"),
+        ("x^2 < 0", True, "no strategy$"),
         ("x > a", "0 <= a <= 1", "a = 1"),
         ("x >= a", "a >= 0", "a = 2"),
     ],

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 from exactgame.checking.pieces import Piece
 from exactgame.errors import excerpt
@@ -55,6 +55,12 @@ class TreeKind(FiniteKind[TreeGame, Strategy]):
         from exactgame.kinds.tree.search.optimum import solve_tree
 
         return Piece(True, *solve_tree(game, floats))
+
+    def completed(self, game: TreeGame, player: int, strategy: Any, earlier: Any) -> Strategy:
+        if not game.perfect_recall:
+            return cast("Strategy", strategy)
+        reached = strategies.reached_sets(game, player, strategy)
+        return {name: row if name in reached else earlier[name] for name, row in strategy.items()}
 
     def from_mixture(self, game: TreeGame, player: int, weights: Sequence[Term]) -> Any:
         form, names = game.reduced_form(), game.infoset_names

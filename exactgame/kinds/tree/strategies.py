@@ -34,7 +34,7 @@ def _text(term: Term) -> str:
     return "0" if term is ZERO else "1" if term is ONE else term_text(term)
 
 
-def _reached(game: TreeGame, player: int, behaviour: Behaviour) -> set[str]:
+def reached_sets(game: TreeGame, player: int, behaviour: Behaviour) -> set[str]:
     """The information sets that the strategy's own moves do not rule out."""
     played, reached = {0}, set()
     for index, parent, span in game.sequence_form().trees[player]:
@@ -50,7 +50,7 @@ def describe_strategy(game: TreeGame, player: int, strategy: Strategy) -> Docume
         return [Paragraph(f"Player {player + 1} never moves.")]
     if not isinstance(strategy, Mapping):
         return [Table(("plan", "weight"), [(_plan_text(plan), w) for w, plan in strategy])]
-    reached = _reached(game, player, strategy)
+    reached = reached_sets(game, player, strategy)
     unreached = len(strategy) - len(reached)
     listed = len(strategy) <= MAX_LISTED
     rows: list[tuple[Line, ...]] = []
