@@ -30,6 +30,7 @@ from exactgame.report.document import (
     joined,
     sentence,
 )
+from exactgame.report.letters import Letters
 from exactgame.report.text import line_text
 
 if TYPE_CHECKING:
@@ -376,7 +377,8 @@ def value_paragraph(value: Term, scope: Line = ()) -> Paragraph:
     if isinstance(value, Expr):
         from exactgame.report.decimals import about
 
-        near = "" if value.names else about(value)
+        near, letters = "" if value.names else about(value), Letters([value])
+        value, scope = letters.short(value), (letters.legend(), scope)
     elif len(number_text(value)) > 12 and value.denominator > 1:
         readable = Fraction(1, 10**6) < abs(Fraction(value)) < 10**12
         near = f" (about {decimal_text(value, 10)})" * readable

@@ -164,6 +164,8 @@ class _Cell(Resolver[Term]):
     def operate(self, term: Term) -> Term:
         if not isinstance(term, Expr) or is_leaf(term):
             return term
+        if term.op in ("radical", "log", "integral"):
+            raise UndecidedError(f"no method here reasons about {term} for all whole numbers")
         op, args = term.op, list(map(self.value, term.args))
         if op in ("/", "%", "//") and free_names(args[1]) == {self.name}:
             self.sign(args[1])

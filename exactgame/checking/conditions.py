@@ -14,7 +14,17 @@ from exactgame.exact.algebraic import floor
 from exactgame.exact.intervals import is_univariate, solution_set
 from exactgame.exact.polynomials import Ring
 from exactgame.exact.spans import Span
-from exactgame.exact.terms import COUNTING, Expr, Term, free_names, is_total, parts_of, subterms
+from exactgame.exact.terms import (
+    COUNTING,
+    Expr,
+    Term,
+    all_of,
+    free_names,
+    is_total,
+    is_transcendental,
+    parts_of,
+    subterms,
+)
 from exactgame.running import tick
 
 
@@ -29,7 +39,9 @@ def failure(region: Term, condition: Term, integers: frozenset[str]) -> Countere
     whole = integers & names
     methods = [_by_cases, _by_reals] if whole else [_by_reals]
     has_sum = any(part.op == "sum" for term in (region, condition) for part in subterms(term))
-    if len(whole) == 1 and not has_sum and (first := _least(region, min(whole))) is not None:
+    if whole and is_transcendental(all_of(region, condition)):
+        methods = [_by_reals]
+    elif len(whole) == 1 and not has_sum and (first := _least(region, min(whole))) is not None:
         plain = all(map(_suits_cells, (region, condition)))
         methods.insert(0 if plain else 1, partial(_by_cells, first=first))
     errors = []

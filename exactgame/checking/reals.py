@@ -1,8 +1,8 @@
 """Decide conditions on real and whole numbers: find a point, or prove that there is none.
 
 Conditions on polynomials in real names are decidable (Tarski). With one name, the signs at and
-between the real roots settle the matter; with two, a sweep of the plane; and otherwise z3. The
-work is bounded, so a question may end undecided.
+between the real roots settle the matter; with two, a sweep of the plane; and otherwise z3. Those
+with exp, log, atan or pi go to `analysis`. The work is bounded, so a question may end undecided.
 """
 
 import math
@@ -12,19 +12,30 @@ from fractions import Fraction
 from functools import lru_cache
 
 from exactgame.errors import UndecidedError
-from exactgame.exact.algebraic import enclosure, real_term
+from exactgame.exact.algebraic import real_term
 from exactgame.exact.intervals import is_univariate, member, solution_set
 from exactgame.exact.numbers import simplest_between, to_rational
 from exactgame.exact.plane import Sweep, is_planar
-from exactgame.exact.points import complement, holds_at, interior, real_at
+from exactgame.exact.points import bounds_at, complement, holds_at, interior
 from exactgame.exact.signs import compiled, is_plainly, stated_signs, truth_at
-from exactgame.exact.terms import Expr, Point, Term, all_of, free_names, parts_of, subterms
+from exactgame.exact.terms import (
+    Expr,
+    Point,
+    Term,
+    all_of,
+    free_names,
+    is_algebraic,
+    is_transcendental,
+    parts_of,
+    subterms,
+)
 from exactgame.running import seconds_left, tick
 
 BUDGET = 30_000_000
 """The work that one question may take, in z3's units."""
 UNITS_A_LINE = 1_000
 """What one vertical line of a sweep counts for."""
+UNITS_AN_INTERVAL = 10_000
 UNITS_A_SECOND = 500_000
 """z3 does not count all its work, so it is also stopped after this generous share of time."""
 
@@ -106,6 +117,8 @@ def _any_point(condition: Term, integers: frozenset[str], budget: int) -> dict[s
     tick()
     if not isinstance(condition, Expr) or not condition.names:
         return {} if holds_at(condition) else None
+    if is_transcendental(condition) or (not integers and _has_real_exponent(condition)):
+        return _by_analysis(condition, integers, budget)
     if not integers and is_univariate(condition):
         found = solution_set(condition)
         return dict.fromkeys(condition.names, real_term(member(found))) if found else None
@@ -127,6 +140,28 @@ def _real_point(condition: Expr, budget: int) -> Point | None:
         return _ask_z3(condition, frozenset(), budget)
     point = Sweep().point(condition, budget // UNITS_A_LINE + 1)
     return None if point is None else {name: real_term(x) for name, x in point.items()}
+
+
+def _has_real_exponent(condition: Expr) -> bool:
+    return any(
+        part.op == "**" and isinstance(part.args[1], Expr)
+        for part in subterms(condition, polynomials=False)
+    )
+
+
+def _by_analysis(condition: Expr, integers: frozenset[str], budget: int) -> dict[str, Term] | None:
+    from exactgame.checking.analysis.relaxation import point_in_space
+    from exactgame.checking.analysis.sweep import point_on_line
+
+    if len(condition.names) > 1 or integers:
+
+        def solve(part: Term) -> dict[str, Term] | None:
+            whole = integers & free_names(part) if is_algebraic(part) else frozenset()
+            return _any_point(part, whole, budget // 10)
+
+        return point_in_space(condition, solve)
+    point = point_on_line(condition, budget // UNITS_AN_INTERVAL + 20)
+    return None if point is None else dict.fromkeys(condition.names, point)
 
 
 def _ask_z3(condition: Expr, integers: frozenset[str], budget: int) -> dict[str, Term] | None:
@@ -156,10 +191,9 @@ def _ask_z3(condition: Expr, integers: frozenset[str], budget: int) -> dict[str,
 def _roundings(value: Term, whole: bool) -> Iterator[Term]:
     """Rationals simpler than the value, and ever nearer to it."""
     yield from (k for k in (0, 1, -1, 2) if isinstance(value, Expr) or value**2 > k**2)
-    number = real_at(value)
     for bits in () if whole else (0, 1, 2, 4, 8, 16, 32, 64):
         width = Fraction(1, 2**bits)
-        low, high = enclosure(number, width)
+        low, high = bounds_at(value, width)
         rounded = simplest_between(low - width, high + width)
         if not isinstance(value, Expr) and rounded.denominator >= value.denominator:
             return

@@ -16,7 +16,7 @@ from matplotlib.mathtext import MathTextParser
 from exactgame.errors import InputError
 from exactgame.exact.algebraic import Real, enclosure
 from exactgame.exact.numbers import decimal_text
-from exactgame.exact.points import real_at
+from exactgame.exact.points import bounds_at
 from exactgame.exact.printing import term_text
 from exactgame.exact.terms import Term, free_names
 from exactgame.report.latex_math import term_latex
@@ -97,7 +97,7 @@ def plain(text: str) -> str:
 def formula(term: Term, widest: int = 14) -> str:
     """A term as a label. A constant that is too long to read is rounded, and marked so."""
     if not free_names(term) and (printed_width(term) > widest or "root" in term_text(term)):
-        return f"$\\approx {decimal_text(enclosure(real_at(term), Fraction(1, 10**9))[0], 4)}$"
+        return f"$\\approx {decimal_text(bounds_at(term, Fraction(1, 10**9))[0], 4)}$"
     latex = term_latex(term).replace("\\frac", "\\dfrac").replace("\\allowbreak", "")
     for bar in ("\\lvert", "\\rvert"):
         latex = latex.replace(bar, "|")

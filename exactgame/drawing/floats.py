@@ -1,6 +1,7 @@
 """Terms on arrays of floats, which serve only to place curves and regions on the page."""
 
 from collections.abc import Callable, Mapping
+from fractions import Fraction
 from functools import reduce
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy
 
 from exactgame.drawing.figures import position
 from exactgame.errors import InputError
-from exactgame.exact.points import real_at
+from exactgame.exact.points import near_at
 from exactgame.exact.terms import COMPARISONS, Expr, Term, negation
 
 FAR = 1e30
@@ -21,6 +22,7 @@ _FOLDED: Mapping[str, Callable[[Any, Any], Any]] = {
     "//": numpy.floor_divide,
     "%": numpy.mod,
     "**": numpy.power,
+    "radical": numpy.power,
     "min": numpy.minimum,
     "max": numpy.maximum,
 }
@@ -28,18 +30,26 @@ _UNARY: Mapping[str, Callable[[Any], Any]] = {
     "abs": numpy.abs,
     "sign": numpy.sign,
     "sqrt": numpy.sqrt,
+    "exp": numpy.exp,
+    "log": numpy.log,
+    "atan": numpy.arctan,
 }
 
 
 def evaluate_floats(term: Term, values: Mapping[str, Any]) -> Any:
     """The term at each point of the arrays, which have one shape."""
     if not isinstance(term, Expr) or not term.names:
-        return numpy.full(next(iter(values.values())).shape, position(real_at(term)))
+        return numpy.full(next(iter(values.values())).shape, position(near_at(term)))
     if term.op == "name":
         return values[term.name]
     if term.op == "if":
         then, otherwise = (evaluate_floats(arg, values) for arg in term.args[1:])
         return numpy.where(margin(term.args[0], values) >= 0, then, otherwise)
+    if term.op == "integral":
+        at = numpy.vectorize(
+            lambda end: position(near_at(Expr(term.op, (*term.args[:2], Fraction(end)))))
+        )
+        return at(evaluate_floats(term.args[2], values))
     if term.op not in (*_FOLDED, *_UNARY):
         raise InputError(f"{term} cannot be drawn")
     args = [evaluate_floats(arg, values) for arg in term.args]

@@ -14,10 +14,10 @@ from typing import Any, TypeAlias
 
 from flint import fmpq, fmpq_mpoly_ctx, fmpq_poly, fmpz, fmpz_poly
 
-from exactgame.errors import UndecidedError, UndefinedError
+from exactgame.errors import InputError, UndecidedError, UndefinedError
 from exactgame.exact.numbers import Rational, simplest_between, to_fmpq, to_fraction, to_rational
 from exactgame.exact.polynomials import Poly, Ring
-from exactgame.exact.terms import Expr, Term, make
+from exactgame.exact.terms import Expr, Term, is_total, make
 from exactgame.running import tick
 
 MAX_ROOT_DEGREE = 1_000
@@ -332,15 +332,28 @@ def quotient_at(top: Poly, bottom: Poly, point: Sequence[Real]) -> Real:
     return candidates[0]
 
 
-def square_root(number: Real) -> Real:
+def nth_root(number: Real, n: int) -> Real:
     """The root that is not negative."""
     if number < 0:
-        raise UndefinedError("the square root of a negative number")
+        raise UndefinedError(f"the {'square root' if n == 2 else 'root'} of a negative number")
+    if n == 1:
+        return number
     if not isinstance(number, Root):
-        return real_roots([-number.numerator, 0, number.denominator])[-1]
-    # Squaring keeps the order of the positive roots, so count both from the largest.
+        return real_roots([-number.numerator, *[0] * (n - 1), number.denominator])[-1]
+    # A power keeps the order of the positive roots, so count both from the largest.
     larger = len(_roots_of_irreducible(number.coefficients)) - number.index
-    return real_roots(fmpz_poly(list(number.coefficients))(fmpz_poly([0, 0, 1])))[-1 - larger]
+    return real_roots(fmpz_poly(list(number.coefficients))(fmpz_poly([0] * n + [1])))[-1 - larger]
+
+
+def polynomial_root(polynomial: Term, k: Term) -> Real:
+    """The value of `root(polynomial, k)`."""
+    ring = Ring.of(polynomial)
+    if [atom.op for atom in ring.atoms] != ["name"] or not is_total(polynomial):
+        raise InputError(f"root needs a polynomial with rational coefficients, not {polynomial}")
+    roots = real_roots(ring.polynomial(polynomial))
+    if not isinstance(k, int) or not 1 <= k <= len(roots):
+        raise UndefinedError(f"{polynomial} has no real root number {k}")
+    return roots[k - 1]
 
 
 def real_term(number: Real) -> Term:
@@ -358,3 +371,19 @@ def real_term(number: Real) -> Term:
     surd = make("*", (-1) ** number.index * outside // common, make("sqrt", inside))
     parts = (surd, -b // common) if number.index == 2 and b > 0 else (-b // common, surd)
     return make("/", make("+", *parts), 2 * a // common)
+
+
+@lru_cache(maxsize=1 << 8)
+def integrand_of(formula: Term) -> tuple[Any, Any]:
+    """The numerator and denominator, as `fmpq_poly`, of the first argument of an `integral`."""
+    assert isinstance(formula, Expr)
+    function = Ring("t").quotient(formula.args[0])
+    return univariate(function.numerator), univariate(function.denominator)
+
+
+def between_poles(formula: Term, start: Term, end: Term) -> list[Term]:
+    """Terms that are all positive just if no pole parts the ends of an `integral`."""
+    assert not isinstance(start, Expr)
+    poles = real_roots(integrand_of(formula)[1])
+    below, above = [p for p in poles if p <= start], [p for p in poles if p >= start]
+    return [*(end - real_term(p) for p in below[-1:]), *(real_term(p) - end for p in above[:1])]

@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 from typing import Any
 
-from gmpy2 import comb, fac, mpz
+from gmpy2 import comb, fac, iroot, mpz
 
 from exactgame.errors import TooLargeError, UndefinedError
 from exactgame.exact.numbers import Rational, to_rational
@@ -46,6 +46,12 @@ def whole_power(base: Rational, exponent: int) -> Rational:
     long = isinstance(base, int) and abs(exponent) > _LONG_EXPONENT
     result: Rational = int(mpz(base) ** abs(exponent)) if long else base ** abs(exponent)
     return result if exponent >= 0 else divide(1, result)
+
+
+def rational_root(number: Rational, index: int) -> Rational | None:
+    """The root of a number that is not negative, if it is rational."""
+    (top, exact), (bottom, too) = iroot(number.numerator, index), iroot(number.denominator, index)
+    return divide(int(top), int(bottom)) if exact and too else None
 
 
 def floor_quotient(top: Rational, bottom: Rational) -> int:

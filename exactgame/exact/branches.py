@@ -8,7 +8,16 @@ from abc import ABC, abstractmethod
 from typing import Any, Generic, TypeAlias, TypeVar, cast
 
 from exactgame.errors import UndefinedError
-from exactgame.exact.terms import COMPARISONS, NO_TRUTH, UNDEFINED, Expr, Term, make, negation
+from exactgame.exact.terms import (
+    CLOSED,
+    COMPARISONS,
+    NO_TRUTH,
+    UNDEFINED,
+    Expr,
+    Term,
+    make,
+    negation,
+)
 
 T = TypeVar("T")
 Truth: TypeAlias = Any
@@ -100,4 +109,4 @@ class Resolver(ABC, Generic[T]):
 
 def is_leaf(term: Term) -> bool:
     """Whether the term is a number, a name, or an operation that binds a name of its own."""
-    return not isinstance(term, Expr) or term.op in ("name", "root", "sum")
+    return not isinstance(term, Expr) or term.op in ("name", "sum", "pi", *CLOSED)

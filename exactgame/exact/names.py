@@ -30,7 +30,8 @@ def note_names(source: str, places: Mapping[str, str], others: Collection[str] =
     more = f"; and {len(places) - len(shown):,} more" if len(places) > len(shown) else ""
     note(f"{source}: these names are read as free parameters: {listed}{more}")
     for name in filter(places.__contains__, _CONSTANTS):
-        note(f"{source}: {name} is a parameter here, and not the number {_CONSTANTS[name]}")
+        cure = f'; for that, a [game] table takes constants = ["{name}"]' * name.isascii()
+        note(f"{source}: {name} is a parameter here, and not the number {_CONSTANTS[name]}{cure}")
     known = {*places, *others}
     for name in shown:
         # Textbooks write a coefficient before a variable, as in ax.

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from exactgame.errors import InputError, TooLargeError, UndefinedError, excerpt
 from exactgame.exact.numbers import parse_number
-from exactgame.exact.pasted import PRINTED, printed_term
+from exactgame.exact.pasted import PRINTED, integral_of, printed_term
 from exactgame.exact.ranges import IndexSet, Range
 from exactgame.exact.terms import (
     COMPARISONS,
@@ -48,6 +48,8 @@ _SYNONYMS = {"^": "**", "=": "==", "&": "and", "|": "or", "~": "not"}
 _ARITIES = {"abs": 1, "sign": 1, "sqrt": 1, "root": 2, "min": None, "max": None}
 _ARITIES |= {"floor": 1, "ceil": 1, "binomial": 2, "factorial": 1}
 _ROUNDINGS = {"floor": floor_of, "ceil": ceiling_of}
+_ARITIES |= {"exp": 1, "log": 1, "atan": 1, "integral": 4}
+_OTHER_NAMES = {"ln": "log", "arctan": "atan", "ceiling": "ceil"}
 
 
 class _Token(NamedTuple):
@@ -286,10 +288,9 @@ class _Parser:
     def call(self, name: str) -> Term:
         if name in self.states:
             return _apply(name, *self.expressions())
-        name = "ceil" if name == "ceiling" else name
         if name in PRINTED:
             return self.printed_call(name)
-        if name not in _ARITIES:
+        if (name := _OTHER_NAMES.get(name, name)) not in _ARITIES:
             raise InputError(
                 f"{name} is not a function (those are {', '.join(_ARITIES)} and sum); "
                 f"for a product, write {name}*(...)"
@@ -297,9 +298,13 @@ class _Parser:
                 * bool(self.states)
             )
         args = self.expressions()
+        if name == "root" and len(args) == 3:
+            return _zero_between(*args)
         arity = _ARITIES[name]
         if len(args) != arity if arity else len(args) < 2:
             raise InputError(f"{name} takes {arity or 'two or more'} argument{'s' * (arity != 1)}")
+        if name == "integral":
+            return _shallow(integral_of(*map(_as_number, args)))
         if name == "root" and not (
             len(free_names(args[0])) == 1 and isinstance(args[1], int) and args[1] >= 1
         ):
@@ -352,6 +357,13 @@ class _Parser:
             raise InputError("a range takes no step; use a filter, as in 'if k % 2 == 0'")
         self.expect(")")
         return start[0] if start else 0, stop - 1
+
+
+def _zero_between(formula: Term, low: Term, high: Term) -> Term:
+    plain = len(free_names(formula)) == 1 and not is_condition(formula)
+    if not plain or isinstance(low, Expr | bool) or isinstance(high, Expr | bool) or low >= high:
+        raise InputError("write root(f, a, b) for the zero of f between the rationals a < b")
+    return make("root", formula, low, high)
 
 
 def _as_number(term: Term) -> Term:

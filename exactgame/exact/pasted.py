@@ -1,9 +1,18 @@
-"""The functions that only sympy's printed formulas have, such as `Piecewise` and `CRootOf`."""
+"""The functions that only sympy's printed formulas have, such as `Piecewise`, and integrals."""
 
 from collections.abc import Sequence
 
 from exactgame.errors import InputError
-from exactgame.exact.terms import UNDEFINED, Expr, Term, free_names, is_condition, make
+from exactgame.exact.terms import (
+    UNDEFINED,
+    Expr,
+    Term,
+    free_names,
+    is_condition,
+    make,
+    substitute,
+    symbol,
+)
 
 _OPS = {"Abs": "abs", "Min": "min", "Max": "max", "Mod": "%", "Eq": "==", "Ne": "!="}
 _SHAPES = {
@@ -58,3 +67,17 @@ def _root(polynomial: Term, index: Term) -> Term:
         if all(power == 1 for _, power in factors(numerator)[1]):
             return make("root", polynomial, index + 1)
     raise InputError("CRootOf(p, k) needs a polynomial p without repeated roots, and k from 0")
+
+
+def integral_of(integrand: Term, variable: Term, start: Term, end: Term) -> Term:
+    """`integral(f, t, a, b)`, with its variable renamed to t and f in lowest terms."""
+    from exactgame.exact.polynomials import is_rational_function, simplified
+
+    own = free_names(variable)
+    plain = _is_name(variable) and free_names(integrand) <= own and is_rational_function(integrand)
+    if not plain or isinstance(start, Expr):
+        raise InputError(
+            "integral(f, t, a, b) takes a quotient f of polynomials in t alone, and a rational a"
+        )
+    formula = simplified(substitute(integrand, dict.fromkeys(own, symbol("t"))))
+    return Expr("integral", (Expr("formula", (formula,)), start, end))

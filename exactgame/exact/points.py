@@ -1,19 +1,26 @@
 """Exact values of terms at points whose coordinates may be irrational."""
 
+import math
 from collections.abc import Iterator
+from fractions import Fraction
 
 from exactgame.errors import InputError, UndecidedError, UndefinedError
 from exactgame.exact.algebraic import (
     Real,
     Root,
+    between_poles,
+    enclosure,
     floor,
+    nth_root,
+    polynomial_root,
     quotient_at,
-    real_roots,
     real_term,
     sign_at,
-    square_root,
 )
+from exactgame.exact.balls import ball, enclosure_of, sign_of
 from exactgame.exact.branches import Resolver, is_leaf
+from exactgame.exact.elementary import constant_sign, normal
+from exactgame.exact.numbers import Rational
 from exactgame.exact.polynomials import Ring, is_arithmetic
 from exactgame.exact.terms import (
     COMPARISONS,
@@ -23,26 +30,69 @@ from exactgame.exact.terms import (
     Term,
     all_of,
     any_of,
+    free_names,
     is_total,
+    is_transcendental,
     make,
     negation,
     restricted,
     substitute,
     subterms,
-    symbol,
 )
-
-"""Values for names: rationals, or terms without names such as `sqrt(2)`."""
 
 
 def value_at(term: Term, point: Point | None = None) -> Term:
-    """The number that the term stands for, in the one form that `real_term` gives it."""
-    return real_term(real_at(term, point))
+    """The number that the term stands for. If it is algebraic, in the one form of `real_term`."""
+    constant = _constant(term, point)
+    return constant if is_transcendental(constant) else real_term(_real(constant))
+
+
+def _constant(term: Term, point: Point | None) -> Term:
+    constant = _CONSTANTS.value(substitute(term, point or {}))
+    return (
+        normal(constant) if is_transcendental(constant) and not free_names(constant) else constant
+    )
 
 
 def real_at(term: Term, point: Point | None = None) -> Real:
-    """The term's value at a point that fixes all its names. Raises `UndefinedError` if none."""
-    return _real(_CONSTANTS.value(substitute(term, point or {})))
+    """The term's value at a point that fixes all its names.
+
+    Raises `UndefinedError` if it has none, and `UndecidedError` if it may not be algebraic.
+    """
+    if is_transcendental(constant := _constant(term, point)):
+        raise UndecidedError(f"this method needs algebraic numbers, and meets {constant}")
+    return _real(constant)
+
+
+def resolved(constant: Term) -> Term:
+    """A term without names, with its branches taken. Raises `UndefinedError` if it has no value."""
+    _require_values(constant := _CONSTANTS.value(constant))
+    return constant
+
+
+def sign_of_constant(constant: Term) -> int:
+    """Raises `UndefinedError` if it has no value."""
+    if not isinstance(constant := resolved(constant), Expr):
+        return (constant > 0) - (constant < 0)
+    return (
+        constant_sign(constant)
+        if is_transcendental(constant)
+        else sign_of(ball(constant)) or _sign(constant)
+    )
+
+
+def bounds_at(term: Term, width: Rational, point: Point | None = None) -> tuple[Fraction, Fraction]:
+    """Rationals below and above the term's value, at most `width` apart."""
+    if is_transcendental(constant := _CONSTANTS.value(substitute(term, point or {}))):
+        return enclosure_of(constant, width)
+    return enclosure(_real(constant), width)
+
+
+def near_at(term: Term, point: Point | None = None) -> Real:
+    """As `real_at`, but with a rational very near a transcendental number. It proves nothing."""
+    if not is_transcendental(constant := substitute(term, point or {})):
+        return real_at(constant)
+    return sum(bounds_at(constant, Fraction(1, 2**200))) / Fraction(2)
 
 
 def holds_at(condition: Term, point: Point | None = None) -> bool:
@@ -67,7 +117,7 @@ def defined(term: Term) -> Term:
             return any_of(two_valued(term), two_valued(negation(term)))
         case "root":
             try:
-                real_at(term)
+                bounds_at(term, 1)
             except UndefinedError:
                 return False
             return True
@@ -76,8 +126,10 @@ def defined(term: Term) -> Term:
     own: Term = True
     if op in ("/", "//", "%"):
         own = make("!=", args[1], 0)
-    elif op == "sqrt":
-        own = make(">=", args[0], 0)
+    elif op in ("sqrt", "radical", "log"):
+        own = make(">" if op == "log" else ">=", args[0], 0)
+    elif op == "integral":
+        return all_of(defined(args[2]), *(make(">", gap, 0) for gap in between_poles(*args)))
     elif op in COUNTING:
         whole = make("==", make("%", args[-1], 1), 0)
         own = all_of(whole, op == "binomial" or make(">=", args[0], 0))
@@ -127,18 +179,60 @@ def divisors(term: Term) -> Iterator[Term]:
 
 
 class _Constants(Resolver[Term]):
-    """Takes the branches out of a term that has no names."""
+    """Takes the branches out of a term that has no names.
+
+    A transcendental part is seen to have a value here, and an algebraic one when it is worked out.
+    """
 
     def operate(self, term: Term) -> Term:
+        if isinstance(term, Expr) and term.op == "root" and len(term.args) == 3:
+            enclosure_of(term, 1)
         if not isinstance(term, Expr) or is_leaf(term):
             return term
-        return make(term.op, *map(self.value, term.args))
+        args = list(map(self.value, term.args))
+        result = make(term.op, *args)
+        if free_names(result) or not is_transcendental(result):
+            return result
+        _require_values(*args)
+        return self._transcendental(term.op, args, result)
+
+    def _transcendental(self, op: str, args: list[Term], result: Term) -> Term:
+        if op in ("/", "//", "%") and _sign(args[1]) == 0:
+            raise UndefinedError("division by zero")
+        if op == "integral" and any(_sign(gap) <= 0 for gap in between_poles(*args)):
+            raise UndefinedError(f"{result} runs into a pole")
+        if op in COUNTING:
+            raise UndecidedError(f"no method here works out {result}")
+        if op in ("//", "%"):
+            whole = math.floor(enclosure_of(ratio := make("/", *args), 1)[1])
+            whole -= _sign(ratio - whole) < 0
+            return whole if op == "//" else args[0] - whole * args[1]
+        if op == "**" and isinstance(args[1], Expr):
+            if not isinstance(exponent := value_at(args[1]), Expr):
+                return self.value(make("**", args[0], exponent))
+            if _sign(args[0]) <= 0:
+                raise UndecidedError(f"{result} has an irrational exponent, and no positive base")
+            return make("exp", exponent * make("log", args[0]))
+        if op in ("sqrt", "radical", "log") or (op == "**" and real_at(args[1]) < 0):
+            if (sign := _sign(args[0])) < 0 and op != "**":
+                raise UndefinedError(f"{result} has no value, as {args[0]} is negative")
+            return result if sign else make(op, 0, *args[1:])
+        return result
 
     def compare(self, op: str, left: Term, right: Term) -> bool:
-        return COMPARISONS[op](_sign(Expr("+", (left, Expr("*", (-1, right))))), 0)
+        difference = Expr("+", (left, Expr("*", (-1, right))))
+        if is_transcendental(difference) and not difference.names:
+            _require_values(left, right)
+        return COMPARISONS[op](_sign(difference), 0)
 
 
 _CONSTANTS = _Constants()
+
+
+def _require_values(*constants: Term) -> None:
+    for constant in constants:
+        if not is_total(constant) and not is_transcendental(constant) and ball(constant) is None:
+            _real(constant)
 
 
 class Branches(Resolver[Term]):
@@ -211,6 +305,8 @@ def _in_ring(term: Term) -> tuple[Ring, list[Real]]:
 
 
 def _sign(term: Term) -> int:
+    if is_transcendental(term) and not free_names(term):
+        return constant_sign(term)
     ring, values = _in_ring(term)
     function = ring.quotient(term)
     return sign_at(function.numerator, values) * sign_at(function.denominator, values)
@@ -226,9 +322,12 @@ def _real(term: Term) -> Real:
         return quotient_at(function.numerator, function.denominator, values)
     match op:
         case "root":
-            return _root(*args)
+            return polynomial_root(*args)
         case "sqrt":
-            return square_root(_real(args[0]))
+            return nth_root(_real(args[0]), 2)
+        case "radical" if isinstance(exponent := args[1], Fraction):
+            root = real_term(nth_root(_real(args[0]), exponent.denominator))
+            return _real(make("**", root, exponent.numerator))
         case "//":
             return floor(_real(Expr("/", args)))
         case "%":
@@ -238,18 +337,7 @@ def _real(term: Term) -> Real:
                 raise UndefinedError(f"{op} needs a whole number")
             if (known := make(op, *map(value_at, args[:-1]), count)) != term:
                 return _real(known)
-        case "**" if not isinstance(exponent := _real(args[1]), Root):
-            return _real(make("**", real_term(_real(args[0])), exponent))
+        case "**" if not isinstance(power := _real(args[1]), Root):
+            return _real(make("**", real_term(_real(args[0])), power))
     cause = f"{min(term.names)} has no value" if term.names else "it is not algebraic"
     raise InputError(f"{term} is not a number that can be computed exactly: {cause}")
-
-
-def _root(polynomial: Term, k: Term) -> Real:
-    ring = Ring.of(polynomial)
-    unknown = [symbol(name) for name in polynomial.names] if isinstance(polynomial, Expr) else []
-    if list(ring.atoms) != unknown or any(isinstance(d, Expr) for d in divisors(polynomial)):
-        raise InputError(f"root needs a polynomial with rational coefficients, not {polynomial}")
-    roots = real_roots(ring.polynomial(polynomial))
-    if not isinstance(k, int) or not 1 <= k <= len(roots):
-        raise UndefinedError(f"{polynomial} has no real root number {k}")
-    return roots[k - 1]

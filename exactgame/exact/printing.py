@@ -22,6 +22,7 @@ _LEVELS = {
     **dict.fromkeys(_COMPARISONS, COMPARE),
     **dict.fromkeys(("*", "/", "//", "%"), PRODUCT),
     **{"if": CHOICE, "or": OR, "and": AND, "not": NOT, "+": SUM, "**": POWER},
+    "radical": POWER,
 }
 
 
@@ -88,7 +89,7 @@ def term_text(term: Term) -> str:
         case "/" | "//" | "%":
             sign = op if op == "/" else f" {op} "
             return _operand(args[0], PRODUCT) + sign + _operand(args[1], POWER)
-        case "**":
+        case "**" | "radical":
             return f"{_operand(args[0], ATOM)}**{_operand(args[1], ATOM)}"
         case "and":
             return " and ".join(map(_chain_text, chains(term)))
@@ -103,7 +104,8 @@ def term_text(term: Term) -> str:
             return f"sum({term_text(args[0])} for {term_text(args[1])} in {ends})"
     if op in _COMPARISONS:
         return f"{_operand(args[0], SUM)} {op} {_operand(args[1], SUM)}"
-    return f"{op}({', '.join(map(term_text, args))})"
+    listed = ", ".join(map(term_text, args))
+    return {"pi": op, "formula": f"{listed}, t"}.get(op, f"{op}({listed})")
 
 
 def _sum_text(term: Expr) -> str:

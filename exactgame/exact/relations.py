@@ -10,8 +10,9 @@ from typing import Any
 
 from flint import ctx, fmpq_poly, fmpz_mat, fmpz_poly
 
-from exactgame.exact.algebraic import Real, Root, real_roots
+from exactgame.exact.algebraic import Real, Root, quotient_at, real_roots
 from exactgame.exact.numbers import Rational, to_fmpq, to_fraction
+from exactgame.exact.polynomials import Ring
 from exactgame.running import tick
 
 MAX_BITS = 40_000
@@ -90,3 +91,14 @@ def coordinates(number: Root, generator: Root) -> list[Fraction] | None:
             found = fmpq_poly(relation[:-1]) * inverse % minimal / -relation[-1]
             return list(map(to_fraction, found.coeffs()))
     return None
+
+
+@lru_cache(maxsize=1 << 10)
+def in_field(number: Root, generator: Root) -> tuple[Rational, ...] | None:
+    """The number's `coordinates`, if they are guessed and then proved."""
+    guess: Sequence[Rational] = (
+        [0, 1] if number == generator else coordinates(number, generator) or []
+    )
+    ring = Ring("x")
+    polynomial = ring.context.from_dict({(k,): to_fmpq(c) for k, c in enumerate(guess)})
+    return tuple(guess) if quotient_at(polynomial, ring.one, (generator,)) == number else None

@@ -5,6 +5,7 @@ and a denominator, and each comparison also states that both of its sides have a
 """
 
 import threading
+from fractions import Fraction
 from functools import lru_cache, reduce
 from typing import Any, TypeAlias, cast
 
@@ -14,7 +15,7 @@ from flint import fmpq_poly
 from exactgame.errors import UndecidedError, UndefinedError
 from exactgame.exact.algebraic import Root, enclosure, real_roots, real_term
 from exactgame.exact.branches import Resolver
-from exactgame.exact.numbers import Rational, number_text, parse_number, to_fmpq
+from exactgame.exact.numbers import Rational, number_text, parse_number, to_fmpq, to_fraction
 from exactgame.exact.points import defined, real_at
 from exactgame.exact.polynomials import Poly, Ring, factors, is_rational_function
 from exactgame.exact.terms import COMPARISONS, Expr, Term, make, negation
@@ -190,6 +191,9 @@ class _Translator(Resolver[Ratio]):
                 return self.power(term)
             case "//":
                 return self.floor(*self.value(Expr("/", args))), None
+            case "radical" if isinstance(exponent := args[1], Fraction):
+                root = self.root(Expr("radical", (args[0], Fraction(1, exponent.denominator))))
+                return _times(*[root] * exponent.numerator), None
             case "sqrt" | "root":
                 return self.root(term), None
             case "%":
@@ -217,9 +221,10 @@ class _Translator(Resolver[Ratio]):
 
     def root(self, term: Expr) -> Z3:
         unknown = z3.Real(f"#{term}", context())
-        if term.op == "sqrt":
+        if term.op != "root":
             top, bottom = self.value(term.args[0])
-            square = z3.And(unknown >= 0, _times(unknown, unknown, bottom) == top)
+            index = 2 if term.op == "sqrt" else to_fraction(term.args[1]).denominator
+            square = z3.And(unknown >= 0, _times(*[unknown] * index, bottom) == top)
             no_value = z3.Or(_times(top, bottom) < 0, bottom is not None and bottom == 0)
             self.definitions.append(z3.Or(square, no_value))
             return unknown

@@ -1,15 +1,17 @@
 """Terms to and from sympy. Both ways walk the tree, so no text is ever evaluated."""
 
 from collections.abc import Callable, Mapping
+from fractions import Fraction
 from typing import Any
 
 import sympy
 
 from exactgame.errors import InputError, excerpt
+from exactgame.exact.balls import enclosure_of
 from exactgame.exact.numbers import parse_number, to_rational
 from exactgame.exact.parser import is_name
-from exactgame.exact.pasted import piecewise
-from exactgame.exact.terms import Expr, Term, all_of, free_names, make, symbol
+from exactgame.exact.pasted import integral_of, piecewise
+from exactgame.exact.terms import CLOSED, CONSTANTS, Expr, Term, all_of, free_names, make, symbol
 
 _CLASSES = {
     "+": sympy.Add,
@@ -22,6 +24,9 @@ _CLASSES = {
     "sign": sympy.sign,
     "factorial": sympy.factorial,
     "binomial": sympy.binomial,
+    "exp": sympy.exp,
+    "log": sympy.log,
+    "atan": sympy.atan,
     "and": sympy.And,
     "or": sympy.Or,
     "not": sympy.Not,
@@ -38,6 +43,10 @@ _BUILDERS: Mapping[str, Callable[..., Any]] = {
     "/": lambda top, bottom: top / bottom,
     "//": lambda top, bottom: sympy.floor(top / bottom),
     "sqrt": sympy.sqrt,
+    "radical": sympy.Pow,
+    "pi": lambda: sympy.pi,
+    "formula": lambda integrand: integrand,
+    "integral": lambda integrand, *ends: sympy.Integral(integrand, (sympy.Symbol("t"), *ends)),
     "if": lambda condition, then, otherwise: sympy.Piecewise((then, condition), (otherwise, True)),
     "sum": lambda body, *limits: sympy.Sum(body, limits),
     "root": lambda polynomial, k: sympy.CRootOf(sympy.Poly(polynomial).sqf_part(), int(k) - 1),
@@ -51,6 +60,19 @@ _ASSUMPTIONS = {
 }
 
 
+class RootBetween(sympy.Expr):  # type: ignore[misc]
+    """`root(f, a, b)`, for which sympy has nothing. `float` and `evalf` give its digits."""
+
+    is_number = is_real = is_commutative = True
+
+    def _eval_evalf(self, bits: int) -> Any:
+        middle = enclosure_of(from_sympy(self), Fraction(1, 2 ** (bits + 16)))[0]
+        return sympy.Float(to_sympy(middle), precision=bits)
+
+    def _sympystr(self, printer: Any) -> str:
+        return str(from_sympy(self))
+
+
 def to_sympy(term: Term, symbols: Mapping[str, object] | None = None) -> Any:
     """The term in sympy. A name is its entry in `symbols`, or else a plain `Symbol`."""
     if isinstance(term, bool):
@@ -59,7 +81,10 @@ def to_sympy(term: Term, symbols: Mapping[str, object] | None = None) -> Any:
         return sympy.Rational(term.numerator, term.denominator)
     if term.op == "name":
         return (symbols or {}).get(term.name, sympy.Symbol(term.name))
-    inner = None if term.op == "root" else symbols
+    if term.op == "root" and len(term.args) == 3:
+        formula, *ends = map(to_sympy, term.args)
+        return RootBetween(sympy.Lambda(tuple(formula.free_symbols), formula), *ends)
+    inner = None if term.op in CLOSED else symbols
     return _BUILDERS[term.op](*(to_sympy(arg, inner) for arg in term.args))
 
 
@@ -87,6 +112,17 @@ def from_sympy(expression: Any) -> Term:
         return piecewise([(from_sympy(value), from_sympy(when)) for value, when in expression.args])
     if isinstance(expression, sympy.ITE | sympy.Implies | sympy.Xor | sympy.Equivalent):
         return from_sympy(expression.to_nnf(simplify=False))
+    return _special(expression)
+
+
+def _special(expression: Any) -> Term:
+    """A constant, or what binds a name of its own."""
+    if expression is sympy.pi or expression is sympy.E:
+        return CONSTANTS[str(expression).lower()]
+    if isinstance(expression, sympy.Integral) and list(map(len, expression.limits)) == [3]:
+        return integral_of(*map(from_sympy, (expression.function, *expression.limits[0])))
+    if isinstance(expression, RootBetween):
+        return make("root", *map(from_sympy, (expression.args[0].expr, *expression.args[1:])))
     if isinstance(expression, sympy.CRootOf) and expression.is_real:
         # sympy keeps the irreducible factor, whose real roots come first and are distinct.
         polynomial = expression.poly.as_expr(sympy.Symbol("x"))
@@ -98,7 +134,8 @@ def from_sympy(expression: Any) -> Term:
         return result
     raise InputError(
         f"{excerpt(str(expression))} cannot be used: formulas are made of rationals, plain names, "
-        "powers, Abs, Min, Max, sign, floor, ceiling, Mod, binomial, factorial, Sum, Piecewise "
+        "powers, exp, log, atan, pi, Abs, Min, Max, sign, floor, ceiling, Mod, binomial, "
+        "factorial, Sum, Piecewise "
         "and real CRootOf"
     )
 

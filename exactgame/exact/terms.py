@@ -18,6 +18,10 @@ part is, and an `and` is false if any part is, whatever the others are and in wh
 | `if` | condition, then, else |
 | `sum` | body, index (a name), first, last |
 | `root` | a polynomial in one name of its own, and k: its k-th distinct real root, from 1 |
+| `root` | a formula in one name of its own, and two rationals: its only zero between them |
+| `exp log atan` | one; e is `exp(1)`, and `pi` has none |
+| `integral` | a `formula` that wraps a rational function of its own t, a rational, and the end |
+| `radical` | a base that is not negative, and a positive exponent with a denominator above 2 |
 """
 
 from __future__ import annotations
@@ -37,6 +41,7 @@ from exactgame.exact.arithmetic import (
     factorial,
     floor_quotient,
     product,
+    rational_root,
     remainder,
     whole_power,
 )
@@ -59,6 +64,8 @@ COMPARISONS: Mapping[str, Callable[[Any, Any], bool]] = {
     ">=": operator.ge,
     ">": operator.gt,
 }
+CLOSED = ("root", "formula")
+"""The operations that bind every name within them."""
 OPPOSITES = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
 
 
@@ -91,7 +98,7 @@ class Expr:
                 plain = plain and part.is_polynomial
         if op == "sum":
             free = free_names(args[0]) - free_names(args[1]) | free_names(*args[2:])
-        elif op == "root":
+        elif op in CLOSED:
             free = frozenset()
         assign = object.__setattr__
         assign(self, "names", free)
@@ -159,16 +166,18 @@ def free_names(*terms: Term) -> frozenset[str]:
     return frozenset().union(*(term.names for term in terms if isinstance(term, Expr)))
 
 
-def subterms(term: Term, polynomials: bool = True) -> Iterator[Expr]:
+def subterms(term: Term, polynomials: bool = True, closed: bool = True) -> Iterator[Expr]:
     """Every `Expr` within the term, itself included, outermost first.
 
     Without `polynomials` it skips those, which may be long and hold nothing of note.
+    Without `closed` it does not enter those that are `CLOSED`.
     """
     stack = [term]
     while stack:
         if isinstance(top := stack.pop(), Expr) and (polynomials or not top.is_polynomial):
             yield top
-            stack.extend(reversed(top.args))
+            if closed or top.op not in CLOSED:
+                stack.extend(reversed(top.args))
 
 
 def is_condition(term: Term) -> bool:
@@ -183,7 +192,7 @@ def is_total(term: Term) -> bool:
     return not any(
         (part.op in ("/", "//", "%") and (isinstance(part.args[1], Expr) or part.args[1] == 0))
         or (part.op == "**" and not (isinstance(part.args[1], int) and part.args[1] >= 0))
-        or part.op in ("sqrt", "root")
+        or part.op in ("sqrt", "root", "radical", "log", "integral")
         or part.op in COUNTING
         for part in subterms(term, polynomials=False)
     )
@@ -193,8 +202,27 @@ def _power(base: Rational, exponent: Rational) -> Term:
     if exponent.denominator == 2:
         return make("**", _square_root(base), exponent.numerator)
     if exponent.denominator != 1:
-        raise InputError("an exponent must be a whole number, or half of one")
+        return _radical(base, exponent)
     return whole_power(base, exponent.numerator)
+
+
+def _radical(base: Term, exponent: Rational) -> Term:
+    if max(abs(exponent.numerator), exponent.denominator) > MAX_DEGREE:
+        raise InputError(f"the parts of a fractional exponent must be at most {MAX_DEGREE:,}")
+    if exponent < 0:
+        return make("/", 1, _radical(base, -exponent))
+    if not isinstance(base, Expr):
+        if base < 0:
+            raise UndefinedError("a fractional power of a negative number")
+        if (root := rational_root(base, exponent.denominator)) is not None:
+            return whole_power(root, exponent.numerator)
+    return Expr("radical", (base, exponent))
+
+
+def _logarithm(number: Rational) -> Term:
+    if number <= 0:
+        raise UndefinedError("the logarithm of a number that is not positive")
+    return 0 if number == 1 else Expr("log", (number,))
 
 
 def _square_root(number: Rational) -> Term:
@@ -218,6 +246,10 @@ OPERATIONS: Mapping[str, Callable[..., Any]] = {
     "sqrt": _square_root,
     "factorial": factorial,
     "binomial": binomial,
+    "radical": _radical,
+    "exp": lambda number: Expr("exp", (number,)) if number else 1,
+    "log": _logarithm,
+    "atan": lambda number: Expr("atan", (number,)) if number else 0,
     "not": operator.not_,
     **COMPARISONS,
 }
@@ -268,11 +300,15 @@ def _make_quotient(top: Term, bottom: Term) -> Term:
 
 
 def _make_power(base: Term, exponent: Term) -> Term:
+    if isinstance(base, Expr) and base.op == "exp":
+        return make("exp", make("*", exponent, base.args[0]))
     if not isinstance(exponent, Expr):
         if exponent.denominator == 2:
             return make("**", make("sqrt", base), exponent.numerator)
-        if exponent.denominator != 1 or abs(exponent.numerator) > MAX_DEGREE:
-            raise InputError(f"a formula's exponent must be whole and at most {MAX_DEGREE:,}")
+        if exponent.denominator != 1:
+            return _radical(base, exponent)
+        if abs(exponent.numerator) > MAX_DEGREE:
+            raise InputError(f"a formula's exponent must be at most {MAX_DEGREE:,}")
         exponent = exponent.numerator
     return base if exponent == 1 else Expr("**", (base, exponent))
 
@@ -381,7 +417,7 @@ def substitute(term: Term, values: Mapping[str, Term]) -> Term:
         return term
     if term.op == "name":
         return values.get(term.name, term)
-    if term.op == "root":
+    if term.op in CLOSED:
         return term
     if term.op == "sum":
         return _substitute_series(term, values)
@@ -394,6 +430,10 @@ def substitute(term: Term, values: Mapping[str, Term]) -> Term:
         return _substitute_connective(term, values)
     return make(term.op, *(substitute(arg, values) for arg in term.args))
 
+
+PI = Expr("pi")
+CONSTANTS: Point = {"pi": PI, "e": Expr("exp", (1,))}
+"""What these names stand for where they are no parameters."""
 
 UNDEFINED = Expr("/", (1, 0))
 """Stands in a branch that has no value, while it is still open whether that branch is taken."""
@@ -489,9 +529,19 @@ def parts_of(condition: Term, op: str) -> list[Term]:
     return [] if bool(condition) == (op == "and") else [condition]
 
 
+def is_transcendental(term: Term) -> bool:
+    """Whether it has exp, log, atan, pi, an integral, a formula's zero or an irrational power."""
+    return any(
+        part.op in ("exp", "log", "atan", "pi", "formula")
+        or (part.op == "root" and len(part.args) == 3)
+        or (part.op == "**" and isinstance(part.args[1], Expr) and not part.args[1].names)
+        for part in subterms(term, polynomials=False)
+    )
+
+
 def is_algebraic(term: Term) -> bool:
-    """Whether the term is free of sums, factorials, and powers with a name in the exponent."""
-    return not any(
+    """Whether it is free of sums, factorials, names in exponents, and exp and its like."""
+    return not is_transcendental(term) and not any(
         part.op in ("sum", *COUNTING) or (part.op == "**" and isinstance(part.args[1], Expr))
         for part in subterms(term)
     )

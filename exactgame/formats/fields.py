@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 from exactgame.errors import InputError, excerpt, located
 from exactgame.exact.numbers import Rational
 from exactgame.exact.parser import MAX_DEPTH, is_name, parse_condition, parse_term
-from exactgame.exact.terms import Expr, Term, free_names, substitute
+from exactgame.exact.terms import CONSTANTS, Expr, Term, free_names, substitute
 
 Json: TypeAlias = Any
 
@@ -158,6 +158,10 @@ class Field:
             return term
         with located(self.place):
             term = substitute(term, self.values)
+            if self.known is not None and (
+                fixed := free_names(term) & CONSTANTS.keys() - self.known
+            ):
+                term = substitute(term, {name: CONSTANTS[name] for name in fixed})
         if isinstance(term, Expr) and (term.size > MAX_FORMULA_SIZE or term.depth > MAX_DEPTH):
             raise self.error("with its names put in, the formula is past the limit on size")
         if self.known is not None and (unknown := free_names(term) - self.known):

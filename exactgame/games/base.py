@@ -99,18 +99,18 @@ class Game(ABC):
         return
 
     @cached_property
-    def _formulas(self) -> tuple[Expr, ...]:
+    def formulas(self) -> tuple[Expr, ...]:
         return tuple(term for term in self.terms() if isinstance(term, Expr))
 
     @property
     def parameters(self) -> frozenset[str]:
         """The names that are still free."""
-        return free_names(self.where, *self._formulas) - self.variables
+        return free_names(self.where, *self.formulas) - self.variables
 
     @property
     def is_numeric(self) -> bool:
         """Whether every term is a rational number."""
-        return not self._formulas and self.where is True
+        return not self.formulas and self.where is True
 
     def substitute(self, values: Mapping[str, Term]) -> Game:
         """The game with some of its parameters fixed, or replaced by formulas."""

@@ -54,7 +54,7 @@ class MatrixGame(FiniteGame[Vector]):
     @cached_property
     def numbers(self) -> tuple[tuple[Rational, ...], ...]:
         """The payoffs, for a method that cannot work with formulas."""
-        for term in self._formulas:
+        for term in self.formulas:
             cure = f"; give {min(term.names)} a value" if term.names else ""
             raise InputError(f"this needs rational payoffs, but one is {term}{cure}")
         return cast("tuple[tuple[Rational, ...], ...]", self.payoffs)

@@ -7,7 +7,7 @@ from exactgame.exact.terms import Term
 from exactgame.formats.fields import Field, suggestion
 from exactgame.games.constrained import Vector
 
-COMMON_KEYS = ("kind", "title", "description", "where", "let", "defaults", "set")
+COMMON_KEYS = ("kind", "title", "description", "where", "let", "defaults", "set", "constants")
 """The keys of a `[game]` table that the loader reads itself, whatever the kind."""
 
 

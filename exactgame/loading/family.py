@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from exactgame.errors import InputError, UndefinedError, located
-from exactgame.exact.terms import Expr, Term, all_of, free_names, restricted, substitute
+from exactgame.exact.terms import CONSTANTS, Expr, Term, all_of, free_names, restricted, substitute
 from exactgame.formats.rounding import mended_values
 from exactgame.games.base import Game, Origin, point_text, refuse_bound_names
 
@@ -58,6 +58,8 @@ class Family:
         with located(self.place):
             if self.template is not None:
                 refuse_bound_names(all_of(self.where, where), self.template.variables)
+        if constants := dict(CONSTANTS.items() & self.origin.let.items()):
+            settings = {name: substitute(value, constants) for name, value in settings.items()}
         self.check_names(settings, where, own)
         with located(self.place):
             values = _resolved({**self.defaults, **settings})

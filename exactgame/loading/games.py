@@ -11,7 +11,7 @@ from itertools import chain
 from exactgame.catalog import index
 from exactgame.errors import InputError, located
 from exactgame.exact.parser import is_name
-from exactgame.exact.terms import Term, all_of, free_names
+from exactgame.exact.terms import CONSTANTS, Term, all_of, free_names
 from exactgame.formats.fields import Field, suggestion
 from exactgame.formats.files import STANDARD_INPUT, display_name, read_bytes
 from exactgame.formats.game_files import Reading, read_game_file
@@ -98,6 +98,23 @@ def read_let(table: Field) -> dict[str, Term]:
     return done
 
 
+def _read_constants(table: Field) -> dict[str, Term]:
+    listed = table.get("constants", [])
+    items = listed.items() if listed.is_list else [listed]
+    for item in items:
+        if item.text() not in CONSTANTS:
+            raise item.error("the constants are pi and e; give any other number a name in 'let'")
+        if item.text() in table.get("let", {}):
+            raise item.error(f"'let' gives {item.text()} another meaning")
+    return {item.text(): CONSTANTS[item.text()] for item in items}
+
+
+def _definitions(table: Field, earlier: Mapping[str, Term]) -> dict[str, Term]:
+    """What the names of `constants` and of `let` stand for."""
+    known = {**earlier, **_read_constants(table)}
+    return known | read_let(replace(table.get("let", {}), values=known))
+
+
 @dataclass(frozen=True, slots=True)
 class _Loader:
     reading: Reading
@@ -110,7 +127,9 @@ class _Loader:
         if isinstance(content, Field):
             check_format(content)
             if misplaced := [
-                key for key in ("kind", "where", "let", "defaults", "set") if key in content
+                key
+                for key in ("kind", "where", "let", "defaults", "set", "constants")
+                if key in content
             ]:
                 raise content[misplaced[0]].error("this key belongs in the [game] table")
             reading = replace(self.reading, verbatim=any(key in content for key in _ANSWER_KEYS))
@@ -141,8 +160,9 @@ class _Loader:
             table, game = _read(table) if self.reading.verbatim else self._reviewed(table)
             return _with_common_keys(self._family(game, table.file), table, table.values)
         family = self._referred(table)
-        let = read_let(replace(table.get("let", {}), values=family.origin.let))
-        let = {**family.origin.let, **let}
+        let = _definitions(table, family.origin.let)
+        if taken := _read_constants(table).keys() & family.parameters:
+            raise table["constants"].error(f"that game has {min(taken)} as a parameter")
         return _with_common_keys(family, replace(table, values=let), let)
 
     def _reviewed(self, table: Field) -> tuple[Field, Game]:
@@ -192,7 +212,7 @@ class _Loader:
 
 def _read(table: Field) -> tuple[Field, Game]:
     """The table with its `let` in force, and its game."""
-    table = replace(table, values=read_let(table.get("let", {})))
+    table = replace(table, values=_definitions(table, {}))
     return table, kind_for_table(table).read(table)
 
 

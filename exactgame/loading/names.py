@@ -13,7 +13,7 @@ from exactgame.running import note
 _TOKEN = re.compile(r"[0-9.]+(?:[eE][+-]?[0-9]+)?|([^\W\d⁰¹²³⁴-⁹][^\W⁰¹²³⁴-⁹]*)")
 """A number or a name, as the parser cuts them."""
 _TIGHT = re.compile(r"(?:[/÷%^]|\*\*)[-+−\s]*$")
-_PROSE = ("kind", "title", "description", "row_labels", "column_labels", "variables")
+_PROSE = ("kind", "title", "description", "row_labels", "column_labels", "variables", "constants")
 _NO_NUMBER = re.compile(r"inf|infinity|infty|oo|nan", re.IGNORECASE)
 
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Collection
 
+from exactgame.errors import InputError
 from exactgame.exact.printing import term_text
-from exactgame.exact.terms import all_of, substitute
+from exactgame.exact.terms import PI, all_of, substitute, subterms
 from exactgame.formats.fields import Field, Json
 from exactgame.games.base import Game
 from exactgame.kinds.registry import kind_of
@@ -60,7 +61,17 @@ def request_table(request: Request, swept: Collection[str]) -> dict[str, Json]:
 def _with_title_and_domain(table: dict[str, Json], game: Game) -> dict[str, Json]:
     title = {"title": game.title} if game.title else {}
     where = {} if game.where is True else {"where": term_text(game.where)}
-    return title | table | where
+    return title | table | _constants(game) | where
+
+
+def _constants(game: Game) -> dict[str, Json]:
+    """e is written as `exp(1)`, so only pi needs declaring."""
+    formulas = (game.where, *game.formulas)
+    if game.origin.let.get("pi") != PI and not any(PI in subterms(term) for term in formulas):
+        return {}
+    if "pi" in game.parameters:
+        raise InputError("the game has both the number pi and a parameter of that name; rename it")
+    return {"constants": ["pi"]}
 
 
 def game_keys(game: Game) -> dict[str, Json]:
@@ -73,5 +84,5 @@ def game_keys(game: Game) -> dict[str, Json]:
         if origin.name:
             keys["family"] = {"name": origin.name}
         elif origin.template is not None and origin.template.size <= LARGEST_EMBEDDED:
-            keys["family"] = kind_of(origin.template).write(origin.template)
+            keys["family"] = kind_of(origin.template).write(origin.template) | _constants(game)
     return keys

@@ -24,7 +24,7 @@ from exactgame.exact.intervals import (
     is_univariate,
     solution_set,
 )
-from exactgame.exact.points import holds_at, real_at
+from exactgame.exact.points import holds_at, near_at
 from exactgame.exact.terms import Expr, Term, symbol
 from exactgame.games.base import FiniteGame
 from exactgame.kinds.registry import kind_of
@@ -97,7 +97,7 @@ def _draw_integers(axes: Axes, name: str, cases: Sequence[tuple[Term, Term]]) ->
         (n, next((value for value, where in cases if holds_at(where, {name: n})), None))
         for n in _INTEGERS_TRIED
     )
-    known = ((n, position(real_at(value, {name: n}))) for n, value in values if value is not None)
+    known = ((n, position(near_at(value, {name: n}))) for n, value in values if value is not None)
     for n, height in islice(known, _INTEGERS_DRAWN):
         axes.plot(n, height, "o", color=COLOURS[0], markersize=4)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
@@ -148,7 +148,7 @@ def _draw_ends(axes: Axes, name: str, value: Term, low: Cut, high: Cut) -> None:
         if cut.infinite:
             continue
         try:
-            height = position(real_at(value, {name: real_term(cut.number)}))
+            height = position(near_at(value, {name: real_term(cut.number)}))
         except InputError:
             continue  # The formula has a pole there.
         face = "black" if closed else "white"

@@ -15,7 +15,7 @@ from exactgame.checking.reals import find_point
 from exactgame.drawing.figures import COLOURS, figure_of, formula, own_axes, position
 from exactgame.drawing.floats import FAR, margin
 from exactgame.errors import UndecidedError
-from exactgame.exact.points import interior, real_at
+from exactgame.exact.points import interior, near_at
 from exactgame.exact.terms import Term, symbol
 from exactgame.report.typesetting import printed_width
 from exactgame.running import tick
@@ -68,7 +68,7 @@ def _fitted_grid(names: Sequence[str], domain: Term, regions: Sequence[Term]) ->
     for region in regions:
         with suppress(UndecidedError):
             if (point := find_point(interior(region))) is not None:
-                samples.append([position(real_at(point.get(name, 0))) for name in names])
+                samples.append([position(near_at(point.get(name, 0))) for name in names])
     box = []
     for values in zip(*samples or [[0.0, 0.0]], strict=True):
         room = max(max(values) - min(values), 4) / 2

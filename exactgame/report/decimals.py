@@ -3,33 +3,32 @@
 from fractions import Fraction
 from typing import TypeGuard
 
-from exactgame.exact.algebraic import Real, Root, enclosure
+from exactgame.exact.algebraic import Real, real_term
 from exactgame.exact.numbers import decimal_text
-from exactgame.exact.points import real_at
+from exactgame.exact.points import bounds_at, value_at
 from exactgame.exact.terms import Expr, Term, free_names, is_condition
 from exactgame.report.document import Document, Line, Math, Paragraph, Table
+from exactgame.running import unless_undecided
 
 
 def about(constant: Term) -> str:
     """A rounded decimal to set beside an irrational number; empty for a rational."""
-    return about_real(real_at(constant))
-
-
-def about_real(number: Real) -> str:
-    if not isinstance(number, Root):
-        return ""
-    width = Fraction(1, 10**7)
-    while len(texts := {decimal_text(end, 6) for end in enclosure(number, width)}) > 1:
-        width /= 1000
-    return f" (about {texts.pop()})"
+    with unless_undecided():
+        if isinstance(number := value_at(constant), Expr):
+            return f" (about {rounded(number, 6)})"
+    return ""
 
 
 def rounded(constant: Term, places: int) -> str:
     """Correctly rounded: an enclosure is narrowed until both of its ends round alike."""
-    real, width = real_at(constant), Fraction(1, 10**places)
-    while len(ends := {decimal_text(end, places) for end in enclosure(real, width)}) > 1:
+    number, width = value_at(constant), Fraction(1, 10**places)
+    while len(ends := {decimal_text(end, places) for end in bounds_at(number, width)}) > 1:
         width /= 1024
     return ends.pop()
+
+
+def about_real(number: Real) -> str:
+    return about(real_term(number))
 
 
 def with_decimals(document: Document, places: int) -> Document:

@@ -97,8 +97,8 @@ class _Latex(Typesetter):
             return f"\\left{left} {inner} \\right{right}"
         return f"({inner})" if left == "(" else f"{left} {inner} {right}"
 
-    def series(self, below: str, above: str) -> str:
-        return f"\\sum_{{{below}}}^{{{above}}}"
+    def series(self, below: str, above: str, sign: str = "∑") -> str:
+        return ("\\int" if sign == "∫" else "\\sum") + f"_{{{below}}}^{{{above}}}"
 
     def brace(self, rows: Sequence[tuple[str, str]]) -> str:
         lines = " \\\\[2.2ex]\n".join(

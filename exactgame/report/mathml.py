@@ -55,8 +55,8 @@ class _MathML(Typesetter):
         bracket = self.sign if _TALL.search(inner) else self.tight
         return self.row(bracket(left), inner, bracket(right))
 
-    def series(self, below: str, above: str) -> str:
-        return f"<munderover><mo>∑</mo>{below}{above}</munderover>"
+    def series(self, below: str, above: str, sign: str = "∑") -> str:
+        return f"<munderover><mo>{sign}</mo>{below}{above}</munderover>"
 
     def brace(self, rows: Sequence[tuple[str, str]]) -> str:
         cell = '<mtd style="text-align: left; math-style: normal">{}</mtd>'.format

@@ -24,6 +24,7 @@ WIDEST_FRACTION = 48
 """A longer numerator or denominator is set with a slash, so that the line can break."""
 
 _SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
+_FUNCTIONS = {"sign": "sgn", "atan": "arctan"}
 _NAME = re.compile(r"([^\W\d_]+)(?:_?([0-9]+)|_([A-Za-z]))?")
 _TOKEN = re.compile(
     r"(?P<top>[0-9]+)/(?P<bottom>[0-9]+)|(?P<digits>[0-9]+(?:\.[0-9]+)?)"
@@ -85,8 +86,8 @@ class Typesetter(ABC):
     def fenced(self, inner: str, left: str = "(", right: str = ")") -> str: ...
 
     @abstractmethod
-    def series(self, below: str, above: str) -> str:
-        """A summation sign with its limits."""
+    def series(self, below: str, above: str, sign: str = "∑") -> str:
+        """A summation or integral sign with its limits."""
 
     @abstractmethod
     def brace(self, rows: Sequence[tuple[str, str]]) -> str:
@@ -171,8 +172,31 @@ class Typesetter(ABC):
                 below = self.row(self.term(args[1]), self.sign("="), self.term(args[2]))
                 sigma = self.series(below, self.term(args[3]))
                 return self.row(sigma, self._operand(args[0], PRODUCT))
+        return self._function(term)
+
+    def _function(self, term: Expr) -> str:
+        args = term.args
+        match term.op:
+            case "integral" if isinstance(formula := args[0], Expr):
+                sign = self.series(self.term(args[1]), self.term(args[2]), "∫")
+                return self.row(
+                    sign, self._operand(formula.args[0], PRODUCT), self.name("d"), self.name("t")
+                )
+            case "pi":
+                return self.name("pi")
+            case "exp":
+                e = self.word("e")
+                return e if args[0] == 1 else self.power(e, self._exponent(args[0]))
+            case "radical":
+                return self.power(self._operand(args[0], ATOM), self._exponent(args[1]))
         listed = self._between(map(self.term, args), self.sign(","))
-        return self.row(self.word("sgn" if term.op == "sign" else term.op), self.fenced(listed))
+        return self.row(self.word(_FUNCTIONS.get(term.op, term.op)), self.fenced(listed))
+
+    def _exponent(self, term: Term) -> str:
+        """A rational is set with a slash."""
+        if isinstance(term, Expr) or term.denominator == 1:
+            return self.term(term)
+        return self.row(self.term(term.numerator), self.tight("/"), self.term(term.denominator))
 
     def _operand(self, term: Term, least: int) -> str:
         open_ended = isinstance(term, Expr) and term.op in ("%", "sum") and least >= PRODUCT
@@ -238,7 +262,7 @@ def _needs_dot(factor: Term) -> bool:
     """Whether the factor, set right after another, would run into it or make a mixed number."""
     if not isinstance(factor, Expr):
         return True
-    if factor.op == "**":
+    if factor.op in ("**", "radical"):
         return _needs_dot(factor.args[0])
     return factor.op == "/" or (len(factor.name) > 1 and factor.name[1:].isalpha())
 

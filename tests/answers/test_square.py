@@ -8,6 +8,7 @@ import pytest
 import sympy
 
 import exactgame as eg
+from exactgame.checking.pieces import Piece
 from exactgame.errors import OutOfTimeError
 from exactgame.exact.symbolic import to_sympy
 from exactgame.kinds.square.search import cover, grids
@@ -198,7 +199,8 @@ def test_constraints_on_several_variables(square):
     assert (answer.value, answer.strategies) == (Fraction(6, 11), (best, best))
 
 
-def test_bounds_narrow_to_the_tolerance(square):
+def test_bounds_narrow_to_the_tolerance(square, monkeypatch):
+    monkeypatch.setattr("exactgame.kinds.square.search.numeric.by_densities", lambda *_: None)
     answer = eg.solve(square("abs(x - y)*(1 - abs(x - y))"), tolerance="1e-4")
     low, high = answer.bounds
     assert low <= Fraction(1, 6) <= high <= low + Fraction(1, 10**4)
@@ -221,16 +223,16 @@ def test_a_stopped_run_keeps_what_it_proved(monkeypatch, square):
     answer = eg.solve(square("a*(x - y)^2"))
     assert len(answer.pieces) == 1 and answer.exit_code == 3
     stop_after(monkeypatch, grids.Search, "_play", 2)
-    low, high = eg.solve("silent-duel").bounds
-    assert low < 0 < high
+    low, high = eg.solve("sion-wolfe").bounds
+    assert low < Fraction(1, 3) < high
 
 
 def test_a_wrong_solution_never_leaves(monkeypatch):
     from exactgame.kinds.square.search import pieces as solving
-    from exactgame.kinds.square.search.exact import Solved, distribution_of
+    from exactgame.kinds.square.search.exact import distribution_of
 
     middle = distribution_of({(HALF,): 1})
-    monkeypatch.setattr(solving, "solve_numeric", lambda *_: Solved(0, (middle, middle)))
+    monkeypatch.setattr(solving, "solve_numeric", lambda *_: Piece(True, 0, (middle, middle)))
     with pytest.raises(eg.ExactGameError, match="checker rejected"):
         eg.solve("squared-distance")
 

@@ -56,7 +56,7 @@ def test_a_frame_of_mixed_types_keeps_large_integers():
         [[1j]],
         3,
         {"a": 1},
-        [[sympy.pi]],
+        [[sympy.sin(1)]],
     ],
     ids=str,
 )

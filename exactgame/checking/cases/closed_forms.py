@@ -17,7 +17,7 @@ from exactgame.errors import UndecidedError, UndefinedError
 from exactgame.exact.branches import Resolver
 from exactgame.exact.points import value_at
 from exactgame.exact.polynomials import atoms_of
-from exactgame.exact.terms import Expr, Term, free_names, make, symbol
+from exactgame.exact.terms import Expr, Term, free_names, is_transcendental, make, symbol
 from exactgame.running import tick
 
 MAX_WRITTEN_OUT = 8
@@ -46,8 +46,10 @@ class ClosedForms(Resolver[Term]):
         match term.op:
             case "name":
                 return self.values.get(term.name, self.case.scaled(term.name))
-            case "root":
+            case "root" | "radical" if not term.names and not is_transcendental(term):
                 return value_at(term)
+            case "root" | "radical" | "exp" | "log" | "atan" | "pi" | "integral":
+                raise UndecidedError(f"no method here reasons about {term} for all whole numbers")
             case "sum":
                 body, index, first, last = term.args
                 series = _Series(self.case, body, min(free_names(index)), self.values)

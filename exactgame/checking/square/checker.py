@@ -68,7 +68,7 @@ class SquareChecker(Checker[SquareGame, Distribution]):
             return Proof("real algebra")
         at = self._parameters(point, amount, *strategy.terms())
         found = Counterexample(at, reply=point_text({x: point[x] for x in game.names[1 - player]}))
-        with suppress(InputError, UndecidedError):  # The payoff may have a logarithm.
+        with suppress(InputError, UndecidedError):
             found = replace(found, payoff=value_at(_mean(game, player, strategy), {**point, **at}))
         return found
 

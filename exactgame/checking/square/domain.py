@@ -12,9 +12,20 @@ from exactgame.checking.reals import counterexample, find_point, is_satisfiable
 from exactgame.errors import InputError, UndecidedError, UndefinedError
 from exactgame.exact.intervals import comparisons
 from exactgame.exact.points import complement, defined, holds_at
-from exactgame.exact.terms import Point, Term, all_of, any_of, free_names, make, substitute
+from exactgame.exact.terms import (
+    Expr,
+    Point,
+    Term,
+    all_of,
+    any_of,
+    free_names,
+    make,
+    substitute,
+    subterms,
+)
 from exactgame.games.base import PLAYERS, point_text
 from exactgame.games.square import SquareGame
+from exactgame.running import unless_undecided
 
 MAX_WITNESSES = 24
 """How many choices are tried, to account for every value of the parameters."""
@@ -83,3 +94,37 @@ def require_game(game: SquareGame) -> None:
     if (needs := defined(game.payoff)) is not True and (at := counterexample(pairs, needs)):
         cure = "; --where can leave values of a parameter out" if game.parameters else ""
         raise UndefinedError(f"the payoff has no value at {point_text(at)}{cure}")
+
+
+@lru_cache(maxsize=64)
+def require_bounded(game: SquareGame) -> None:
+    """Raise unless the payoff is bounded on one side, as Tonelli's theorem needs.
+
+    Otherwise two densities might each secure more than the other allows. The payoff is bounded if
+    each of its formulas has a value on the whole closed square.
+    """
+    box = all_of(game.where, game.box(0), game.box(1))
+    pairs = all_of(game.where, game.choices(0), game.choices(1))
+    inner = (
+        part
+        for part in subterms(game.payoff, closed=False)
+        if part.op in ("/", "**", "log", "integral")
+    )
+    tests = [(box, all_of(*map(_continuous, inner)))]
+    tests += [(pairs, make("<=", side * game.payoff, 10**9)) for side in (1, -1)]
+    for region, condition in tests:
+        with unless_undecided():
+            if counterexample(region, condition) is None:
+                return
+    raise UndecidedError("a density is judged only if the payoff is bounded above or below")
+
+
+def _continuous(part: Expr) -> Term:
+    """What keeps an operation bounded on a compact set. Its divisor must not jump."""
+    if part.op == "**" and isinstance(part.args[1], int) and part.args[1] >= 0:
+        return True
+    if part.op == "integral":
+        return False
+    risky = part.args[part.op == "/"]
+    jumps = any(each.op in ("if", "sign", "//", "%") for each in subterms(risky))
+    return False if jumps else make("!=", risky, 0)

@@ -8,20 +8,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from exactgame.checking.analysis.sweep import point_on_line
 from exactgame.checking.counterexamples import Words
 from exactgame.checking.reals import counterexample, find_point
-from exactgame.checking.square.domain import require_game
-from exactgame.checking.square.integrals import bracket, integral
+from exactgame.checking.square.domain import require_bounded, require_game
+from exactgame.checking.square.integrals import integral
 from exactgame.checking.square.line import line_for
 from exactgame.errors import UndecidedError, UndefinedError
 from exactgame.exact.algebraic import real_term
-from exactgame.exact.points import defined, holds_at, two_valued
+from exactgame.exact.points import complement, defined, holds_at, two_valued
 from exactgame.exact.terms import (
+    Expr,
     Point,
     Term,
     all_of,
     any_of,
     free_names,
+    is_transcendental,
     make,
     negation,
     restricted,
@@ -29,9 +32,7 @@ from exactgame.exact.terms import (
 )
 from exactgame.games.base import point_text
 from exactgame.games.square import Density, Distribution, SquareGame
-
-ORDERS = (1, 4, 12)
-"""How many terms of the series of a logarithm are tried, in turn."""
+from exactgame.running import unless_undecided
 
 Sum = Sequence[tuple[Term, Term]]
 """Weights, each with the function that it multiplies."""
@@ -55,9 +56,22 @@ def expected(game: SquareGame, player: int, strategy: Distribution, function: Te
     region = all_of(game.where, game.choices(1 - player))
     for density in strategy.densities:
         (name,) = game.names[player]
-        integrand = make("*", function, density.formula)
-        parts.append((1, integral(integrand, name, density.start, density.end, region)))
+        scale, shape = _scale_and_shape(density.formula)
+        integrand = make("*", function, shape)
+        parts.append((scale, integral(integrand, name, density.start, density.end, region)))
     return parts
+
+
+def _scale_and_shape(formula: Term) -> tuple[Term, Term]:
+    """The formula as a number times the rest, so that a long number stays out of an integral."""
+    if not free_names(formula):
+        return (formula, 1) if holds_at(defined(formula)) else (1, formula)
+    if not isinstance(formula, Expr) or formula.op not in ("*", "/"):
+        return 1, formula
+    scales, shapes = zip(*(_scale_and_shape(part) for part in formula.args), strict=True)
+    if formula.op == "/" and not holds_at(make("!=", scales[1], 0)):
+        return 1, formula
+    return make(formula.op, *scales), make(formula.op, *shapes)
 
 
 def flaw_in(game: SquareGame, player: int, strategy: Distribution) -> Flaw | None:
@@ -99,20 +113,22 @@ def _density_flaw(game: SquareGame, player: int, density: Density) -> Flaw | Non
     """What a density does on a set of length zero is no flaw, as the set is never played."""
     (name,), formula = game.names[player], density.formula
     x, start, end = symbol(name), density.start, density.end
-    closed = all_of(game.where, make("<=", start, x), make("<=", x, end))
+    inside = all_of(game.where, make("<", start, x), make("<", x, end))
     valued = defined(formula)
     allowed = any_of(game.constraints[player], make("==", formula, 0))
     for condition, fault in (
         (any_of(negation(valued), make(">=", formula, 0)), " is negative"),
         (any_of(negation(valued), allowed), " breaks the player's constraint"),
     ):
-        if _failure(closed, condition) is not None:
+        if _failure(inside, condition) is not None:
             length = integral(make("if", two_valued(condition), 0, 1), name, start, end, game.where)
             if (at := _failure(game.where, make("==", length, 0))) is not None:
                 return Flaw(at, ("its density ", formula, fault, " on a set of positive length"))
-    if (pole := _failure(closed, valued)) is not None:
+    if (pole := _failure(inside, valued)) is not None:
         # It may well be integrable, so this refutes nothing.
-        raise UndecidedError(f"the density {formula} has no value at {point_text(pole)}")
+        raise UndecidedError(
+            f"the density {formula} has no value at {point_text(pole)}; split its interval there"
+        )
     return None
 
 
@@ -128,6 +144,8 @@ def beating_reply(
 ) -> Point | None:
     """Parameters and a reply at which a strategy with no flaw fails to secure the amount."""
     require_game(game)
+    if strategy.densities:
+        require_bounded(game)
     payoff = expected(game, player, strategy, game.payoff)
     return _below(game, 1 - player, payoff, amount, 1 - 2 * player)
 
@@ -135,20 +153,9 @@ def beating_reply(
 def _below(
     game: SquareGame, chooser: int | None, parts: Sum, amount: Term, side: int
 ) -> Point | None:
-    """A point at which side·(sum - amount) < 0, whatever its logarithms are within their bounds."""
-
-    def bound(lean: int, order: int) -> Sum:
-        bounded = [(side * weight, bracket(term, lean * side, order)) for weight, term in parts]
-        return [*bounded, (-side, amount)]
-
-    for order in ORDERS:
-        least, most = bound(-1, order), bound(1, order)
-        at = _negative_point(game, chooser, least)
-        if at is None or least == most:
-            return at
-        if (at := _negative_point(game, chooser, most)) is not None:
-            return at
-    raise UndecidedError("an integral has a logarithm, and is too near the amount to be compared")
+    """A point at which side·(sum - amount) < 0."""
+    signed = [*((side * weight, term) for weight, term in parts), (-side, amount)]
+    return _negative_point(game, chooser, signed)
 
 
 def _negative_point(game: SquareGame, chooser: int | None, parts: Sum) -> Point | None:
@@ -161,12 +168,18 @@ def _negative_point(game: SquareGame, chooser: int | None, parts: Sum) -> Point 
         line = line_for(names[0] if names else "t", terms, ends)
         if line is not None:
             try:
-                found = line.negative_point(parts, allowed)
+                lowest = line.negative_point(parts, allowed)
             except UndefinedError:
                 raise UndecidedError("the formula for an expected payoff has a pole") from None
-            return None if found is None else dict.fromkeys(names, real_term(found))
+            return None if lowest is None else dict.fromkeys(names, real_term(lowest))
     region = all_of(game.where, True if chooser is None else game.choices(chooser))
-    at = find_point(all_of(region, make("<", total, 0)))
+    worse = all_of(region, make("<", total, 0))
+    if isinstance(worse, Expr) and len(worse.names) == 1 and not is_transcendental(worse):
+        with unless_undecided():  # Of many radicals z3 makes little.
+            found = point_on_line(all_of(region, complement(make(">=", total, 0))), 3_000)
+            if found is None or holds_at(worse, dict.fromkeys(worse.names, found)):
+                return None if found is None else dict.fromkeys(worse.names, found)
+    at = find_point(worse)
     if at is None and (pole := _failure(region, defined(total))) is not None:
         raise UndecidedError(
             f"the formula for an expected payoff has no value at {point_text(pole)}"

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
 
 from exactgame.checking.square.piecewise import Place, piecewise_atoms
@@ -22,11 +21,11 @@ from exactgame.exact.algebraic import (
     real_roots,
     sign_at,
 )
-from exactgame.exact.numbers import Rational, to_fmpq
+from exactgame.exact.numbers import to_fmpq
 from exactgame.exact.points import real_at
 from exactgame.exact.polynomials import Poly, RationalFunction, Ring
-from exactgame.exact.relations import coordinates
-from exactgame.exact.terms import Expr, Term, make, symbol
+from exactgame.exact.relations import in_field
+from exactgame.exact.terms import Expr, Term, free_names, is_transcendental, make, symbol
 from exactgame.running import tick
 
 RING = Ring(["t", "θ"])
@@ -158,7 +157,7 @@ def line_for(name: str, terms: Iterable[Term], ends: Sequence[Term] = (0, 1)) ->
     """A line on which the terms are functions of the name; None if none is found."""
     values = {symbol(name): RationalFunction(RING.generators[0], RING.one)}
     constants = [leaf for leaf in piecewise_atoms(*terms) if leaf not in values]
-    if any(leaf.names for leaf in constants):
+    if free_names(*constants) or any(map(is_transcendental, (*constants, *ends))):
         return None
     try:
         numbers = [real_at(leaf) for leaf in constants]
@@ -178,13 +177,11 @@ def _merit(root: Root) -> tuple[int, int]:
     return len(root.coefficients), -max(map(abs, root.coefficients))
 
 
-@lru_cache(maxsize=1 << 8)
 def _in_field(number: Real, theta: Real) -> RationalFunction | None:
-    """The number as a polynomial in θ, if one is guessed and then proved to equal it."""
     if not isinstance(number, Root):
         return RING.quotient(number)
     assert isinstance(theta, Root)
-    guess: Sequence[Rational] = [0, 1] if number == theta else coordinates(number, theta) or []
-    polynomial = RING.context.from_dict({(0, k): to_fmpq(c) for k, c in enumerate(guess)})
-    proved = quotient_at(polynomial, RING.one, (0, theta)) == number
-    return RationalFunction(polynomial, RING.one) if proved else None
+    if (listed := in_field(number, theta)) is None:
+        return None
+    polynomial = RING.context.from_dict({(0, k): to_fmpq(c) for k, c in enumerate(listed)})
+    return RationalFunction(polynomial, RING.one)

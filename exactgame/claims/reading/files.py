@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from exactgame.claims.model import Claim
 from exactgame.claims.reading.assertions import ASSERTIONS, FURTHER, GAMELESS
 from exactgame.errors import located
-from exactgame.exact.terms import Term, free_names, restricted, substitute
+from exactgame.exact.terms import CONSTANTS, Term, free_names, restricted, substitute
 from exactgame.formats.fields import Field
 from exactgame.formats.game_files import Reading
 from exactgame.games.base import Game
@@ -109,6 +109,10 @@ class _Reader:
                 family = Family.of(MatrixGame(((0,),), title=NO_GAME), table.file)
             if family is None:
                 raise table.error("there is no game; add a [game] table, or use --game")
+            taken = family.settable(self.context.settings) | own | family.origin.let.keys()
+            constants = {name: term for name, term in CONSTANTS.items() if name not in taken}
+            values = {name: substitute(term, constants) for name, term in table.values.items()}
+            table = replace(table, values=constants | values)
             settings = read_settings(table.get("set", {}))
             settable = family.settable(settings)
             self.settable |= settable

@@ -33,6 +33,9 @@ def read_derivative(claim: Claim) -> Question:
     slope = derivative(function, name.name)
     checker, has_value = checker_of(claim.game), make("==", function, function)
     if checker.failure(all_of(checker.domain, has_value), make("==", slope, slope)):
-        raise UndecidedError("the chain rule fails where a square root is zero; leave that out")
+        raise UndecidedError(
+            "the chain rule fails where a square root is zero, or abs has its corner; "
+            "leave that out, or state the pieces"
+        )
     steps = [Step(has_value, (function, " has no value.")), same(subject, slope, stated)]
     return holds(claim.game, steps, subject, " is ", stated, ".")

@@ -1,10 +1,11 @@
-"""Kuhn's explanation of pure optimal strategies: a payoff that is concave or convex."""
+"""Remarks on a payoff's shape: whether it is concave or convex, and whether it jumps."""
 
 from collections.abc import Iterator, Sequence
 
-from exactgame.checking.reals import BUDGET, is_satisfiable
+from exactgame.checking.reals import BUDGET, counterexample, is_satisfiable
 from exactgame.errors import UndecidedError
-from exactgame.exact.terms import all_of, make, symbol
+from exactgame.exact.intervals import comparisons
+from exactgame.exact.terms import all_of, any_of, make, subterms, symbol
 from exactgame.games.square import SquareGame
 from exactgame.report.document import Line, joined
 
@@ -39,3 +40,24 @@ def why_pure(game: SquareGame, players: Sequence[int]) -> Iterator[Line]:
     else:
         return
     yield ("The payoff is ", joined(shapes, " and "), f", so {ending}.")
+
+
+def may_jump(game: SquareGame) -> bool:
+    """False if the payoff is seen to be continuous: the branches of each `if` meet."""
+    pairs = all_of(game.choices(0), game.choices(1))
+    for part in (part for part in subterms(game.payoff) if part.names & game.variables):
+        if part.op in ("sign", "//", "%"):
+            return True
+        if part.op == "if":
+            edge = any_of(*(make("==", *each.args) for each in comparisons(part.args[0])))
+            try:
+                if (
+                    counterexample(
+                        all_of(pairs, edge), make("==", *part.args[1:]), budget=BUDGET // 200
+                    )
+                    is not None
+                ):
+                    return True
+            except UndecidedError:
+                return True
+    return False

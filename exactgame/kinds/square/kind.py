@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from exactgame.checking.pieces import Piece
+from exactgame.exact.leaves import leaves, map_leaves
 from exactgame.exact.printing import term_text
-from exactgame.exact.terms import Term, symbol
+from exactgame.exact.terms import Point, Term, free_names, substitute, symbol
 from exactgame.formats.fields import Json
-from exactgame.games.base import PLAYERS
+from exactgame.games.base import PLAYERS, Game
 from exactgame.games.square import Distribution, SquareGame
 from exactgame.kinds.base import Kind
 from exactgame.kinds.square import reading, strategies
@@ -87,31 +89,36 @@ class SquareKind(Kind[SquareGame, Distribution]):
 
         return pieces_of(game, options)
 
+    def at(self, game: SquareGame, piece: Piece, point: Point) -> tuple[Game, Piece]:
+        """A density keeps the player's variable, and a family its own name."""
+        from exactgame.exact.elementary import normal
+        from exactgame.exact.points import value_at
+
+        def there(term: Term) -> Term:
+            return normal(term) if free_names(term := substitute(term, point)) else value_at(term)
+
+        parts = map_leaves(there, (piece.value, piece.strategies, piece.bounds, piece.extreme))
+        return replace(game.substitute(point), where=True), Piece(True, *parts)
+
     def comments(self, game: SquareGame, pieces: Sequence[Piece], covered: bool) -> Document:
-        from exactgame.kinds.square.convexity import why_pure
+        from exactgame.kinds.square.convexity import may_jump, why_pure
 
         lines: list[Line] = []
-        if any(
-            strategies.has_roots(*each.terms()) for piece in pieces for each in piece.strategies
-        ):
+        terms = leaves([piece.strategies for piece in pieces])
+        if strategies.has_roots(*terms):
             lines.append(
                 "Here root(p, k) is the k-th real root of the polynomial p, from the least."
             )
+        if strategies.has_roots(*terms, arguments=3):
+            lines.append("Here root(f, a, b) is the only zero of f between a and b.")
         if covered:
-            pure = [
-                p
-                for p in PLAYERS
-                if all(
-                    len(each.strategies[p].atoms) == 1 and not each.strategies[p].densities
-                    for each in pieces
-                )
-            ]
-            lines += why_pure(game, pure)
+            own = ([piece.strategies[p] for piece in pieces] for p in PLAYERS)
+            lines += why_pure(game, [p for p, each in enumerate(own) if all(map(_is_pure, each))])
         elif game.parameters:
             lines.append(
                 "With the parameters fixed, the game gets an exact solution or proved bounds."
             )
-        else:
+        elif may_jump(game):
             lines.append("A game whose payoff is discontinuous may have no value.")
         return list(map(Paragraph, lines))
 
@@ -121,3 +128,9 @@ class SquareKind(Kind[SquareGame, Distribution]):
         from exactgame.kinds.square.pictures import payoff_map
 
         return None if game.parameters else payoff_map(game, solved)
+
+
+def _is_pure(strategy: object) -> bool:
+    return (
+        isinstance(strategy, Distribution) and len(strategy.atoms) == 1 and not strategy.densities
+    )

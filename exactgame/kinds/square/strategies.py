@@ -1,4 +1,4 @@
-"""Finite mixtures on the unit square, for people and for Python."""
+"""Mixed strategies on the unit square, for people and for Python."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from exactgame.formats.fields import Json
 from exactgame.games.square import Choice, Distribution, SquareGame
 from exactgame.report.decimals import about
 from exactgame.report.document import Bullets, Document, Line, Paragraph, Table, joined
+from exactgame.report.letters import Letters
 
 MAX_SHOWN = 24
 """The most atoms that a document lists."""
@@ -22,6 +23,8 @@ def _amount(term: Term) -> Line:
 
 def describe(game: SquareGame, player: int, strategy: Distribution) -> Document:
     """A pure strategy as a line, and a mixture as a table, or as a list if it has long roots."""
+    if strategy.densities:
+        return _with_densities(game, player, strategy)
     if len(strategy.atoms) > MAX_SHOWN:
         return [
             Paragraph(
@@ -44,8 +47,27 @@ def describe(game: SquareGame, player: int, strategy: Distribution) -> Document:
     return [Table([*names, "probability"], rows)]
 
 
+def _with_densities(game: SquareGame, player: int, strategy: Distribution) -> Document:
+    x, letters = symbol(game.names[player][0]), Letters(strategy.terms(), game.variables)
+
+    def amount(term: Term) -> Line:
+        return letters.short(term), "" if free_names(term) else about(term)
+
+    lines: list[Line] = []
+    for each in strategy.densities:
+        span = (x, " from ", amount(each.start), " to ", amount(each.end))
+        lines.append((span, ", with the density ", letters.short(each.formula)))
+    lines += [
+        (x, " = ", amount(a.at[0]), ", with probability ", amount(a.weight)) for a in strategy.atoms
+    ]
+    lines[0] = lines[0], letters.legend()
+    return [Bullets(lines) if len(lines) > 1 else Paragraph(lines[0])]
+
+
 def brief(game: SquareGame, player: int, strategy: Distribution) -> Line | None:
-    """The strategy within a sentence; None if it has more than two atoms."""
+    """The strategy within a sentence; None if it has a density, or more than two atoms."""
+    if strategy.densities:
+        return None
     places = [choice_line(game, player, atom.at) for atom in strategy.atoms]
     if len(places) == 2:
         return (
@@ -59,34 +81,40 @@ def brief(game: SquareGame, player: int, strategy: Distribution) -> Line | None:
     return places[0] if len(places) == 1 else None
 
 
-def has_roots(*terms: Term) -> bool:
-    return any(part.op == "root" for term in terms for part in subterms(term))
+def has_roots(*terms: Term, arguments: int = 2) -> bool:
+    parts = (part for term in terms for part in subterms(term))
+    return any(part.op == "root" and len(part.args) == arguments for part in parts)
 
 
 def labelled_weights(
     game: SquareGame, player: int, strategy: Distribution
 ) -> list[tuple[str, Line]]:
     """The strategy for CSV."""
-    return [
-        (
-            ", ".join(
-                f"{n} = {term_text(at)}" for n, at in zip(game.names[player], atom.at, strict=True)
-            ),
-            atom.weight,
-        )
-        for atom in strategy.atoms
+    names = game.names[player]
+    weights: list[tuple[str, Line]] = [
+        (", ".join(f"{n} = {term_text(at)}" for n, at in zip(names, a.at, strict=True)), a.weight)
+        for a in strategy.atoms
+    ]
+    return weights + [
+        (f"density for {term_text(d.start)} < {names[0]} < {term_text(d.end)}", d.formula)
+        for d in strategy.densities
     ]
 
 
 def as_mapping(
     strategy: Distribution, convert: Callable[[Term], Any] = lambda term: term
 ) -> dict[Any, Any]:
-    """Probabilities by pure strategy: a number, or a tuple if the player has several variables."""
+    """Probabilities by choice (a tuple, with several variables), and densities by interval."""
     mapping: dict[Any, Any] = {}
     for atom in strategy.atoms:
         at = tuple(map(convert, atom.at))
         key = at[0] if len(at) == 1 else at
         mapping[key] = mapping.get(key, 0) + convert(atom.weight)
+    for density in strategy.densities:
+        from sympy import Interval
+
+        key = Interval(convert(density.start), convert(density.end))
+        mapping[key] = mapping.get(key, 0) + convert(density.formula)
     return {at: weight for at, weight in mapping.items() if weight != 0}
 
 

@@ -8,6 +8,7 @@ from exactgame.checking.square.line import line_for
 from exactgame.errors import UndecidedError, UndefinedError
 from exactgame.exact.parser import parse_condition, parse_term
 from exactgame.exact.points import holds_at, real_at
+from exactgame.exact.relations import in_field
 from exactgame.games.square import Atom, Density, Distribution, SquareGame
 
 DUEL = "x - y + x*y if x < y else 0 if x == y else x - y - x*y"
@@ -120,12 +121,12 @@ def test_a_density_may_end_where_the_choices_do():
     assert flaw_in(square, 0, mix(density=[("1/4", "3/4", 2)])) is None
 
 
-def test_a_logarithm_is_compared_or_left_open():
+def test_a_logarithm_is_compared_exactly():
     square, uniform = game("1/(1 + x) + y"), mix(density=[(0, 1, 1)])
     assert beating_reply(square, 0, uniform, parse_term("0.693147180")) is None
     assert beating_reply(square, 0, uniform, parse_term("0.693147181")) == {"y": 0}
-    with pytest.raises(UndecidedError, match="logarithm"):
-        beating_reply(square, 0, uniform, parse_term("0.6931471805599453094"))
+    assert beating_reply(square, 0, uniform, parse_term("log(6) - log(3)")) is None
+    assert beating_reply(square, 0, uniform, parse_term("log(2) + 10^-90")) == {"y": 0}
 
 
 def test_a_formula_with_a_pole_proves_nothing():
@@ -144,13 +145,14 @@ def test_constants_share_a_line_only_within_one_field(monkeypatch):
     assert line.negative_point([(1, cube_roots[0] ** 2), (-1, cube_roots[1])], True) is None
     assert line_for("y", [parse_term("sqrt(2) + sqrt(3)")]) is None
     assert line_for("y", [parse_term("sqrt(y)")]) is None
-    monkeypatch.setattr("exactgame.checking.square.line.coordinates", lambda *_: [0, 0, 1])
+    monkeypatch.setattr("exactgame.exact.relations.coordinates", lambda *_: [0, 0, 1])
+    monkeypatch.setattr("exactgame.checking.square.line.in_field", in_field.__wrapped__)
     assert line_for("y", [parse_term("root(t^3 - 5, 1) + root(t^3 - 26, 1)")]) is None
 
 
-@pytest.mark.parametrize("formula", ["1/x^2", "1/(x - 1/4)^2"])
+@pytest.mark.parametrize("formula", ["1/x^2", "1/(x - 1/4)^2", "1/(x - 1/8)^2"])
 def test_a_density_without_a_value_is_not_judged(formula):
-    with pytest.raises(UndecidedError, match="no value"):
+    with pytest.raises(UndecidedError, match=r"no value|unbounded"):
         flaw_in(game("x*y"), 0, mix(density=[(0, "1/4", formula)]))
 
 

@@ -1,23 +1,22 @@
-import math
-import random
-import sys
+import re
 from fractions import Fraction
+from functools import partial
 
 import mpmath
 import pytest
 
-from exactgame.checking.square.integrals import bracket, integral
+from exactgame.checking.square.integrals import integral
+from exactgame.checking.square.primitives import Integrator
 from exactgame.errors import UndecidedError
-from exactgame.exact.algebraic import enclosure
 from exactgame.exact.parser import parse_condition, parse_term
-from exactgame.exact.points import real_at, value_at
+from exactgame.exact.points import bounds_at, value_at
 
 UNIT = parse_condition("0 <= y <= 1")
 CLOSE = Fraction(1, 10**12)
 
 
 def number(term, y):
-    return enclosure(real_at(term, {"y": y}), CLOSE)[0]
+    return bounds_at(term, CLOSE, {"y": y})[0]
 
 
 def midpoint_rule(text, low, high, y, steps=4000):
@@ -61,28 +60,15 @@ def test_an_end_may_depend_on_the_other_names():
     assert values == [0, Fraction(1, 8), Fraction(1, 4)]
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_brackets_enclose_the_logarithms_and_narrow(seed):
-    rng = random.Random(seed)
-    a, b, c = rng.choice([-3, 2]), rng.randint(1, 4), rng.choice([-1, 1])
-    exact = integral(parse_term(f"{a}*x/(x + 1/{b}) + {c}*x/(3 - x^2)"), "x", 0, 1, True)
-    true = mpmath.quad(lambda x: a * x / (x + mpmath.mpf(1) / b) + c * x / (3 - x**2), [0, 1])
-    widths = []
-    for order in (1, 4):
-        low, high = (float(value_at(bracket(exact, side, order))) for side in (-1, 1))
-        assert low < true < high
-        widths.append(high - low)
-    assert widths[1] < widths[0] / 10
-
-
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
-        ("1/(1 + x^2)", "arctangent"),
+        ("exp(x^2)", "no method here integrates"),
+        ("1/x", "unbounded"),
         ("1/(x - y)^2 if x != y else 0", "unbounded"),
         ("1/x^2 if x > 0 else 0", "unbounded"),
         ("1/(1 - x)^2 if x < 1 else 0", "unbounded"),
-        ("sqrt(x)", "not rational"),
+        ("floor(3x)", "no method here integrates"),
         ("1 if x^3 + x > y else 0", "degree 3"),
     ],
 )
@@ -98,7 +84,39 @@ def test_the_limit_on_cuts(monkeypatch):
         integral(parse_term("abs(x - 1/3) + abs(x - 2/3)"), "x", 0, 1, True)
 
 
-def test_simple_poles_need_no_sympy(monkeypatch):
-    monkeypatch.setitem(sys.modules, "sympy.integrals.rationaltools", None)
-    exact = integral(parse_term("1/(1 + x)"), "x", 0, 1, True)
-    assert float(value_at(bracket(exact, 1, 12))) == pytest.approx(math.log(2))
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1/(sqrt(x)*(1 + x))",
+        "exp(-abs(x - y))",
+        "1/(1 + x*y)",
+        "1/(1 + y*x^2)",
+        "x/(3 - x^2) + 1/(1 + (x - y)^2)",
+        "abs(x - y)/sqrt(x*(1 - x))",
+        "-log(x)",
+        "x*log(1 + x) + atan(x)",
+        "log(1 + x)/(1 + x)",
+        "x^(1/3) + 2^x",
+        "1/(1 + exp(x))",
+        "sqrt(1 + x^2)",
+        "x/sqrt(x^2 + 2x + 3)^3",
+        "(x + y)/(x^3 + x + 1)",
+        "x^2*exp(x*y)",
+        "sqrt(abs(x - y))",
+    ],
+)
+def test_an_elementary_integral_agrees_with_quadrature(text):
+    exact = integral(parse_term(text), "x", 0, 1, UNIT)
+    source = re.sub(r"(\d)x", r"\1*x", text).replace("^", "**")
+    function = eval(f"lambda x, y: {source}", dict(vars(mpmath)))
+    for y in (0, Fraction(1, 4), 1):
+        true = mpmath.quad(partial(function, y=float(y)), sorted({0, float(y), 1}))
+        assert float(number(exact, y)) == pytest.approx(true, abs=1e-7)
+
+
+@pytest.mark.parametrize("guess", ["2*atan(x)", "-atan(1/(2x - 1))/2"])
+def test_a_wrong_antiderivative_is_rejected(monkeypatch, guess):
+    """The second has the right derivative, but jumps at 1/2."""
+    monkeypatch.setattr(Integrator, "primitive", lambda *_: parse_term(guess))
+    with pytest.raises(UndecidedError):
+        integral(parse_term("1/(1 + (2x - 1)^2)"), "x", 0, 1, True)

@@ -10,7 +10,7 @@ from exactgame.checking.square.primitives import coefficients
 from exactgame.errors import UndecidedError
 from exactgame.exact.intervals import Cut, comparisons
 from exactgame.exact.numbers import to_rational
-from exactgame.exact.points import complement, holds_at, real_at
+from exactgame.exact.points import complement, defined, holds_at, real_at
 from exactgame.exact.polynomials import (
     RationalFunction,
     Ring,
@@ -22,13 +22,14 @@ from exactgame.exact.relations import approximation
 from exactgame.exact.terms import Point, Term, all_of, any_of, make, substitute, symbol
 from exactgame.games.base import point_text
 from exactgame.games.square import SquareGame
-from exactgame.kinds.square.search.exact import MAX_ATOMS, Finisher, Solved
+from exactgame.kinds.square.search.exact import MAX_ATOMS, Finisher, Solved, is_solution
 from exactgame.kinds.square.search.grids import Search
 from exactgame.kinds.square.search.lifting import lifted
-from exactgame.kinds.square.search.numeric import exact_solution
+from exactgame.kinds.square.search.numeric import by_densities, exact_solution
 from exactgame.kinds.square.search.optimality import holds_for, region_of
 from exactgame.kinds.square.search.replies import is_piecewise_rational
 from exactgame.running import progress, unless_undecided
+from exactgame.solvers.conditions import implies
 from exactgame.solvers.inequalities import inequality, polynomial_condition
 
 MAX_REGIONS = 40
@@ -50,8 +51,6 @@ class Cover:
         require_game(game)
         if not game.parameters:
             return self._settle_point(game, slab)
-        if not is_piecewise_rational(game):
-            raise UndecidedError("with free parameters, the payoff must be piecewise rational")
         rng, left = random.Random(0), game.where
         avoided: list[Term] = []
         for _ in range(MAX_REGIONS):
@@ -79,7 +78,7 @@ class Cover:
 
     def _settle_point(self, game: SquareGame, slab: Term) -> None:
         with unless_undecided(self.obstacles, f"where {slab}"):
-            solved = self._exactly(game, {})[0]
+            solved = by_densities(game, {}) or self._exactly(game, {})[0]
             self.regions.setdefault(solved, []).append(slab)
 
     def _settle_around(self, game: SquareGame, sample: Point, slab: Term) -> Term:
@@ -88,8 +87,16 @@ class Cover:
         with unless_undecided(self.obstacles, f"at {point_text(sample)}"):
             known = (each for each in self.regions if holds_for(game, each, sample))
             solved = next(known, None) if slab is True else None
-            solved = solved or lifted(game, sample, *self._exactly(game, sample))
-            region = region_of(game, solved, sample)
+            solved = solved or by_densities(game, sample)
+            if solved and solved.strategies[0].densities:
+                region = _density_region(game, solved)
+            elif is_piecewise_rational(game):
+                solved = solved or lifted(game, sample, *self._exactly(game, sample))
+                region = region_of(game, solved, sample)
+            else:
+                raise UndecidedError(
+                    "with free parameters, atoms are found only if the payoff is piecewise rational"
+                )
             self.regions.setdefault(solved, []).append(all_of(slab, game.where, region))
             return region
         return False
@@ -116,6 +123,21 @@ class Cover:
             f"the boundary through {point_text(point)} is curved in every parameter"
         )
         return any_of(*(make("==", surface, 0) for surface in surfaces))
+
+
+def _density_region(game: SquareGame, solved: Solved) -> Term:
+    """Where the formulas give strategies, if the checker proves that they are optimal there."""
+    rules = [defined(solved.value)]
+    for strategy in solved.strategies:
+        rules += [make(">=", atom.weight, 0) for atom in strategy.atoms]
+        for each in strategy.densities:
+            rules += map(
+                make, ("<=", "<", "<="), (0, each.start, each.end), (each.start, each.end, 1)
+            )
+    region = all_of(*(rule for rule in rules if not implies(game.where, rule)))
+    if not is_solution(game.restrict(region), solved):
+        raise UndecidedError("densities were found, but not the region in which they are optimal")
+    return region
 
 
 def _away_from(sample: Point) -> Term:

@@ -20,7 +20,7 @@ from exactgame.checking.square.primitives import derivative
 from exactgame.errors import UndefinedError
 from exactgame.exact.intervals import comparisons
 from exactgame.exact.numbers import Rational, to_fmpq
-from exactgame.exact.points import real_at
+from exactgame.exact.points import near_at
 from exactgame.exact.polynomials import Poly, RationalFunction, Ring, factors, key_of
 from exactgame.exact.relations import approximation
 from exactgame.exact.terms import Expr, Term, make, symbol
@@ -113,7 +113,7 @@ class System:
         given = [leaf for leaf in piecewise_atoms(*game.terms()) if not leaf.names & game.variables]
         self.size = len(unknowns)
         self.ring = Ring([*unknowns, *given])
-        known = [approximation(real_at(leaf, sample), bits) for leaf in given]
+        known = [approximation(near_at(leaf, sample), bits) for leaf in given]
         self.start: Vector = list(map(to_fmpq, [*unknowns.values(), *known]))
         self._parts: dict[Atom, list[Term]] = {}
         self._walls: list[Poly] = []

@@ -15,7 +15,7 @@ from exactgame.checking.square.guarantees import beating_reply, flaw_in
 from exactgame.errors import UndefinedError
 from exactgame.exact.algebraic import Root, real_term
 from exactgame.exact.numbers import Rational, to_rational
-from exactgame.exact.points import real_at, value_at
+from exactgame.exact.points import near_at, real_at, value_at
 from exactgame.exact.relations import approximation, recognised
 from exactgame.exact.terms import Term, make
 from exactgame.games.base import PLAYERS
@@ -81,8 +81,10 @@ def distribution_of(mixture: Mixture) -> Distribution:
 class Finisher:
     """Makes the attempts for one search."""
 
-    def __init__(self, game: SquareGame, search: Search) -> None:
+    def __init__(self, game: SquareGame, search: Search, most: int = MAX_ATOMS) -> None:
         self.game, self.search = game, search
+        self.most = most
+        """The most atoms for which it solves equations."""
         self._tried: set[object] = set()
 
     def attempt(self) -> Solved | None:
@@ -92,6 +94,8 @@ class Finisher:
         slacks = dict.fromkeys(
             Fraction(1, 2 ** max(bits, 4)) for bits in (lost // 2 - 2, lost // 4, lost - 4)
         )
+        if not self.search.gap and self.search.jumps and max(map(len, mixtures)) > MAX_ATOMS // 2:
+            slacks = {}
         for slack in slacks:
             guess = [merged(mixture, slack) for mixture in mixtures]
             means = [self._collapsed(player, guess[player], slack) for player in PLAYERS]
@@ -134,7 +138,7 @@ class Finisher:
     def _purified(self, solved: Solved) -> Solved:
         """The solution with a pure strategy in place of each mixture for which one is seen."""
         mixtures = list(map(mixture_of, solved.strategies))
-        value = approximation(real_at(solved.value), BITS)
+        value = approximation(near_at(solved.value), BITS)
         simpler = list(mixtures)
         for player, mixture in enumerate(mixtures):
             floor = (1 - 2 * player) * value - TINY * self.search.scale
@@ -180,7 +184,7 @@ class Finisher:
         return gap <= TINY * self.search.scale
 
     def _algebraic(self, guess: Sequence[Mixture], slack: Rational) -> Solved | None:
-        if max(map(len, guess)) > (MAX_ATOMS // 2 if self.search.jumps else MAX_ATOMS):
+        if max(map(len, guess)) > (MAX_ATOMS // 2 if self.search.jumps else self.most):
             return None
         try:
             solved = self._solve_equations(guess, slack)

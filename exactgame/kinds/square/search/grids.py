@@ -9,7 +9,7 @@ import math
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import pairwise
+from itertools import pairwise, product
 
 from exactgame.exact.numbers import Mpq, Rational, to_mpq, to_rational
 from exactgame.games.base import PLAYERS
@@ -31,6 +31,8 @@ MAX_GRID = 300
 """The most points of a grid, if the payoff jumps."""
 SPREAD = 26
 """With more atoms than this, the optimal strategies seem to have densities."""
+MAX_STEPS = 6
+"""The most values of a payoff that is treated as a step function."""
 MEMORY = 8
 """For how many rounds an unused pure strategy is kept."""
 
@@ -59,6 +61,8 @@ class Search:
         self.scale: Rational = to_rational(max(entries) - min(entries)) or 1
         """About how far the payoff varies."""
         self.best: dict[int, Effort] = {}
+        self.rounds = self._rounds()
+        """Improves `best`, pausing after each step, until the method can do no more."""
 
     @property
     def gap(self) -> Rational:
@@ -101,8 +105,7 @@ class Search:
     def _grid(self, player: int, steps: int) -> list[Spot]:
         return self.opponents[1 - player].grid(steps)
 
-    def rounds(self) -> Iterator[None]:
-        """Improve `best`, pausing after each step, until the method can do no more."""
+    def _rounds(self) -> Iterator[None]:
         spots = [dict.fromkeys(grid, 0) for grid in self._first]
         uniform = False
         for count in range(MAX_ROUNDS):
@@ -124,8 +127,58 @@ class Search:
                 uniform = True
                 if (yield from self._uniform_rounds()):
                     break
+        if self.jumps and self.gap and self._is_stepped():
+            self._chain_round()
+            yield
         if self.jumps:
             yield from self._one_sided_rounds()
+
+    def _is_stepped(self) -> bool:
+        """Whether each player has one variable, and the payoff seems to take only a few values."""
+        if len(self._first[0][0] + self._first[1][0]) > 2:
+            return False
+        rows = self._matrix([self._grid(player, 23) for player in PLAYERS])
+        return len({entry for row in rows for entry in row}) <= MAX_STEPS
+
+    def _chain_round(self) -> None:
+        """Play on the chains that lead from the ends, from edge to edge or just past each.
+
+        Those pack the most steps into the interval. Evenly spaced atoms are easier to read, so
+        they replace the best mixture if they do as well.
+        """
+        grids: list[set[Spot]] = [set(own) for own in self._first]
+        for start, overshoot in product((0, 1), (Fraction(0), Fraction(1, 10**4))):
+            chain: list[tuple[int, Rational]] = [(player, start) for player in PLAYERS]
+            for player, at in chain:
+                grids[player].update(filter(self.opponents[1 - player].allows, [(at,)]))
+                for edge in self.opponents[player].edges((at,)) if len(chain) < MAX_GRID else ():
+                    link = 1 - player, edge - overshoot if start else edge + overshoot
+                    chain += [link] * ((edge < at if start else edge > at) and link not in chain)
+        for player, opponent in enumerate(self.opponents):
+            edges = sorted(
+                {0, 1, *(edge for spot in grids[player] for edge in opponent.edges(spot))}
+            )
+            marks = [*edges, *(Fraction(a + b, 2) for a, b in pairwise(edges))]
+            spots: list[list[Spot]] = [
+                sorted(grids[player]),
+                [(at,) for at in marks if opponent.allows((at,))],
+            ]
+            if all(spots) and len(spots[0]) * len(spots[1]) <= 3 * MAX_GRID**2:
+                self._play(spots[:: 1 - 2 * player], Fraction(1, 2**20), [player])
+        for player in PLAYERS if not self.gap else ():
+            weights = [weight for _, weight in sorted(self.best[player].mixture.items())]
+            for margin in (1, 0) if len(weights) > 1 else ():
+                length = 2 * (len(weights) - 1 + margin)
+                even: Mixture = {
+                    (to_rational(Fraction(2 * k + margin, length)),): w
+                    for k, w in enumerate(weights)
+                }
+                allowed = all(map(self.opponents[1 - player].allows, even))
+                if (
+                    allowed
+                    and self.opponents[player].replies(even, 1).least >= self.best[player].least
+                ):
+                    self.best[player] = Effort(even, self.best[player].least)
 
     def _precision(self) -> Fraction:
         """How finely replies are placed, and payoffs known in units of `scale`."""

@@ -10,8 +10,9 @@ from exactgame.checking.square.guarantees import expected
 from exactgame.errors import UndecidedError
 from exactgame.exact.intervals import is_univariate, solution_set
 from exactgame.exact.numbers import to_fraction
+from exactgame.exact.points import value_at
 from exactgame.exact.polynomials import simplified
-from exactgame.exact.terms import Term, any_of, free_names, make, subterms
+from exactgame.exact.terms import Term, any_of, free_names, make
 from exactgame.games.base import PLAYERS
 from exactgame.games.square import Distribution, SquareGame
 from exactgame.kinds.square.search.cover import Cover
@@ -49,14 +50,11 @@ def _with_numbers(game: SquareGame, options: Options) -> Iterator[Piece]:
     """For a claim, bounds that do not settle it are narrowed once more."""
     tolerance = options.tolerance
     for _ in range(1 + options.for_claims):
-        found = solve_numeric(game, tolerance, options.floats)
-        low, high = (found.value,) * 2 if isinstance(found, Solved) else found.bounds
-        if low == high:
-            yield Piece(True, low, found.strategies)
+        yield (piece := solve_numeric(game, tolerance, options.floats))
+        if piece.bounds is None:
             return
-        yield Piece(True, None, found.strategies, (low, high))
-        tolerance = to_fraction(high - low) / 8
-    missed = options.tolerance is not None and to_fraction(high - low) > options.tolerance
+        tolerance = (gap := to_fraction(piece.bounds[1] - piece.bounds[0])) / 8
+    missed = options.tolerance is not None and gap > options.tolerance
     raise UndecidedError(
         "no exact solution was found"
         + f", and the bounds did not narrow to the tolerance of {options.tolerance}" * missed
@@ -101,6 +99,5 @@ def _likely_values(game: SquareGame, first: Distribution, second: Distribution) 
             with unless_undecided():
                 parts = expected(game, player, own, game.put(game.payoff, 1 - player, choice))
                 value = make("+", *(make("*", *part) for part in parts))
-                if not any(part.op == "log" for part in subterms(value)):
-                    values.append(simplified(value))
+                values.append(simplified(value) if free_names(value) else value_at(value))
     return list(dict.fromkeys(values))

@@ -13,7 +13,7 @@ from exactgame.checking.square.primitives import derivative
 from exactgame.errors import InputError, UndecidedError
 from exactgame.exact.algebraic import Real, Root, enclosure
 from exactgame.exact.numbers import Rational, to_fmpq, to_mpq, to_rational
-from exactgame.exact.points import real_at
+from exactgame.exact.points import near_at
 from exactgame.exact.polynomials import RationalFunction
 from exactgame.exact.relations import approximation
 from exactgame.exact.terms import Term, symbol
@@ -66,7 +66,7 @@ class Opponent(ABC):
         point = find_point(self.game.choices(1 - self.player))
         if point is None:
             raise InputError(f"player {2 - self.player}'s constraint leaves no strategy")
-        spot = tuple(approximation(real_at(point[name]), BITS) for name in self.names)
+        spot = tuple(approximation(near_at(point[name]), BITS) for name in self.names)
         if not self.allows(spot):
             raise UndecidedError(f"no rational strategy of player {2 - self.player} was found")
         return [spot]
@@ -75,6 +75,10 @@ class Opponent(ABC):
     def replies(self, mixture: Mixture, precision: Rational) -> Replies:
         """Good replies, each placed to within about the precision."""
 
+    def edges(self, spot: Spot) -> list[Rational]:
+        """The replies to a pure strategy at which the payoff is known to change its formula."""
+        return []
+
 
 class ExactResponse(Opponent):
     """With one variable and a piecewise rational payoff, all ends and flat points are tried."""
@@ -82,7 +86,7 @@ class ExactResponse(Opponent):
     def __init__(self, game: SquareGame, player: int) -> None:
         super().__init__(game, player)
         constants = (leaf for leaf in piecewise_atoms(*game.terms()) if not leaf.names)
-        values = {leaf: RING.quotient(approximation(real_at(leaf), BITS)) for leaf in constants}
+        values = {leaf: RING.quotient(approximation(near_at(leaf), BITS)) for leaf in constants}
         self._line = Line(values | {symbol(self.names[0]): RING.quotient(RING.atoms[0])})
         self._slices: dict[Spot, Term] = {}
 
@@ -104,6 +108,10 @@ class ExactResponse(Opponent):
         around = zip([seen[0], *seen], seen, [*seen[1:], seen[-1]], strict=False)
         minima = [here for left, here, right in around if here[0] <= min(left[0], right[0])]
         return Replies(min(limits), sorted(minima))
+
+    def edges(self, spot: Spot) -> list[Rational]:
+        cells = self._line.cells(self.game.put(self.payoff, self.player, spot))
+        return [_close(cell.low) for cell in cells[1:-1] if cell.low == cell.high]
 
     def _tried(
         self,

@@ -4,16 +4,27 @@ import math
 import operator
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from typing import Any, TypeAlias
 
+from flint import arb, ctx
 from gmpy2 import isqrt, mpq
 
 from exactgame.errors import UndecidedError
-from exactgame.exact.numbers import Mpq, Rational, simplest_between, to_mpq, to_rational
-from exactgame.exact.points import real_at
+from exactgame.exact.balls import ball
+from exactgame.exact.numbers import Mpq, Rational, simplest_between, to_fmpq, to_mpq, to_rational
+from exactgame.exact.points import near_at
 from exactgame.exact.relations import approximation
-from exactgame.exact.terms import COMPARISONS, Expr, Term
+from exactgame.exact.terms import (
+    COMPARISONS,
+    Expr,
+    Term,
+    free_names,
+    is_condition,
+    is_transcendental,
+    make,
+    symbol,
+)
 
 BITS = 256
 """The binary digits to which irrational constants and solutions of equations are known."""
@@ -23,6 +34,15 @@ Spot: TypeAlias = tuple[Rational, ...]
 Mixture: TypeAlias = dict[Spot, Rational]
 
 Evaluator: TypeAlias = Callable[[Sequence[Mpq]], Mpq]
+
+
+def _rounded(function: Callable[[Any], Any], number: Mpq) -> Mpq:
+    with ctx.workprec(BITS // 2):
+        value = function(arb(to_fmpq(number)))
+    if value is None or not value.is_finite() or abs(value.mid().man_exp()[1]) > 1 << 16:
+        raise ZeroDivisionError
+    return to_mpq(value.mid().fmpq())
+
 
 _OPERATIONS: dict[str, Callable[..., Any]] = {
     "+": lambda *terms: sum(terms),
@@ -37,20 +57,25 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "sqrt": lambda q: mpq(
         isqrt(abs(q.numerator) * q.denominator << 2 * BITS), q.denominator << BITS
     ),
+    "radical": lambda q, power: _rounded(lambda z: (z.log() * to_fmpq(power)).exp(), q) if q else q,
+    **{op: partial(_rounded, operator.methodcaller(op)) for op in ("exp", "log", "atan")},
     "not": operator.not_,
     **COMPARISONS,
 }
 
 
 def evaluator(term: Term, names: Sequence[str]) -> Evaluator:
-    """A fast function from the names' values to the term's, with square roots rounded."""
+    """A fast function from the names' values to the term's, with irrational numbers rounded."""
     if not isinstance(term, Expr):
         constant = to_mpq(term)
         return lambda _: constant
     if term.op == "name":
         return operator.itemgetter(names.index(term.name))
-    if term.op == "root":
-        return evaluator(approximation(real_at(term), BITS), names)
+    if term.op == "root" or (not term.names and not is_condition(term) and is_transcendental(term)):
+        return evaluator(approximation(near_at(term), BITS), names)
+    if term.op == "integral":
+        end, at = evaluator(term.args[2], names), make(term.op, *term.args[:2], symbol("end"))
+        return lambda point: _rounded(lambda z: ball(at, {"end": z}), end(point))
     parts = [evaluator(arg, names) for arg in term.args]
     if term.op == "if":
         return lambda point: parts[1 if parts[0](point) else 2](point)
@@ -59,6 +84,8 @@ def evaluator(term: Term, names: Sequence[str]) -> Evaluator:
         return lambda point: join(part(point) for part in parts)
     if term.op == "**" and isinstance(exponent := term.args[1], int):
         return lambda point: parts[0](point) ** exponent
+    if term.op == "**" and not free_names(base := term.args[0]) and near_at(base) > 0:
+        return evaluator(make("exp", term.args[1] * make("log", base)), names)
     if term.op not in _OPERATIONS:
         raise UndecidedError(f"no method here solves a game whose payoff has {term}")
     operation = _OPERATIONS[term.op]

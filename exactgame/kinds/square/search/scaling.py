@@ -4,8 +4,11 @@ The checker sees only the user's own game, so no proof rests on this change of v
 """
 
 from dataclasses import replace
+from typing import Any
 
 from exactgame.checking.pieces import Piece
+from exactgame.checking.statements import Family
+from exactgame.exact.elementary import normal
 from exactgame.exact.polynomials import simplified
 from exactgame.exact.terms import Term, make, substitute, symbol
 from exactgame.games.square import Atom, Density, Distribution, SquareGame
@@ -31,7 +34,10 @@ def on_own_intervals(game: SquareGame, piece: Piece) -> Piece:
     return replace(piece, strategies=(first, second))
 
 
-def _moved(game: SquareGame, names: tuple[str, ...], strategy: Distribution) -> Distribution:
+def _moved(game: SquareGame, names: tuple[str, ...], strategy: Any) -> Any:
+    if isinstance(strategy, Family):
+        return replace(strategy, strategy=_moved(game, names, strategy.strategy))
+
     def place(name: str, unit: Term) -> Term:
         return simplified(_stretched(game, name, unit))
 
@@ -39,7 +45,7 @@ def _moved(game: SquareGame, names: tuple[str, ...], strategy: Distribution) -> 
         name, (low, high) = names[0], game.interval(names[0])
         formula = substitute(each.formula, {name: make("/", symbol(name) - low, high - low)})
         ends = place(name, each.start), place(name, each.end)
-        return Density(*ends, simplified(make("/", formula, high - low)))
+        return Density(*ends, normal(make("/", formula, high - low)))
 
     atoms = (Atom(tuple(map(place, names, each.at)), each.weight) for each in strategy.atoms)
     return Distribution(tuple(atoms), tuple(map(density, strategy.densities)))
