@@ -165,7 +165,7 @@ def solve(
     """The game's value and optimal strategies, checked; for all values of any free parameter.
 
     `all` lists every extreme optimal strategy, and `floats=False` uses rational pivoting alone.
-    On the unit square, `tolerance` is how far apart bounds may be if no exact value is found.
+    `tolerance` is how far apart bounds may be if no exact value is found.
     `jobs` or `scheduler` shares out the line of one free parameter, as in `table`.
     `select` is `undominated` (the default), `any`, `proper` or `centre`.
     """

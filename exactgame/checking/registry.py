@@ -42,6 +42,14 @@ def _checker_class(kind: str) -> Callable[[Any], Checker[Any, Any]]:
             from exactgame.checking.board.checker import BoardChecker
 
             return BoardChecker
+        case "delay":
+            from exactgame.checking.delay.rounds import DelayChecker
+
+            return DelayChecker
+        case "endless":
+            from exactgame.checking.delay.endless import EndlessChecker
+
+            return EndlessChecker
         case "square":
             from exactgame.checking.square.checker import SquareChecker
 

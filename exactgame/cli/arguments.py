@@ -140,7 +140,7 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     add = command("solve", "find the value and optimal strategies", (*FORMATS, "lean"))
     add("--all", action="store_true", help="list every extreme optimal strategy")
     add("--no-floats", **no_floats)
-    add("--tolerance", metavar="WIDTH", help="on the unit square, how close bounds must come")
+    add("--tolerance", metavar="WIDTH", help="with no exact value, how close bounds must come")
     add("--jobs", type=_count, default=1, metavar="N", help="cover a parameter in N processes")
     add("--scheduler", metavar="ADDRESS", help="cover a parameter on this Dask cluster")
 

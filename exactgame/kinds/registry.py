@@ -36,6 +36,14 @@ def _kind(name: str) -> Kind[Any, Any]:
             from exactgame.kinds.board.kind import BoardKind
 
             return BoardKind()
+        case "delay":
+            from exactgame.kinds.delay.kind import DelayKind
+
+            return DelayKind()
+        case "endless":
+            from exactgame.kinds.delay.kind import EndlessKind
+
+            return EndlessKind()
         case "square":
             from exactgame.kinds.square.kind import SquareKind
 
@@ -70,5 +78,7 @@ def kind_for_table(table: Field) -> Kind[Any, Any]:
         raise table["kind"].error(f"unknown kind; {suggestion(name, FILE_KINDS)}")
     if name == "tree" and "hands" in table:
         return _kind("hands")
+    if name == "board" and "delay" in table:
+        return _kind("delay")
     by_formula = "payoffs" not in table and ("payoff" in table or "rows" in table)
     return _kind("formula" if name == "matrix" and by_formula else name)

@@ -41,7 +41,7 @@ class BoardKind(FiniteKind[BoardGame, Any]):
         rounds = counted(1, "round") if game.rounds == 1 else f"{term_text(game.rounds)} rounds"
         return f"a board game of {counted(game.nodes, 'position')} and {rounds}"
 
-    def describe(self, game: BoardGame) -> Document:
+    def describe(self, game: BoardGame, told: str = "Neither sees the other's moves.") -> Document:
         rows: list[Sequence[Line]] = [("label", *game.labels)]
         start = _fixed_start(game)
         if not start:
@@ -53,7 +53,7 @@ class BoardKind(FiniteKind[BoardGame, Any]):
             Paragraph(
                 (
                     (f"The chip starts {begins}. In each round player 1 moves it by ", first),
-                    (", and then player 2 by ", second, ". Neither sees the other's moves. "),
+                    (", and then player 2 by ", second, f". {told} "),
                     "Player 1 is paid every label that the chip lands on.",
                 )
             ),

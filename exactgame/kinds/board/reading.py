@@ -10,7 +10,9 @@ from exactgame.formats.fields import Field
 from exactgame.games.board.fading import FADES, FadingFlow, Strategy
 from exactgame.games.board.game import MAX_NODES, BoardGame
 from exactgame.games.board.paths import Steps, parse_path
+from exactgame.games.delay.game import ENDLESS
 from exactgame.kinds.reading import COMMON_KEYS
+from exactgame.running import note
 
 MAX_STEP = 999_999_999
 
@@ -22,13 +24,24 @@ T = TypeVar("T")
 
 
 def read(table: Field) -> BoardGame:
-    table.only(*COMMON_KEYS, "labels", "start", "rounds", "moves")
+    """A board on which no move is told. One with the key `delay` is read by `kinds.delay`."""
+    board = read_board(table)
+    if named := board.integers & ENDLESS:
+        note(
+            f"{table['rounds'].place}: {min(named)} is read as a parameter's name; "
+            "only a board with delay = 1 can have no last round"
+        )
+    return board
+
+
+def read_board(table: Field, rounds: Term | None = None) -> BoardGame:
+    table.only(*COMMON_KEYS, "labels", "start", "rounds", "moves", "delay")
     labels = table["labels"].terms()
     if not 1 <= len(labels) <= MAX_NODES:
         raise table["labels"].error(f"a board has from 1 to {MAX_NODES:,} labels")
     chances = _read_start(table.get("start", 1), len(labels))
     first, second = map(_read_moves, table.get("moves", [[1, -1], [1, -1]]).items(2))
-    rounds = table["rounds"].term()
+    rounds = table["rounds"].term() if rounds is None else rounds
     with located(table.place):
         return BoardGame(labels, chances, rounds, (first, second))
 

@@ -1,0 +1,1 @@
+"""What an automaton secures on a board with a delay."""

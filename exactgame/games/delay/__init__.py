@@ -1,0 +1,1 @@
+"""Boards on which each player is told every move but the last, and their strategies."""

@@ -1,0 +1,1 @@
+"""Boards with a delay: Gleason's game and its kin."""

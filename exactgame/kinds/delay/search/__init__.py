@@ -1,0 +1,1 @@
+"""Value iteration on beliefs, and the automata and potentials that come of it."""
