@@ -22,6 +22,7 @@ def selected(game: Game, pieces: Sequence[Piece], select: str) -> Sequence[Piece
             isinstance(game, FiniteGame)
             and is_small(game)
             and finite_kind_of(game).has_short_strategies(game)
+            and not finite_kind_of(game).finds_undominated(game)
         ):
             return pieces
         fine = [_completed(game, part, each) for each in pieces for part in undominated(game, each)]

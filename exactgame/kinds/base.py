@@ -255,6 +255,10 @@ class FiniteKind(Kind[F, S]):
 
             yield from ((cell.where, [cell.point]) for cell in vertex_cells(game, piece, [player]))
 
+    def finds_undominated(self, game: F) -> bool:
+        """Whether `solve` itself gives strategies that no other weakly dominates."""
+        return False
+
     def has_short_strategies(self, game: F) -> bool:
         """Whether a point of the polytope makes a strategy as readable as the search's own."""
         return True

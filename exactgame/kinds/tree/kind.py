@@ -70,6 +70,11 @@ class TreeKind(FiniteKind[TreeGame, Strategy]):
             if weight
         )
 
+    def finds_undominated(self, game: TreeGame) -> bool:
+        from exactgame.kinds.tree.search.optimum import is_refined_whole
+
+        return game.is_numeric and is_refined_whole(game)
+
     def caveat(self, game: TreeGame) -> str:
         return "" if game.perfect_recall else "This is in mixed strategies, as recall is imperfect."
 

@@ -27,6 +27,15 @@ def solve_tree(game: TreeGame, floats: bool) -> tuple[Fraction, tuple[Strategy, 
     return optimum.value, (game.strategy_of(0, x), game.strategy_of(1, y))
 
 
+def is_refined_whole(game: TreeGame) -> bool:
+    """Whether one program solves the game, and a second then picks undominated strategies."""
+    from exactgame.kinds.tree.search.program import REFINED_SEQUENCES
+
+    sequences = sum(game.sequence_form().trees[player].size for player in PLAYERS)
+    small = sequences < min(REFINED_SEQUENCES, GUESSING_SEQUENCES)
+    return small and game.perfect_recall and len(subgame_roots(game)) == 1
+
+
 def _by_subgames(game: TreeGame, floats: bool) -> tuple[Fraction, tuple[Behaviour, Behaviour]]:
     """Solve the innermost subgames first, and put their values in their place.
 
