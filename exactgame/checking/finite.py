@@ -20,7 +20,7 @@ from exactgame.exact.leaves import has_formulas
 from exactgame.exact.terms import Term, all_of, free_names, make, parts_of
 from exactgame.games.base import FiniteGame
 from exactgame.games.constrained import ConstrainedGame, Vector
-from exactgame.running import tick
+from exactgame.running import tick, unless_undecided
 
 if TYPE_CHECKING:
     from exactgame.checking.regions import Regions
@@ -63,20 +63,16 @@ class FiniteChecker(Checker[F, S]):
         return {}
 
     def failure(self, region: Term, condition: Term) -> Counterexample | None:
-        """Many alternatives are compared with the region case by case."""
+        """Many alternatives are compared with the region case by case, where that settles it."""
         others = parts_of(condition, "or")
-        if len(others) < 2 or not (cases := self.cases(len(others))):
-            return super().failure(region, condition)
-        from exactgame.checking.reals import point_outside
-        from exactgame.exact.points import complement, holds_at
+        if len(others) > 1 and (cases := self.cases(len(others))):
+            from exactgame.checking.reals import point_outside
 
-        names = free_names(region, condition) | self.game.parameters
-        for case in cases:
-            if (point := point_outside(all_of(region, case), others, names)) is not None:
-                if not holds_at(all_of(region, complement(condition)), point):
-                    raise UndecidedError("the point that was found does not satisfy the condition")
-                return Counterexample(point)
-        return None
+            names = free_names(region, condition) | self.game.parameters
+            with unless_undecided():
+                points = (point_outside(all_of(region, case), others, names) for case in cases)
+                return next((Counterexample(point) for point in points if point is not None), None)
+        return super().failure(region, condition)
 
     def require_shape(self, player: int, strategy: S) -> None:
         """Raise `NotAStrategyError` if it cannot stand for a point of the player's polytope."""

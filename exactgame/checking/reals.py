@@ -98,7 +98,9 @@ def point_outside(
         if (found := _any_point(region, frozenset(), budget)) is None:
             return None
         point = dict.fromkeys(order, 0) | found
-        if (holder := next(filter(truth_at(point), others), None)) is None:
+        if not (holds := truth_at(point))(region):
+            break
+        if (holder := next(filter(holds, others), None)) is None:
             return point
         region = all_of(region, complement(holder))
     raise UndecidedError("the point that was found does not satisfy the condition")

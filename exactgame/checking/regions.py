@@ -26,7 +26,8 @@ from exactgame.exact.combinations import Functions, Lines
 from exactgame.exact.intervals import bounded_set, difference, is_univariate, member, solution_set
 from exactgame.exact.leaves import leaves
 from exactgame.exact.points import complement, defined, holds_at, real_at, value_at
-from exactgame.exact.polynomials import RationalFunction, Ring, atoms_of, by_denominator, dot
+from exactgame.exact.polynomials import Ring, atoms_of, dot
+from exactgame.exact.quotients import RationalFunction, by_denominator
 from exactgame.exact.terms import Point, Term, all_of, any_of, free_names, make, symbol
 from exactgame.exact.univariate import fast_ring
 from exactgame.games.base import FiniteGame

@@ -4,25 +4,25 @@ from __future__ import annotations
 
 import math
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache, reduce, total_ordering
 from itertools import pairwise
-from operator import ne
 from typing import Any, TypeAlias
 
 from flint import fmpq, fmpq_mpoly_ctx, fmpq_poly, fmpz, fmpz_poly
 
 from exactgame.errors import InputError, UndecidedError, UndefinedError
+from exactgame.exact.descartes import isolate
 from exactgame.exact.numbers import Rational, simplest_between, to_fmpq, to_fraction, to_rational
-from exactgame.exact.polynomials import Poly, Ring
+from exactgame.exact.polynomials import Ring
+from exactgame.exact.quotients import Poly
 from exactgame.exact.terms import Expr, Term, is_total, make
 from exactgame.running import tick
 
 MAX_ROOT_DEGREE = 1_000
-_ZERO, _SHIFT, _MIRROR = fmpz(0), fmpz_poly([1, 1]), fmpz_poly([0, -1])
-_HALF = fmpq(1, 2)
+_ZERO, _HALF = fmpz(0), fmpq(1, 2)
 _NARROWING = threading.Lock()
 """Threads share the roots that are remembered, and an interval must never widen."""
 
@@ -194,7 +194,7 @@ def _roots_of_irreducible(coefficients: tuple[int, ...]) -> tuple[Real, ...]:
         return (to_rational(Fraction(-coefficients[0], coefficients[1])),)
     if len(coefficients) == 3:
         return _roots_of_quadratic(coefficients)
-    intervals = sorted(_isolate(fmpz_poly(list(coefficients))))
+    intervals = sorted(isolate(fmpz_poly(list(coefficients))))
     return tuple(Root(coefficients, k, ends) for k, ends in enumerate(intervals, 1))
 
 
@@ -208,48 +208,6 @@ def _roots_of_quadratic(coefficients: tuple[int, ...]) -> tuple[Real, ...]:
         Root(coefficients, index, [fmpq(low, unit), fmpq(low + 1, unit)])
         for index, low in ((1, middle - root - 1), (2, middle + root))
     )
-
-
-def sign_changes(polynomial: Any, low: Any, high: Any) -> int:
-    """Descartes' bound on the number of roots of an `fmpq_poly` strictly between two `fmpq`."""
-    unit = polynomial(fmpq_poly([low, high - low])).numer()
-    return _variations(fmpz_poly(unit.coeffs()[::-1])(_SHIFT).coeffs())
-
-
-def _variations(coefficients: Sequence[Any]) -> int:
-    """By Descartes' rule, a bound on the number of positive roots that is exact if it is 0 or 1."""
-    signs = [number > _ZERO for number in coefficients if number]
-    return sum(map(ne, signs, signs[1:]))
-
-
-def _isolate(polynomial: Any) -> Iterator[list[Any]]:
-    """An interval round each real root of a polynomial that has no rational or repeated root.
-
-    This is the continued-fraction method (Vincent; Akritas and Strzebonski), on each half of the
-    line. An entry of the stack is the polynomial in t > 0, where x = (a·t + b)/(c·t + d).
-    """
-    *lower, leading = (abs(number).bit_length() for number in polynomial.coeffs())
-    exponent = max((bits - leading) // k + 2 for k, bits in enumerate(reversed(lower), 1))
-    bound = fmpq(2 ** max(exponent, 0))  # Fujiwara's bound on the roots.
-    stack = [(polynomial, 1, 0, 0, 1), (polynomial(_MIRROR), -1, 0, 0, 1)]
-    while stack:
-        tick()
-        moved, a, b, c, d = stack.pop()
-        numbers = moved.coeffs()
-        if (changes := _variations(numbers)) == 1:
-            yield sorted([fmpq(b, d), fmpq(a, c) if c else a * bound])
-        elif changes:
-            first, sign = numbers[0].bit_length(), numbers[0] > _ZERO
-            against = ((k, n) for k, n in enumerate(numbers) if n and (n > _ZERO) != sign)
-            least = min((first - n.bit_length()) // k for k, n in against) - 2
-            if least > 0:  # By Kioustelidis's bound, no positive root is below this power of 2.
-                step = 1 << least
-                stack.append(
-                    (moved(fmpz_poly([step, step])), a * step, a * step + b, c * step, c * step + d)
-                )
-            else:
-                stack.append((moved(_SHIFT), a, a + b, c, c + d))
-                stack.append((fmpz_poly(numbers[::-1])(_SHIFT), b, a + b, d, c + d))
 
 
 def _range(polynomial: Poly, point: Sequence[Real]) -> tuple[Any, Any]:

@@ -8,7 +8,8 @@ from typing import Any, TypeAlias
 from flint import fmpq_poly, fmpz, fmpz_poly
 from gmpy2 import mpz
 
-from exactgame.exact.polynomials import RationalFunction, Ring, by_denominator, dot
+from exactgame.exact.polynomials import Ring, dot
+from exactgame.exact.quotients import RationalFunction, by_denominator
 from exactgame.exact.univariate import UnivariateRing
 from exactgame.running import tick
 

@@ -18,7 +18,8 @@ from exactgame.exact.algebraic import (
     univariate,
 )
 from exactgame.exact.points import divisors
-from exactgame.exact.polynomials import RationalFunction, by_denominator, is_rational_function
+from exactgame.exact.polynomials import is_rational_function
+from exactgame.exact.quotients import RationalFunction, by_denominator
 from exactgame.exact.terms import COMPARISONS, Expr, Term, negation, symbol
 from exactgame.exact.univariate import UnivariateRing
 from exactgame.running import tick

@@ -14,7 +14,8 @@ import gmpy2
 from flint import fmpq, fmpq_poly, fmpz_mat
 
 from exactgame.errors import UndecidedError
-from exactgame.exact.algebraic import Real, Root, bracket, quotient_at, real_term, sign_changes
+from exactgame.exact.algebraic import Real, Root, bracket, quotient_at, real_term
+from exactgame.exact.descartes import sign_changes
 from exactgame.exact.numbers import to_fmpq, to_mpq
 from exactgame.exact.ordered import Element, Extension, Number
 from exactgame.exact.points import real_at

@@ -12,7 +12,8 @@ from flint import fmpq_mat
 from exactgame.exact.algebraic import Real, Root, enclosure, sign_at
 from exactgame.exact.combinations import Functions
 from exactgame.exact.numbers import to_fmpq, to_mpq
-from exactgame.exact.polynomials import RationalFunction, Ring
+from exactgame.exact.polynomials import Ring
+from exactgame.exact.quotients import RationalFunction
 from exactgame.exact.terms import Term, symbol
 from exactgame.exact.univariate import fast_ring
 from exactgame.games.constrained import ConstrainedGame

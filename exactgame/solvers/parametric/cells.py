@@ -15,13 +15,8 @@ from exactgame.exact.algebraic import Real, quotient_at, real_term
 from exactgame.exact.intervals import Interval, difference, is_univariate, member, solution_set
 from exactgame.exact.leaves import leaves, map_leaves
 from exactgame.exact.points import Branches, complement, has_branches, interior, real_at
-from exactgame.exact.polynomials import (
-    RationalFunction,
-    Ring,
-    dot,
-    is_rational_function,
-    simplified,
-)
+from exactgame.exact.polynomials import Ring, dot, is_rational_function, simplified
+from exactgame.exact.quotients import RationalFunction
 from exactgame.exact.signs import truth_at
 from exactgame.exact.terms import Expr, Point, Term, all_of, free_names, parts_of, substitute
 from exactgame.games.base import PLAYERS, FiniteGame, point_text
@@ -64,7 +59,8 @@ def is_dense(game: FiniteGame[Any]) -> bool:
     constrained = finite_checker(game).constrained
     formulas = {a for row in constrained.payoffs for a in row.values() if isinstance(a, Expr)}
     height, width = (polytope.size for polytope in constrained.polytopes)
-    return len(game.parameters) > 1 and len(formulas) >= max(9, 3 / 4 * height * width)
+    is_large = len(game.parameters) > 1 and min(height, width) >= 3
+    return is_large and len(formulas) >= 3 / 4 * height * width
 
 
 class Cover:

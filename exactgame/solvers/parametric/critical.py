@@ -18,7 +18,8 @@ from exactgame.exact.intervals import (
     solution_set,
 )
 from exactgame.exact.numbers import to_fmpq, to_rational
-from exactgame.exact.polynomials import RationalFunction, Ring, degree_of, factors
+from exactgame.exact.polynomials import Ring, factors
+from exactgame.exact.quotients import RationalFunction, degree_of
 from exactgame.exact.terms import Term, all_of, free_names, make
 from exactgame.exact.univariate import UnivariateRing
 from exactgame.solvers.conditions import implies, simplified_condition

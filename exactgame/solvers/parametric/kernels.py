@@ -9,7 +9,8 @@ from typing import Any
 from flint import fmpq_poly, fmpz
 
 from exactgame.exact.combinations import Functions, Lines
-from exactgame.exact.polynomials import RationalFunction, Ring
+from exactgame.exact.polynomials import Ring
+from exactgame.exact.quotients import RationalFunction
 from exactgame.polyhedra.lu import SparseLU
 from exactgame.polyhedra.program import Basis
 from exactgame.solvers.elimination import TOTAL, solve_system

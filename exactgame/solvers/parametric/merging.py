@@ -31,6 +31,8 @@ T = TypeVar("T")
 
 MOST_POLISHED = 20
 """A longer list of cases is not read as a whole, and is not worth the last refinements."""
+MOST_POLISHED_IN_SPACE = 8
+"""The same in three or more parameters, where the refinements cost far more."""
 
 
 def merged(cells: Sequence[Piece], domain: Term, game: FiniteGame[Any]) -> list[Piece]:
@@ -38,7 +40,8 @@ def merged(cells: Sequence[Piece], domain: Term, game: FiniteGame[Any]) -> list[
     on_line = _on_line(cells)
     cells = _needed(in_order(cells) if on_line else cells)
     by_value = groups(cells, lambda cell: cell.value)
-    short = not is_dense(game) or (len(by_value) <= MOST_POLISHED and len(game.parameters) == 2)
+    most = MOST_POLISHED if len(game.parameters) <= 2 else MOST_POLISHED_IN_SPACE
+    short = not is_dense(game) or len(by_value) <= most
     joined: list[Piece] = []
     for group in by_value:
         if short and is_dense(game):
