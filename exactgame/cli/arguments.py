@@ -207,7 +207,16 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     add = command("plot", "draw the picture that suits the game", ("svg", "pdf", "png"))
     add(
         "--kind",
-        choices=("envelope", "triangle", "strategies", "value", "regions", "tree", "payoff"),
+        choices=(
+            "envelope",
+            "triangle",
+            "strategies",
+            "value",
+            "regions",
+            "tree",
+            "payoff",
+            "hands",
+        ),
         help="by default, the one that suits the game",
     )
 

@@ -3,6 +3,7 @@
 import json
 import random
 from fractions import Fraction
+from itertools import product
 
 import numpy as np
 import pytest
@@ -10,8 +11,12 @@ import sympy
 
 import exactgame as eg
 from benchmarks.hands import betting_tree, grid_value
+from exactgame.checking.hands.replies import best_reply
 from exactgame.drawing.floats import evaluate_floats
 from exactgame.exact.parser import parse_term
+from exactgame.exact.points import holds_at, value_at
+from exactgame.exact.terms import all_of
+from exactgame.games.hands import Stretch
 from exactgame.kinds.hands.search import vertex
 
 RELANCE = {"name": "la-relance-hands"}
@@ -125,6 +130,7 @@ def test_a_hidden_move_needs_mixed_play(load):
     "nodes",
     [
         one_bet("3*sign(s - t - 1/10)", "sign(s - t - 1/10)"),
+        both_bet("4*sign(s - t - 1/7)", "sign(s - t - 1/7)"),
         one_bet("3*max(s, t)*sign(s - t)"),
         one_bet("4 if s > 9/10 else 2*sign(s - t)"),
         one_bet("3*s*sign(s - t)", "t*sign(s - t)"),
@@ -298,3 +304,28 @@ def test_the_picture_and_the_table():
     widths = [patch.get_width() for patch in axes.patches if patch.get_fill()]
     assert widths == pytest.approx([1 / 9, 6 / 9, 2 / 9, 5 / 9, 4 / 9])
     assert r"t > \frac{5}{9}$ & call" in eg.solve(game).render("latex")
+
+
+def test_cards_from_rounded_hands(load):
+    nodes = one_bet("2*sign(floor(3*s) - floor(3*t))", "sign(floor(3*s) - floor(3*t))")
+    assert float(eg.solve(load(tree(nodes))).value) == pytest.approx(grid_value(nodes, 3))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_best_reply_holds_wherever_its_conditions_do(seed, load):
+    """The formula that is found at one point is compared with fresh work at others."""
+    rng = random.Random(seed)
+    payoffs = ["a*sign(s - t)", "2*sign(s - t - b)", "a*(s - t)", "max(s, b) - a*t", "abs(a*s - t)"]
+    game, player = load(tree(both_bet(*rng.sample(payoffs, 2)))), seed % 2
+    strategy = {}
+    for name, _, actions in game.decisions[player]:
+        text = rng.choice(["1 if H > b else 0", "1/3 if a*H < b else 1", "0 if a < H < 1/2 else 1"])
+        chance = parse_term(text.replace("H", game.hands[player]))
+        strategy[name] = (Stretch(1, dict(zip(actions, (chance, 1 - chance), strict=True))),)
+    points = [{x: Fraction(rng.randint(-2, 9), 6) for x in "ab"} for _ in range(12)]
+    outcomes = [best_reply(game, player, strategy, point) for point in points]
+    for found, (point, there) in product(outcomes, zip(points, outcomes, strict=True)):
+        if holds_at(all_of(*found.conditions), point):
+            assert value_at(found.payoff, point) == value_at(there.payoff, point)
+        else:
+            assert found is not there

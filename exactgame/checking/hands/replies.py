@@ -14,7 +14,8 @@ from typing import NamedTuple, TypeAlias
 
 from exactgame.checking.counterexamples import Words
 from exactgame.checking.hands.amounts import Amount, at, primitive
-from exactgame.checking.hands.cells import Case, Cell, Span, at_sample, spans
+from exactgame.checking.hands.cells import Cell, Span, spans
+from exactgame.checking.hands.signs import Case, at_sample
 from exactgame.errors import UndecidedError, UndefinedError, excerpt
 from exactgame.exact.leaves import leaves
 from exactgame.exact.points import value_at

@@ -6,8 +6,9 @@ from operator import mul
 from typing import NamedTuple
 
 from exactgame.checking.hands.amounts import Amount
-from exactgame.checking.hands.cells import Case, Cell, at_sample, spans
+from exactgame.checking.hands.cells import Cell, spans
 from exactgame.checking.hands.replies import Plan, Reply, integral, weights
+from exactgame.checking.hands.signs import Case, at_sample
 from exactgame.exact.printing import term_text
 from exactgame.exact.terms import Point, Term, make, substitute
 from exactgame.games.hands import HandsGame, Strategy

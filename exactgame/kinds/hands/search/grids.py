@@ -13,7 +13,8 @@ import numpy as np
 from numpy.polynomial.polynomial import polyval2d
 
 from exactgame.checking.hands.amounts import Amount, coefficients, primitive
-from exactgame.checking.hands.cells import Case, Cell, at_sample, spans
+from exactgame.checking.hands.cells import Cell, spans
+from exactgame.checking.hands.signs import Case, at_sample
 from exactgame.errors import UndecidedError
 from exactgame.exact.terms import Point, Term
 from exactgame.games.hands import HandsGame

@@ -25,7 +25,7 @@ from exactgame.games.hands import HandsGame
 from exactgame.kinds.hands.search import vertex
 from exactgame.kinds.hands.search.showdown import showdown_of
 from exactgame.kinds.hands.search.strategies import Pair, near, tidy
-from exactgame.running import STOPPED, expire, overtime, unless_undecided
+from exactgame.running import STOPPED, expire, overtime, seconds_left, unless_undecided
 from exactgame.solvers.conditions import implies, simplified_condition
 from exactgame.solvers.options import Options
 from exactgame.solvers.parametric.merging import in_order
@@ -72,7 +72,7 @@ def _around(game: HandsGame, pair: Pair, sample: Point) -> Piece | None:
 def _with_numbers(game: HandsGame, tolerance: Fraction, stated: Sequence[Pair]) -> Iterator[Piece]:
     """An exact solution, or else bounds from the best attempt, even if the time runs out."""
     best: tuple[float, Pair] | None = None
-    close = 0
+    close, allowed = 0, seconds_left()
     try:
         for pair, gap in _attempts(game, {}):
             if not gap and (piece := _around(game, pair, {})):
@@ -80,6 +80,9 @@ def _with_numbers(game: HandsGame, tolerance: Fraction, stated: Sequence[Pair]) 
                 return
             if gap and (best is None or gap < best[0]):
                 best = gap, pair
+                if allowed is not None and (left := seconds_left() or 0) < allowed * 0.7:
+                    allowed = left
+                    yield _bounds(game, pair, tolerance)
             close += 0 < gap < tolerance / 4
             if close == MAX_MISSES:
                 break
@@ -152,7 +155,7 @@ def _by_regions(game: HandsGame, stated: Sequence[Pair]) -> Iterator[Piece]:
 
 def _exact(game: HandsGame, sample: Point, reasons: list[str]) -> Iterator[Pair]:
     with unless_undecided(reasons):
-        yield from (pair for pair, gap in islice(_attempts(game, sample), 8) if not gap)
+        yield from (pair for pair, gap in islice(_attempts(game, sample), 10) if not gap)
 
 
 def _generic(point: dict[str, Term], region: Term, rng: Random) -> Point:

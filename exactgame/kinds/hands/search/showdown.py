@@ -18,7 +18,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from exactgame.checking.hands.amounts import Amount, has_hands
-from exactgame.checking.hands.cells import Case, Cell, at_sample, spans
+from exactgame.checking.hands.cells import Cell, spans
+from exactgame.checking.hands.signs import Case, at_sample
 from exactgame.exact.terms import Point, symbol
 from exactgame.games.base import PLAYERS
 from exactgame.games.hands import Decision, HandsGame

@@ -156,7 +156,9 @@ class Guess(NamedTuple):
         changes = np.flatnonzero((used[1:] != used[:-1]).any(axis=1))
         wide = np.maximum(np.diff(ends, prepend=0)[:-1], np.diff(ends))
         kept = ends[changes[np.argsort(-wide[changes])[:cells]]]
-        near = np.array([0, 1 / 3, -1 / 3, 1 / 20, -1 / 20]) / cells
+        # An interval that is missed costs about the square of its length.
+        small = min(1 / 20 / cells, self.gap**0.5)
+        near = np.array([0, 1 / 3 / cells, -1 / 3 / cells, small, -small, small / 5, -small / 5])
         edge = 3.0 ** -np.arange(1, 5) / cells
         cuts = [np.linspace(0, 1, cells + 1), np.add.outer(kept, near).ravel(), edge, 1 - edge]
         lengths = np.diff(np.unique(np.concatenate(cuts).clip(0, 1)))
