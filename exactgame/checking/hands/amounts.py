@@ -3,8 +3,7 @@
 Generators 0 and 1 are the hands of the two players. No denominator holds either.
 """
 
-from collections import defaultdict
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from exactgame.exact.polynomials import RationalFunction
 
@@ -29,21 +28,18 @@ def primitive(amount: Amount, hand: int) -> Amount:
 
 def coefficients(amount: Amount, hand: int) -> list[Amount]:
     """Those of the powers of the hand, from the constant up."""
-    parts: dict[int, dict[Any, Any]] = defaultdict(dict)
-    for powers, number in amount.numerator.terms():
-        parts[powers[hand]][(*powers[:hand], 0, *powers[hand + 1 :])] = number
-    build = amount.numerator.context().from_dict
-    return [Amount.of(build(parts[k]), amount.denominator) for k in range(degree(amount, hand) + 1)]
+    rest, found = amount.numerator, []
+    for power in range(1, degree(amount, hand) + 2):
+        found.append(Amount.of(rest.subs({hand: 0}), amount.denominator))
+        rest = rest.derivative(hand) / power
+    return found
 
 
 def at(amount: Amount, hand: int, place: Amount) -> Amount:
     """The amount with the place put in for the hand."""
-    if not degree(amount, hand):
-        return amount
-    if place.denominator.is_one():
-        images = list(amount.numerator.context().gens())
-        images[hand] = place.numerator
-        return Amount.of(amount.numerator.compose(*images), amount.denominator)
+    if place.numerator.is_constant() and place.denominator.is_one():
+        number = place.numerator.leading_coefficient() if place else 0
+        return Amount.of(amount.numerator.subs({hand: number}), amount.denominator)
     *lower, total = coefficients(amount, hand)
     for coefficient in reversed(lower):
         total = total * place + coefficient

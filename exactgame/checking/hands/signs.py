@@ -16,6 +16,8 @@ from itertools import islice
 from operator import add, mul
 from typing import Any, TypeVar
 
+from flint import fmpq_mpoly_ctx
+
 from exactgame.checking.hands.amounts import Amount, at, coefficients, has_hands
 from exactgame.errors import InputError, UndecidedError, UndefinedError
 from exactgame.exact.algebraic import (
@@ -184,11 +186,9 @@ class Case(Signs):
         if polynomial.is_constant():
             return 0 if polynomial.is_zero() else 1 if polynomial.leading_coefficient() > 0 else -1
         used = self._used(polynomial)
-        small = Ring([term for _, term, _ in used])
-        images = [small.zero] * len(self.ring.atoms)
-        for (k, _, _), generator in zip(used, small.generators, strict=True):
-            images[k] = generator
-        return sign_at(polynomial.compose(*images), [number for _, _, number in used])
+        terms = {tuple(powers[k] for k, _, _ in used): c for powers, c in polynomial.terms()}
+        small = fmpq_mpoly_ctx.get(("x", len(used)), "deglex").from_dict(terms)
+        return sign_at(small, [number for _, _, number in used])
 
     def sign(self, amount: Amount) -> int:
         if has_hands(amount) or not (below := self._sign(amount.denominator)):

@@ -33,6 +33,8 @@ from exactgame.running import unless_undecided
 
 GRIDS = (16, 24, 32, 48, 64, 96, 128)
 MAX_ENTRIES = 800_000
+MAX_STRETCHES = 90
+"""Longer strategies take too long to check, as each stretch may bring an irrational threshold."""
 MAX_UNKNOWNS = 24
 MAX_DEGREE = 16
 MANY_BITS = 2_400
@@ -57,6 +59,8 @@ def attempts(game: HandsGame, sample: Point) -> Iterator[tuple[Pair, float]]:
             break
         gap = -sum(side.secured(cuts, own) for side, own in zip(sides, masses, strict=True))
         first, second = (rounded(*each, 9) for each in zip(game.decisions, masses, strict=True))
+        if count and max(sum(map(len, own.values())) for own in (first, second)) > MAX_STRETCHES:
+            break
         yield (first, second), max(gap, 1e-12)
         unknowns: dict[str, Term] = {}
         first, second = (
