@@ -188,6 +188,13 @@ def test_a_claim_for_all_rounds_is_refuted_where_it_first_fails():
     assert eg.solve("gleason-rounds").exit_code == 3
 
 
+def test_eight_rounds_are_exact_without_the_sequence_form():
+    answer = eg.solve("gleason-rounds", n=8)
+    assert answer.exit_code == 0 and len(answer.strategies[0]["states"]) < 100
+    with pytest.raises(eg.InputError, match="20,000 plays"):
+        eg.solve("gleason-rounds", n=8, all=True)
+
+
 def test_too_many_rounds_get_bounds_that_grow_by_gleasons_value(monkeypatch):
     monkeypatch.setattr("exactgame.kinds.delay.search.rounds.EXACT_WORK", 10_000)
     exact = Fraction(-6738097, 7267104)

@@ -75,21 +75,24 @@ class DelayGame(DelayedBoard, FiniteGame[Automaton]):
     def integers(self) -> frozenset[str]:
         return self.board.integers
 
+    def has_at_most(self, plays: int) -> bool:
+        rounds, (first, second) = self.board.length, map(len, self.board.moves)
+        return bool(rounds <= plays and max(first * second, 2) ** rounds <= plays)
+
     def _histories(self, length: int) -> Iterator[Steps]:
         return product(*(self.board.moves[k % 2] for k in range(length)))
 
     @cached_property
     def _sequences(self) -> list[dict[tuple[int, Steps, int], int]]:
         """For each player, the coordinate of each move's number, what was told, and a step."""
-        rounds, (first, second) = self.board.length, map(len, self.board.moves)
-        if rounds > MAX_PLAYS or (first * second) ** rounds > MAX_PLAYS:
+        if not self.has_at_most(MAX_PLAYS):
             raise TooLargeError(
                 f"this needs the sequence form, which is limited to {MAX_PLAYS:,} plays of a board"
             )
         listed = (
             [
                 (move, told, step)
-                for move in range(player, 2 * rounds, 2)
+                for move in range(player, 2 * self.board.length, 2)
                 for told in self._histories(move - 1)
                 for step in self.board.moves[player]
             ]

@@ -14,6 +14,7 @@ from exactgame.exact.numbers import to_rational
 from exactgame.exact.printing import term_text
 from exactgame.exact.terms import Point, Term, evaluate
 from exactgame.formats.fields import Field, Json
+from exactgame.games.board.game import FEW_PATHS
 from exactgame.games.delay.automata import Automaton
 from exactgame.games.delay.game import DelayedBoard, DelayGame, EndlessGame
 from exactgame.kinds.base import Details, FiniteKind, Kind
@@ -85,6 +86,10 @@ class DelayKind(_Delayed[DelayGame], FiniteKind[DelayGame, Automaton]):
         from exactgame.kinds.delay.search.rounds import pieces_of
 
         return pieces_of(game.board, options)
+
+    def has_short_strategies(self, game: DelayGame) -> bool:
+        """A point of the sequence form has a state for each history."""
+        return game.has_at_most(FEW_PATHS)
 
     def cost(self, game: DelayGame, sizes: Point) -> int:
         return 20 * int(evaluate(game.board.rounds, sizes)) ** 3

@@ -24,6 +24,8 @@ from exactgame.solvers.options import Options
 MAX_EXACT = 1_000
 MAX_PAIRS = 20_000
 """The most nodes of a process for exact potentials, and of a process of two automata."""
+MAX_REPLIES = 5
+"""How many of the search's ever finer automata are tried as replies."""
 SHOWN_CHOICES = 8
 
 
@@ -36,7 +38,7 @@ def hints_for(game: EndlessGame, player: int, strategy: Automaton) -> Iterator[o
             yield replace(found.potentials, inferred=form is not strategy)
             yield from _rebuttals(board, player, strategy, *_tracking(process, player, found))
     with unless_undecided():
-        for piece in pieces_of(game, Options(for_claims=True)):
+        for piece in islice(pieces_of(game, Options(for_claims=True)), MAX_REPLIES):
             reply = piece.strategies[1 - player]
             name = f"an automaton of {counted(len(reply.states), 'state')}"
             yield from _rebuttals(board, player, strategy, reply, name)

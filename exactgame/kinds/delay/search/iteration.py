@@ -89,9 +89,10 @@ class Iteration:
         self.labels = [(reward - self.least) / self.span for reward in rewards]
 
     def tolerance(self, options: Options, default: Fraction = TOLERANCE) -> Mpq:
-        """How far apart bounds may be. The default shrinks with labels that differ by little."""
+        """How far apart bounds may be. The default suits labels whose range is from 1 to 100."""
+        scale = max(min(self.span, 1), self.span / 100)
         shown = [mpq(1, 10 ** (options.decimals + 3))] if options.decimals is not None else []
-        return to_mpq(options.tolerance or min([to_mpq(default) * min(self.span, 1), *shown]))
+        return to_mpq(options.tolerance or min([to_mpq(default) * scale, *shown]))
 
     def last(self, precision: Precision, places: Iterable[int]) -> Worth:
         """The first player's worth when the game is over: just the label of the unseen step."""
