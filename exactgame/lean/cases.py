@@ -100,7 +100,8 @@ class Case:
         return self.ring.quotient(self.scope.values.get(name.name, name))
 
     def inverse(self, value: Value) -> Value:
-        require(self.is_positive(value) or self.is_positive(-value), "a divisor is zero")
+        if not (self.is_positive(value) or self.is_positive(-value)):
+            raise UnprovedError("a formula divides by zero, to which Lean would give a value")
         return self.constant(1) / value
 
     def holds(self, condition: Term, bound: Bound = _NONE) -> bool:

@@ -24,7 +24,7 @@ from exactgame.lean.kinds.extreme import check_list
 from exactgame.lean.refutations import Refutation
 from exactgame.lean.source import Source
 from exactgame.lean.syntax import NotExportedError
-from exactgame.lean.theorems import UNDEFINED_CLAIM, Known, Theorems, known_in
+from exactgame.lean.theorems import UNDEFINED_CLAIM, Known, Theorems, known_in, without_repeats
 from exactgame.running import note, progress
 from exactgame.solvers.options import Options
 
@@ -160,6 +160,8 @@ def _proved(theorem: Theorem, notes: Sequence[str], source: Source) -> None:
         fact = Holds(tuple(claims))
         Theorems(source, game, True, [fact], domain=checker.scope).prove(fact, *notes)
         return
+    if isinstance(fact, Extreme):
+        fact = without_repeats(fact)
     before, known = source.snapshot(), list(_premises(theorem, game))
     try:
         facts = [fact, *(each.fact for each in known)]

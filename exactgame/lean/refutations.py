@@ -18,7 +18,7 @@ from exactgame.lean.kinds.base import Model
 from exactgame.lean.kinds.extreme import Lists
 from exactgame.lean.lemmas import Goal, implication, lemma
 from exactgame.lean.syntax import FIELD, PLAYER, NotExportedError, Scope
-from exactgame.lean.theorems import Theorems, secured, strategies_in
+from exactgame.lean.theorems import Theorems, secured, strategies_in, without_repeats
 from exactgame.report.text import line_text
 from exactgame.solvers.options import Options
 
@@ -129,6 +129,8 @@ class Refutation:
 
     def prove(self, fact: Fact, *notes: str) -> None:
         own, scope = self.theorems, self.scope
+        if isinstance(fact, Extreme) and not fact.distinct:
+            fact = without_repeats(fact)
         body = implication(own.scope, own.given, own.shown(fact, own.scope))
         names = sorted(own.names, key=lambda name: (name in scope.integers, name))
         claimed = " ".join(["claim", *map(scope.argument, names)])

@@ -70,6 +70,11 @@ def terms_in(fact: Fact) -> tuple[Term, ...]:
     return (*amount, *conditions, *leaves(list(strategies_in([fact]))))
 
 
+def without_repeats(fact: Extreme) -> Extreme:
+    """A claim's list is a set, but in Lean a repeated entry is a mixture of the others."""
+    return replace(fact, strategies=tuple({repr(each): each for each in fact.strategies}.values()))
+
+
 def secured(model: Model[Any, Any], case: Case, fact: Secures, duals: Any = None) -> str:
     require(model.is_strategy(case, fact.player, fact.strategy), "it is no strategy")
     return model.secures(case, fact.player, fact.strategy, fact.amount, duals)

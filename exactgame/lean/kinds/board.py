@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from exactgame.exact.terms import Expr, Term, symbol
 from exactgame.games.board.game import BoardGame, Mixture
-from exactgame.games.board.paths import Path, Steps, parse_path
+from exactgame.games.board.paths import Path, Steps, parse_path, shortened
 from exactgame.lean.cases import Case, Value, require
 from exactgame.lean.kinds.base import Model, is_mixture
 from exactgame.lean.syntax import (
@@ -26,6 +26,7 @@ MAX_ROUNDS = 200
 """The most rounds that Lean plays out."""
 MAX_LAP = 24
 
+_NO_PATTERN = "the paths do not repeat soon enough"
 _Row = dict[int, tuple[Value, Steps]]
 
 
@@ -108,7 +109,7 @@ class BoardModel(Model[BoardGame, Mixture]):
             raise NotExportedError("the strategy's chances fade with the rounds left")
         shown, data = [], []
         for text, weight in strategy.items():
-            path, share = parse_path(text), scope.text(weight)
+            path, share = self._path(text), scope.text(weight)
             parts = list(map(_steps, (path.prefix, path.tail, path.ending)))
             steps = f"repeating {' '.join(parts)} {self._rounds(scope)}" if path.tail else parts[0]
             shown.append(f"({share.shown}, {steps})")
@@ -117,6 +118,12 @@ class BoardModel(Model[BoardGame, Mixture]):
             lines(shown, [text if len(text) < 40 else "" for text in strategy]), bracketed(data)
         )
 
+    def _path(self, text: str) -> Path:
+        """A long game's path that is written out is read as a pattern, if it has one."""
+        path = parse_path(text)
+        is_long = not path.tail and SHORT < len(path.prefix) == self.game.rounds
+        return shortened(path.prefix) if is_long else path
+
     def _is_allowed(self, player: int, path: Path) -> bool:
         if not path.fits(self.short):
             return False
@@ -124,24 +131,25 @@ class BoardModel(Model[BoardGame, Mixture]):
         return set(steps) <= set(self.game.moves[player])
 
     def is_strategy(self, case: Case, player: int, strategy: Mixture) -> bool:
-        allowed = (self._is_allowed(player, parse_path(text)) for text in strategy)
+        if self.lap:
+            self._mark([path for _, path in self._used(case, strategy)])
+        allowed = (self._is_allowed(player, self._path(text)) for text in strategy)
         return is_mixture(case, case.values(strategy.values()), allowed)
 
     def _used(self, case: Case, strategy: Mixture) -> list[tuple[Value, Path]]:
-        used = [(case.value(weight), parse_path(text)) for text, weight in strategy.items()]
-        for weight, path in used:
-            require(not weight or path.fits(self.short), "a path has weight only for some values")
+        used = [(case.value(weight), self._path(text)) for text, weight in strategy.items()]
+        require(all(path.fits(self.short) for weight, path in used if weight), _NO_PATTERN)
         return [(weight, path) for weight, path in used if weight]
 
     def _mark(self, paths: Sequence[Path]) -> int:
         """The last round from which the paths go through a whole lap."""
         if not self.lap:
             return 0
-        mark = self.short - self.lap - max(len(path.ending) for path in paths)
+        mark = self.short - self.lap - max((len(path.ending) for path in paths), default=0)
         for path in paths:
             repeats = path.tail and len(path.prefix) <= mark and self.lap % len(path.tail) == 0
             turn = sum(path.tail) * self.lap // max(len(path.tail), 1)
-            require(bool(repeats) and turn % self.game.nodes == 0, "the paths do not repeat soon")
+            require(bool(repeats) and turn % self.game.nodes == 0, _NO_PATTERN)
         return mark
 
     def _table(self, case: Case, player: int, used: Sequence[tuple[Value, Path]]) -> list[_Row]:

@@ -71,19 +71,20 @@ theorem Pattern.same_place {a : Pattern} {size} (h : k = 0 ∨ a.Laps size short
     moved (a.path (short + lap * k)) (i + lap * j) % size = moved (a.path short) i % size)
     (by omega) rfl (fun i j h h' ih => ?_) (fun j _ ih => ?_) j i
   · have step : nth (a.path (short + lap * k)) (i + lap * j) = nth (a.path short) i := by
-      have : j < k → lap * j ≤ lap * k := fun h => Nat.mul_le_mul_left _ (Nat.le_of_lt h)
-      have : j = k → lap * j = lap * k := congrArg _
-      have : j = 0 → lap * j = 0 := congrArg (lap * ·)
+      have late : lap * j = lap * k ∨ lap * j ≤ lap * k ∧ i + 1 ≤ mark + lap :=
+        (Nat.eq_or_lt_of_le h.2.1).imp (congrArg _) fun lt => ⟨Nat.mul_le_mul_left _ h.2.1, h'.2.2.2 lt⟩
+      have soon : lap * j = 0 ∨ mark ≤ i := (Nat.eq_zero_or_pos j).imp (congrArg (lap * ·)) h.2.2.1
       have period (h : a.start.length ≤ i) : (i + lap * j - a.start.length) % a.tail.length
           = (i - a.start.length) % a.tail.length := by
         rw [Nat.sub_add_comm h, dvd, Nat.mul_assoc, Nat.add_mul_mod_self_left]
-      unfold Stands at h h'
       simp only [Pattern.path, List.isEmpty_eq_false_iff.mpr tail, cond, nth_repeating]
-      clear ih back dvd
+      clear ih back dvd h h'
+      generalize lap * j = gone at *
+      generalize lap * k = more at *
       by_cases early : i < short - a.ending.length
       · rw [if_pos early, if_pos (by omega)]
         by_cases first : i < a.start.length
-        · rw [show i + lap * j = i by omega]
+        · rw [show i + gone = i by omega]
         · rw [if_neg first, if_neg (by omega), period (by omega)]
       · rw [if_neg early, if_neg (by omega)]; congr 1; omega
     rw [Nat.add_right_comm, moved_succ, moved_succ, step]

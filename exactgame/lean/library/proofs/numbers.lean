@@ -75,19 +75,23 @@ def inv (a : Q) : Q :=
   · cases Nat.eq_of_beq_eq_true same
     simp only [val, Nat.add_eq, cast_add]; grind
 
+theorem cast_sub {m n : Nat} (h : 0 < m - n) : ((m - n : Nat) : K) = m - n := by
+  rw [← Lean.Grind.AddCommGroup.add_sub_cancel (a := ((m - n : Nat) : K)) (b := n), ← cast_add,
+    Nat.sub_add_cancel (by omega)]
+
 @[simp] theorem val_inv (a : Q) : a.inv.val = (a.val : K)⁻¹ := by
   obtain ⟨p, m, d, h⟩ := a
-  simp only [inv, val, Lean.Grind.Field.inv_mul, Lean.Grind.Field.inv_inv]
-  split
-  · have : (p : K) - m = (p - m : Nat) := by
-      have := cast_add (K := K) (p - m) m; rw [Nat.sub_add_cancel (by omega)] at this; grind
-    simp only [this, cast_zero]; grind
-  split
-  · have : (p : K) - m = -((m - p : Nat) : K) := by
-      have := cast_add (K := K) (m - p) p; rw [Nat.sub_add_cancel (by omega)] at this; grind
-    simp only [this, cast_zero, Lean.Grind.Field.inv_neg]; grind
+  rw [val, val, Lean.Grind.Field.inv_mul, Lean.Grind.Field.inv_inv, inv]
+  by_cases more : 0 < p - m
+  · rw [dif_pos more, cast_sub more, cast_zero]
+    dsimp only; generalize ((p : K) - m)⁻¹ = r; grind
+  by_cases less : 0 < m - p
+  · rw [dif_neg more, dif_pos less, cast_sub less, cast_zero, ← Lean.Grind.AddCommGroup.neg_sub (m : K),
+      Lean.Grind.Field.inv_neg]
+    dsimp only; generalize ((m : K) - p)⁻¹ = r; grind
   · obtain rfl : p = m := by omega
-    simp only [nat]; grind
+    rw [dif_neg more, dif_neg more]
+    simp only [nat, Lean.Grind.AddCommGroup.sub_self, Lean.Grind.Field.inv_zero, Lean.Grind.Semiring.zero_mul]
 
 theorem of_isZero {a : Q} (h : a.isZero) : a.val = (0 : K) := by
   cases a; cases Nat.eq_of_beq_eq_true h; simp only [val]; grind
