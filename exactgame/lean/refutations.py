@@ -14,11 +14,11 @@ from exactgame.exact.terms import Expr, Term, all_of
 from exactgame.games.base import PLAYERS, point_text
 from exactgame.kinds.registry import kind_of
 from exactgame.lean.cases import Case, UnprovedError, require
-from exactgame.lean.kinds.base import Model
+from exactgame.lean.kinds.base import Model, secured
 from exactgame.lean.kinds.extreme import Lists
 from exactgame.lean.lemmas import Goal, implication, lemma
 from exactgame.lean.syntax import FIELD, PLAYER, NotExportedError, Scope
-from exactgame.lean.theorems import Theorems, secured, strategies_in, without_repeats
+from exactgame.lean.theorems import Theorems, strategies_in, without_repeats
 from exactgame.report.text import line_text
 from exactgame.solvers.options import Options
 
@@ -81,13 +81,13 @@ class Refutation:
             except UnprovedError:
                 self.witness.append(f"Entry {k + 1} is not optimal.")
                 return f"(.poor {k} {self._poor(model, case, player, strategy)})"
-        if inner := Lists(model).inner(case, listed):
+        if inner := Lists(model, fact).inner(case):
             self.witness.append("An entry is a mixture of the others.")
             return inner
         self.witness.append("An optimal strategy is no mixture of the list.")
         vertices = list_extreme(self._game, Options()).extreme[player]
-        other = self._solved.strategies[1 - player]
-        return Lists(model).missing(case, player, listed, value, other, vertices)
+        other = Secures(1 - player, self._solved.strategies[1 - player], value)
+        return Lists(model, fact).missing(case, other, vertices)
 
     def _hint(self, fact: Fact, model: Model[Any, Any], case: Case) -> str:
         match fact:
@@ -121,8 +121,8 @@ class Refutation:
                 return f"({model.exact(scope)}.{rule} {PLAYER[player]} {data(player, strategy)})"
             case Bound(player, amount):
                 return f"({model.sound(scope)}.noBound {PLAYER[player]} {scope.text(amount).data})"
-            case Extreme(player, listed):
-                return Lists(model).rule(scope, player, listed, denied=True)
+            case Extreme():
+                return Lists(model, fact).rule(scope, denied=True)
         assert isinstance(fact, Holds)
         condition = scope.text(two_valued(all_of(*fact.conditions))).data
         return f"(Rule.condition {scope.env} (.not {condition}))"

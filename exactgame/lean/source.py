@@ -38,6 +38,7 @@ PROOFS = [
     "board",
     "square",
     "extreme",
+    "vertices",
 ]
 """The parts of the library, each after those that it needs."""
 

@@ -24,7 +24,7 @@ from exactgame.exact.terms import Term, all_of, free_names
 from exactgame.games.base import PLAYERS, Game, point_text
 from exactgame.kinds.registry import kind_of
 from exactgame.lean.cases import Case, UnprovedError, require
-from exactgame.lean.kinds.base import Model, applied, binders
+from exactgame.lean.kinds.base import Model, applied, binders, secured
 from exactgame.lean.kinds.extreme import Lists
 from exactgame.lean.kinds.registry import model_of
 from exactgame.lean.lemmas import Goal, implication, lemma
@@ -73,11 +73,6 @@ def terms_in(fact: Fact) -> tuple[Term, ...]:
 def without_repeats(fact: Extreme) -> Extreme:
     """A claim's list is a set, but in Lean a repeated entry is a mixture of the others."""
     return replace(fact, strategies=tuple({repr(each): each for each in fact.strategies}.values()))
-
-
-def secured(model: Model[Any, Any], case: Case, fact: Secures, duals: Any = None) -> str:
-    require(model.is_strategy(case, fact.player, fact.strategy), "it is no strategy")
-    return model.secures(case, fact.player, fact.strategy, fact.amount, duals)
 
 
 class Theorems:
@@ -161,7 +156,7 @@ class Theorems:
                 own = self.shown_strategy(scope, player, strategy)
                 return f"IsOptimal {game} {PLAYER[player]} {own}"
             case Extreme(player, listed, complete=True):
-                Lists(self.model)
+                Lists(self.model, fact)
                 rows = lines([row.shown for row in scope.rows(listed)])
                 return f"AreExtreme {game} {PLAYER[player]} {rows}"
             case Holds(conditions):
@@ -201,10 +196,7 @@ class Theorems:
 
         def extreme(known: Known) -> str:
             assert isinstance(fact, Extreme)
-            other = known.fact
-            return Lists(model).census(
-                case, fact.player, fact.strategies, other.amount, other.strategy
-            )
+            return Lists(model, fact).census(case, known.fact, known.duals)
 
         match fact:
             case Secures():
@@ -232,8 +224,8 @@ class Theorems:
             case Optimal(player, strategy):
                 own = self.data(scope, player, strategy)
                 return f"({model.sound(scope)}.optimal {PLAYER[player]} {own})"
-            case Extreme(player, listed):
-                return Lists(model).rule(scope, player, listed, denied=False)
+            case Extreme():
+                return Lists(model, fact).rule(scope, denied=False)
         assert isinstance(fact, Holds)
         return (
             f"(Rule.condition {scope.env} {scope.text(two_valued(all_of(*fact.conditions))).data})"

@@ -64,7 +64,9 @@ def test_random_games_of_numbers(lean, solved, exported, write):
             "F": [[1, 1, 0], [0, 1, 2]],
             "f": [1, 3],
         }
-        texts.append(solved({"kind": "constrained", "payoffs": entries(rng, 3, 3), **sides}))
+        texts.append(
+            solved({"kind": "constrained", "payoffs": entries(rng, 3, 3, (0, 1)), **sides}, "--all")
+        )
         for recall in (True, False):
             tree = efg(random_tree(seed, recall, depth=3, most_sets=3))
             texts.append(exported("solve", write("tree.efg", tree)))
@@ -141,7 +143,7 @@ CLAIMS = {
         'where = "a > 0"\nvalue_at_most = "a^3 - a + 1"',
     ],
     '{kind = "constrained", payoffs = [[1, 0], [0, 3]], E = [[1, 2]], e = [2], '
-    "F = [[1, 1]], f = [2]}": ["player = 1\noptimal = [2, 0]"],
+    "F = [[1, 1]], f = [2]}": ["player = 1\noptimal = [2, 0]", "player = 1\nextreme = []"],
     '{kind = "square", payoff = "(x - y)^2"}': ['player = 1\noptimal = "1/2"'],
     '"kuhn-poker"': ["value = 0"],
     '"lee"': ['value = "-2/9"', 'player = 1\noptimal = {"(+)" = 1}'],
@@ -156,7 +158,7 @@ def test_claims_and_refutations(lean, exported, cli, write):
         for c in cli("verify", write("c.toml", "".join(tables)), "--format", "json").json["claims"]
     ]
     text = exported("verify", "c.toml", code=1)
-    assert text.count("-- Refuted: ") == verdicts.count("refuted") == text.count(",\n    ¬") == 14
+    assert text.count("-- Refuted: ") == verdicts.count("refuted") == text.count(",\n    ¬") == 15
     lean.accepts(text)
 
 

@@ -74,7 +74,11 @@ def test_a_claim_that_is_left_out_is_named(cli, write):
 
 def test_a_list_for_a_tree_is_not_dropped_in_silence(cli):
     run = cli("solve", "kuhn-poker", "--all", "--format", "lean")
-    assert (run.code, "for matrices only" in run.err, "IsSolution" in run.out) == (3, True, True)
+    assert (run.code, "constrained games only" in run.err, "IsSolution" in run.out) == (
+        3,
+        True,
+        True,
+    )
 
 
 def test_a_stored_answer_is_exported_whole(cli, exported):

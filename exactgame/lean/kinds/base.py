@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import MISSING, fields
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
+from exactgame.checking.statements import Secures
 from exactgame.exact.terms import Term
 from exactgame.games.base import Game
-from exactgame.lean.cases import Case, Value
+from exactgame.lean.cases import Case, Value, require
 from exactgame.lean.source import Source
 from exactgame.lean.syntax import FIELD, NotExportedError, Scope, Text, identifier
 
@@ -42,7 +43,6 @@ class Model(ABC, Generic[G, S]):
     """The parts of the library that it needs."""
     strategy_type: ClassVar[str]
     data_type: ClassVar[str]
-    hint_type: ClassVar[str]
 
     def __init__(self, game: G, source: Source) -> None:
         for each in fields(game):
@@ -93,6 +93,12 @@ class Model(ABC, Generic[G, S]):
     @abstractmethod
     def reply(self, case: Case, player: int, strategy: S, amount: Term) -> S:
         """A reply that holds the strategy short of the amount, where no name is free."""
+
+
+def secured(model: Model[Any, Any], case: Case, fact: Secures, duals: Any = None) -> str:
+    """The hint by which it is a strategy, and secures the amount."""
+    require(model.is_strategy(case, fact.player, fact.strategy), "it is no strategy")
+    return model.secures(case, fact.player, fact.strategy, fact.amount, duals)
 
 
 def is_mixture(case: Case, weights: Sequence[Value], allowed: Iterable[bool]) -> bool:

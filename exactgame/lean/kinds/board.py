@@ -37,7 +37,7 @@ def _steps(steps: Steps) -> str:
 class BoardModel(Model[BoardGame, Mixture]):
     stated = "labels chances rounds moves"
     definitions = proofs = "mixed board"
-    strategy_type, data_type, hint_type = "List (K × List Int)", "List (Formula × Pattern)", "Table"
+    strategy_type, data_type = "List (K × List Int)", "List (Formula × Pattern)"
 
     short = 0
     lap = 0

@@ -4,15 +4,16 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from typing import Any
 
+from exactgame.answers.extreme.numeric import list_extreme
 from exactgame.checking.statements import Secures
 from exactgame.exact.leaves import map_leaves
 from exactgame.exact.terms import Term, substitute
-from exactgame.games.constrained import ConstrainedGame, SparseRow, Vector
+from exactgame.games.constrained import ConstrainedGame, SparseRow, Vector, simplex
 from exactgame.kinds.registry import kind_of
 from exactgame.lean.cases import Case, UnprovedError, require
-from exactgame.lean.kinds.base import Model
-from exactgame.lean.kinds.matrix import check_size, prices, table
-from exactgame.lean.syntax import Scope, Text
+from exactgame.lean.kinds.matrix import VectorModel, check_size, prices, table
+from exactgame.lean.syntax import NotExportedError, Scope, Text
+from exactgame.solvers.options import Options
 
 
 def _dense(rows: Sequence[SparseRow], width: int) -> list[Vector]:
@@ -20,10 +21,9 @@ def _dense(rows: Sequence[SparseRow], width: int) -> list[Vector]:
     return [tuple(row.get(j, 0) for j in range(width)) for row in rows]
 
 
-class ConstrainedModel(Model[ConstrainedGame, Vector]):
+class ConstrainedModel(VectorModel[ConstrainedGame]):
     stated = "payoffs polytopes"
     definitions = proofs = "matrix constrained"
-    strategy_type, data_type, hint_type = "List K", "List Formula", "List Formula"
 
     @property
     def notes(self) -> Sequence[str]:
@@ -31,7 +31,7 @@ class ConstrainedModel(Model[ConstrainedGame, Vector]):
         return [f"Player {k}'s coordinates are: {', '.join(side.labels)}" for k, side in sides]
 
     @cached_property
-    def _payoffs(self) -> list[Vector]:
+    def entries(self) -> list[Vector]:
         return _dense(self.game.payoffs, self.game.polytopes[1].size)
 
     @cached_property
@@ -39,7 +39,7 @@ class ConstrainedModel(Model[ConstrainedGame, Vector]):
         return [_dense(side.equations, side.size) for side in self.game.polytopes]
 
     def _parts(self, scope: Scope) -> Iterator[Text]:
-        yield table(self.source, scope, "payoffs", self._payoffs)
+        yield table(self.source, scope, "payoffs", self.entries)
         for side, rows in zip(self.game.polytopes, self._equations, strict=True):
             left, right = table(self.source, scope, "equations", rows), scope.row(side.totals)
             shown = f"⟨{side.size}, {left.shown}, {right.shown}⟩"
@@ -51,8 +51,16 @@ class ConstrainedModel(Model[ConstrainedGame, Vector]):
     def exact(self, scope: Scope) -> str:
         return f"(constrained_exact {scope.env} {' '.join(p.data for p in self._parts(scope))})"
 
-    def strategy(self, scope: Scope, player: int, strategy: Vector) -> Text:
-        return scope.row(strategy)
+    def extreme(self, scope: Scope) -> str:
+        self.source.need(proofs="vertices")
+        return f"constrained_extreme {scope.env} {' '.join(p.data for p in self._parts(scope))}"
+
+    def replies(self, player: int) -> Sequence[Vector]:
+        """They are all optimal in a game that pays nothing."""
+        idle = ConstrainedGame(({},), (simplex(["wait"]), self.game.polytopes[1 - player]))
+        if not idle.is_numeric:
+            raise NotExportedError("a list needs numbers in the opponent's equations")
+        return list_extreme(idle, Options()).extreme[1]
 
     def is_strategy(self, case: Case, player: int, strategy: Vector) -> bool:
         side, point = self.game.polytopes[player], case.values(strategy)
@@ -73,7 +81,7 @@ class ConstrainedModel(Model[ConstrainedGame, Vector]):
         return next(kind_of(game).hints(game, case.region, fact))
 
     def secures(self, case: Case, player: int, strategy: Vector, amount: Term, duals: Any) -> str:
-        paid = prices(case, self._payoffs, player, case.values(strategy))
+        paid = prices(case, self.entries, player, case.values(strategy))
         other, level = self.game.polytopes[1 - player], case.value(amount)
 
         def serves(dual: Vector) -> str:
@@ -95,6 +103,6 @@ class ConstrainedModel(Model[ConstrainedGame, Vector]):
 
     def reply(self, case: Case, player: int, strategy: Vector, amount: Term) -> Vector:
         reply: Vector = self._hint(case, player, strategy, amount).vector
-        paid = prices(case, self._payoffs, player, case.values(strategy))
+        paid = prices(case, self.entries, player, case.values(strategy))
         require(not case.is_as_good(player, case.dot(paid, case.values(reply)), case.value(amount)))
         return reply

@@ -1,4 +1,4 @@
-"""Hints that a list of a matrix game's strategies is, or is not, that of the extreme ones.
+"""Hints that a list of strategies is, or is not, that of the extreme ones.
 
 To write an optimal strategy as a mixture, take as much of a listed strategy out of it as leaves
 every slack nonnegative, and go on within the face on which that ends (Carathéodory). The cases are
@@ -6,14 +6,16 @@ the simplices of a pulling triangulation.
 """
 
 from collections.abc import Sequence
+from functools import cached_property, partial
 from typing import Any
 
+from exactgame.checking.statements import Extreme, Secures, as_good
 from exactgame.exact.numbers import to_rational
 from exactgame.exact.terms import Term, all_of, make, symbol
 from exactgame.games.constrained import Vector
 from exactgame.lean.cases import Case, Value, require
-from exactgame.lean.kinds.base import Model
-from exactgame.lean.kinds.matrix import MatrixModel, prices, unit
+from exactgame.lean.kinds.base import Model, secured
+from exactgame.lean.kinds.matrix import VectorModel, prices, unit
 from exactgame.lean.syntax import PLAYER, NotExportedError, Scope, bracketed
 from exactgame.polyhedra.program import LinearProgram, Status
 from exactgame.polyhedra.solving import solve_program
@@ -31,49 +33,58 @@ def check_list(length: int, side: int = 0) -> None:
 
 
 class Lists:
-    def __init__(self, model: Model[Any, Any]) -> None:
-        if not isinstance(model, MatrixModel):
-            raise NotExportedError("lists of extreme strategies are exported for matrices only")
-        self.model = model
+    """About one player's list."""
+
+    def __init__(self, model: Model[Any, Any], fact: Extreme) -> None:
+        if not isinstance(model, VectorModel):
+            raise NotExportedError("lists are exported for matrices and constrained games only")
+        self.model, self.player, self.listed = model, fact.player, fact.strategies
+        self.polytope = model.game.constrained().polytopes[fact.player]
         model.source.need("extreme", "polynomials certificates quantifiers extreme")
 
-    def rule(self, scope: Scope, player: int, listed: Sequence[Vector], denied: bool) -> str:
-        data = bracketed(scope.row(each).data for each in listed)
-        arguments = f"{scope.env} {self.model.payoffs(scope).data} {PLAYER[player]} {data}"
-        return f"({'notExtreme' if denied else 'extreme'} {arguments})"
+    def rule(self, scope: Scope, denied: bool) -> str:
+        rule = f"{self.model.exact(scope)}.notExtreme" if denied else self.model.extreme(scope)
+        data = bracketed(scope.row(each).data for each in self.listed)
+        return f"({rule} {PLAYER[self.player]} {data})"
 
-    def _slacks(self, case: Case, player: int, value: Term, point: Sequence[Value]) -> list[Value]:
-        """Linear functions, which are all nonnegative just on multiples of optimal strategies."""
-        level = case.value(value) * case.total(point)
-        paid = prices(case, self.model.entries, player, point)
-        return [*point, *(level - price if player else price - level for price in paid)]
+    @cached_property
+    def _replies(self) -> Sequence[Vector]:
+        return self.model.replies(self.player)
 
-    def _plane(
-        self, case: Case, player: int, value: Term, others: Sequence[Vector], vertex: Vector
-    ) -> str:
+    def _lines(self, case: Case) -> list[list[Value]]:
+        """For each reply, what each of the player's coordinates earns against it."""
+        entries, other = self.model.entries, 1 - self.player
+        return [prices(case, entries, other, case.values(reply)) for reply in self._replies]
+
+    def _slacks(self, case: Case, value: Term, points: Sequence[Vector]) -> list[list[Value]]:
+        """Affine functions of each point, which are all nonnegative just where it is optimal."""
+        level, sign, lines = (
+            case.value(value),
+            case.constant((1, -1)[self.player]),
+            self._lines(case),
+        )
+        return [
+            [*point, *(sign * (case.dot(line, point) - level) for line in lines), case.constant(1)]
+            for point in map(case.values, points)
+        ]
+
+    def _plane(self, case: Case, value: Term, others: Sequence[Vector], vertex: Vector) -> str:
         """The sum of the slacks that are zero at a vertex is positive on every other strategy."""
         size = len(vertex)
-        units = [self._slacks(case, player, value, case.values(unit(size, k))) for k in range(size)]
+        units = (unit(size, k) for k in range(size))
+        own, origin, *axes = self._slacks(case, value, [vertex, (0,) * size, *units])
         with case.unnoted():
-            tight = list(map(case.is_zero, self._slacks(case, player, value, case.values(vertex))))
-        normal = [
-            case.total(s for s, zero in zip(row, tight, strict=True) if zero) for row in units
-        ]
-        heights = [case.dot(normal, case.values(other)) for other in others] or [case.constant(1)]
-        level = heights[case.worst(0, heights)]
-        require(
-            case.is_positive(level - case.dot(normal, case.values(vertex))), "an entry stands twice"
-        )
+            tight = [j for j, slack in enumerate(own) if case.is_zero(slack)]
+        normal = [case.total(axis[j] - origin[j] for j in tight) for axis in axes]
+        low, *heights = (case.dot(normal, case.values(each)) for each in (vertex, *others))
+        level = heights[case.worst(0, heights)] if heights else low + case.constant(1)
+        require(case.is_positive(level - low), "an entry stands twice")
         require(all(case.is_as_good(0, height, level) for height in heights))
         return f"({bracketed(map(case.formula, normal))}, {case.formula(level)})"
 
-    def _weights(
-        self, case: Case, player: int, value: Term, listed: Sequence[Vector], names: Sequence[Term]
-    ) -> str:
-        point, vertices = case.values(names), list(map(case.values, listed))
-        rest = self._slacks(case, player, value, point)
-        face = {k: self._slacks(case, player, value, vertex) for k, vertex in enumerate(vertices)}
-        weights = [case.constant(0)] * len(listed)
+    def _weights(self, value: Term, point: Vector, case: Case) -> str:
+        rest, *vertices = self._slacks(case, value, [point, *self.listed])
+        face, weights = dict(enumerate(vertices)), [case.constant(0)] * len(vertices)
         with case.unnoted():
             while face:
                 k, slacks = next(iter(face.items()))
@@ -82,73 +93,69 @@ class Lists:
                 weights[k] = shares[least := case.worst(0, shares)]
                 rest = [left - weights[k] * slack for left, slack in zip(rest, slacks, strict=True)]
                 face = {k: each for k, each in face.items() if case.is_zero(each[limits[least]])}
-        require(case.is_distribution(len(listed), weights))
-        for entry, column in zip(point, zip(*vertices, strict=True), strict=True):
+        require(case.is_distribution(len(weights), weights))
+        for entry, column in zip(case.values(point), zip(*vertices, strict=True), strict=False):
             require(case.is_zero(entry - case.dot(weights, column)))
         return bracketed(map(case.formula, weights))
 
-    def census(
-        self, case: Case, player: int, listed: Sequence[Vector], value: Term, other: Vector
-    ) -> str:
-        """A `Census`, given the value and an optimal strategy of the opponent."""
-        check_list(len(listed), self.model.game.shape[player])
-        model, scope, region = self.model, case.scope, case.region
-        for owner, strategy in (*((player, each) for each in listed), (1 - player, other)):
-            require(model.is_strategy(case, owner, strategy))
-            model.secures(case, owner, strategy, value, None)
-        size, width = model.game.shape[player], model.game.shape[1 - player]
-        names = [symbol(f"#{k}") for k in range(size)]
-        lines = model.entries if player else zip(*model.entries, strict=True)
-        paid = (make("+", *(a * x for a, x in zip(line, names, strict=True))) for line in lines)
-        given = all_of(
-            region,
-            *(make(">=", name, 0) for name in names),
-            make("==", make("+", *names), 1),
-            *(make("<=" if player else ">=", price, value) for price in paid),
+    def _optimal(self, value: Term, point: Vector) -> Term:
+        """The condition that the point is a strategy, and secures the value."""
+        rows, side = self.model.entries, self.polytope
+        sums = (make("+", *(a * point[j] for j, a in row.items())) for row in side.equations)
+        pairs = ((reply, point) if self.player else (point, reply) for reply in self._replies)
+        paid = (
+            make("+", *(x[i] * a * y[j] for i, row in enumerate(rows) for j, a in enumerate(row)))
+            for x, y in pairs
         )
-        inner = Case(scope.behind(name.name for name in names))
-        weights = inner.certificate(
-            given, lambda at: self._weights(at, player, value, listed, names)
+        return all_of(
+            *(make(">=", entry, 0) for entry in point),
+            *(make("==", left, right) for left, right in zip(sums, side.totals, strict=True)),
+            *(as_good(self.player, payoff, value) for payoff in paid),
         )
+
+    def census(self, case: Case, other: Secures, duals: Any) -> str:
+        """A `Census`, given an optimal strategy of the opponent."""
+        model, listed, value = self.model, self.listed, other.amount
+        scope, region = case.scope, case.region
+        check_list(len(listed), self.polytope.size)
+        hints = [secured(model, case, Secures(self.player, each, value)) for each in listed]
+        theirs = f"({scope.row(other.strategy).data}, {secured(model, case, other, duals)})"
+        names = [f"#{k}" for k in range(self.polytope.size)]
+        point = tuple(map(symbol, names))
+        given = all_of(region, self._optimal(value, point))
+        weights = Case(scope.behind(names)).certificate(given, partial(self._weights, value, point))
         planes = (
-            self._plane(case, player, value, [*listed[:k], *listed[k + 1 :]], vertex)
+            self._plane(case, value, [*listed[:k], *listed[k + 1 :]], vertex)
             for k, vertex in enumerate(listed)
         )
-        replies = bracketed(scope.row(unit(width, k)).data for k in range(width))
+        replies = bracketed(scope.row(reply).data for reply in self._replies)
         return (
-            f"⟨{scope.text(value).data}, {scope.row(other).data}, {replies},\n"
+            f"⟨{scope.text(value).data}, {bracketed(hints)}, {theirs}, {replies},\n"
             f"  ({scope.text(region).data}, {weights}),\n  {bracketed(planes)}⟩"
         )
 
-    def inner(self, case: Case, listed: Sequence[Vector]) -> str | None:
+    def inner(self, case: Case) -> str | None:
         """A `Flaw`, if one of these strategies of numbers is a mixture of the others."""
-        points = [[_number(entry) for entry in case.values(each)] for each in listed]
-        for k, point in enumerate(points):
+        points = [[*map(_number, case.values(each)), 1] for each in self.listed]
+        for k, point in enumerate(points if len(points) > 1 else ()):
             others = points[:k] + points[k + 1 :]
             rows = [dict(enumerate(column)) for column in zip(*others, strict=True)]
-            found = others and solve_program(
-                LinearProgram(len(others), {}, rows, point, set(range(len(rows))))
-            )
-            if found and found.status is Status.OPTIMAL:
+            found = solve_program(LinearProgram(len(others), {}, rows, point, {*range(len(rows))}))
+            if found.status is Status.OPTIMAL:
                 return f"(.inner {k} {case.scope.row(map(to_rational, found.primal)).data})"
         return None
 
-    def missing(
-        self,
-        case: Case,
-        player: int,
-        listed: Sequence[Vector],
-        value: Term,
-        other: Vector,
-        vertices: Sequence[Vector],
-    ) -> str:
+    def missing(self, case: Case, other: Secures, vertices: Sequence[Vector]) -> str:
         """A `Flaw`, for a list of optimal strategies that lacks one of the vertices."""
-        held = [case.values(each) for each in listed]
+        held = [case.values(each) for each in self.listed]
         vertex = next((each for each in vertices if case.values(each) not in held), None)
         if vertex is None:
             raise NotExportedError("no strategy was found that the list lacks")
-        scope, plane = case.scope, self._plane(case, player, value, listed, vertex)
-        pair = f"({scope.text(value).data}, (), {scope.row(other).data}, ())"
+        scope, value = case.scope, other.amount
+        own = secured(self.model, case, Secures(self.player, vertex, value))
+        theirs = f"{scope.row(other.strategy).data}, {secured(self.model, case, other)}"
+        plane = self._plane(case, value, self.listed, vertex)
+        pair = f"({scope.text(value).data}, {own}, {theirs})"
         return f"(.missing {scope.row(vertex).data} {pair} {plane})"
 
 

@@ -1,17 +1,21 @@
 """Matrices, stated by their entries."""
 
+from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from exactgame.exact.numbers import number_text
 from exactgame.exact.terms import Expr, Term
+from exactgame.games.base import FiniteGame
 from exactgame.games.constrained import Vector
 from exactgame.games.matrix import MatrixGame
 from exactgame.lean.cases import Case, Value, require
 from exactgame.lean.kinds.base import Model
 from exactgame.lean.source import Source
 from exactgame.lean.syntax import NotExportedError, Scope, Text, bracketed, lines
+
+F = TypeVar("F", bound=FiniteGame[Vector])
 
 MAX_ENTRIES = 250_000
 
@@ -49,10 +53,31 @@ def unit(size: int, index: int) -> Vector:
     return tuple(int(k == index) for k in range(size))
 
 
-class MatrixModel(Model[MatrixGame, Vector]):
+class VectorModel(Model[F, Vector]):
+    """A game whose strategies are points, and whose payoff is x'Ay."""
+
+    strategy_type, data_type = "List K", "List Formula"
+
+    @cached_property
+    @abstractmethod
+    def entries(self) -> Sequence[Vector]:
+        """A, with all the parts that Lean will evaluate."""
+
+    @abstractmethod
+    def extreme(self, scope: Scope) -> str:
+        """Lean's rule for a list of extreme strategies, but for the player and the list."""
+
+    @abstractmethod
+    def replies(self, player: int) -> Sequence[Vector]:
+        """The vertices of the opponent's set of strategies."""
+
+    def strategy(self, scope: Scope, player: int, strategy: Vector) -> Text:
+        return scope.row(strategy)
+
+
+class MatrixModel(VectorModel[MatrixGame]):
     stated = "payoffs row_labels column_labels constant"
     definitions = proofs = "matrix"
-    strategy_type, data_type, hint_type = "List K", "List Formula", "Unit"
 
     @property
     def notes(self) -> Sequence[str]:
@@ -61,7 +86,6 @@ class MatrixModel(Model[MatrixGame, Vector]):
 
     @cached_property
     def entries(self) -> Sequence[Vector]:
-        """The payoffs, with all the parts that Lean will evaluate."""
         return self.game.payoffs
 
     def payoffs(self, scope: Scope) -> Text:
@@ -77,8 +101,12 @@ class MatrixModel(Model[MatrixGame, Vector]):
             return f"(rational_exact {scope.env} {data[1 : -len(_AS_DATA)]})"
         return f"(matrix_exact {scope.env} {data})"
 
-    def strategy(self, scope: Scope, player: int, strategy: Vector) -> Text:
-        return scope.row(strategy)
+    def extreme(self, scope: Scope) -> str:
+        return f"matrix_extreme {scope.env} {self.payoffs(scope).data}"
+
+    def replies(self, player: int) -> Sequence[Vector]:
+        size = self.game.shape[1 - player]
+        return [unit(size, k) for k in range(size)]
 
     def is_strategy(self, case: Case, player: int, strategy: Vector) -> bool:
         return case.is_distribution(self.game.shape[player], case.values(strategy))

@@ -27,7 +27,6 @@ class SquareModel(Model[SquareGame, Distribution]):
     stated = "payoff names constraints intervals"
     definitions, proofs = "mixed square", "polynomials certificates quantifiers mixed square"
     strategy_type, data_type = "List (K × List K)", "List (Formula × List Formula)"
-    hint_type = "Cond × Cert Unit"
 
     @property
     def notes(self) -> Sequence[str]:

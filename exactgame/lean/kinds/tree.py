@@ -163,7 +163,7 @@ def _rational(term: Any) -> str:
 
 class BehaviourModel(_TreeModel[Behaviour]):
     definitions, proofs = "tree", "expected tree"
-    strategy_type, data_type, hint_type = "List (List K)", "List (List Formula)", "List Nat"
+    strategy_type, data_type = "List (List K)", "List (List Formula)"
 
     def shown(self, scope: Scope) -> str:
         return f"treeGame {self._arguments(scope).shown}"
@@ -219,7 +219,7 @@ class BehaviourModel(_TreeModel[Behaviour]):
 
 class PlanModel(_TreeModel[Mixture]):
     definitions, proofs = "mixed tree plans", "mixed expected plans"
-    strategy_type, data_type, hint_type = "List (K × List Nat)", "List (Formula × List Nat)", "Unit"
+    strategy_type, data_type = "List (K × List Nat)", "List (Formula × List Nat)"
 
     def shown(self, scope: Scope) -> str:
         return f"planGame {self._arguments(scope).shown}"

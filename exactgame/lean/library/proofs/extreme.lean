@@ -65,68 +65,82 @@ theorem vals_erased (list : List (List Formula)) (i) :
     (list.map (vals env)).eraseIdx i = (list.eraseIdx i).map (vals env) := by
   simp only [List.eraseIdx_eq_take_drop_succ, List.map_append, List.map_take, List.map_drop]
 
-structure Census where
+structure Census (H : Type) where
   value : Formula
+  hints : List H
   /-- An optimal strategy of the opponent. -/
-  other : List Formula
+  other : List Formula × H
   /-- Replies that mark out the optimal set. -/
   replies : List (List Formula)
   weights : Cond × Cert (List Formula)
   planes : List (List Formula × Formula)
 
-def Census.goal (A : List (List Formula)) (p : Player) (list : List (List Formula)) (h : Census) : Cond :=
-  let c := matrixChecker A; let n := side A p; let lift (a : Formula) := a.subst (behind n)
-  .and (.ofBool !list.isEmpty) <| .and (.all list (c.secures p · h.value ())) <|
-  .and (c.secures p.other h.other h.value ()) <| .and (.all h.replies (c.isStrategy p.other)) <|
-  .and (.forAll n (.and (.distribution n (vars n)) (.all h.replies fun t =>
+/-- The player's strategies have `n` coordinates, and `member` holds when they are the variables. -/
+def Census.goal (c : Checker (List Formula) H) (A : List (List Formula)) (n : Nat) (member : Cond)
+    (p : Player) (list : List (List Formula)) (h : Census H) : Cond :=
+  let lift (a : Formula) := a.subst (behind n)
+  .and (.ofBool !list.isEmpty) <|
+  .and (.all (List.range list.length) fun i =>
+    c.secures p (list.getD i []) h.value (h.hints.getD i h.other.2)) <|
+  .and (c.secures p.other h.other.1 h.value h.other.2) <| .and (.all h.replies (c.isStrategy p.other)) <|
+  .and (.forAll n (.and member (.all h.replies fun t =>
       .asGood p (.dot (vars n) ((prices A p.other t).map lift)) (lift h.value)))
     (.mixes (list.map (·.map lift)) (vars n)) h.weights) <|
   .all (List.range list.length) fun i =>
     .separates (list.eraseIdx i) (list.getD i []) (h.planes.getD i ([], 0))
 
-theorem extreme (env : Nat → K) (A p list) : Rule env (Census.goal A p list)
-    (AreExtreme (matrixGame (A.map (vals env))) p (list.map (vals env))) := by
+section
+variable {g : Game K (List K)} {c : Checker (List Formula) H}
+
+theorem Checker.Exact.extreme (ok : c.Exact env g (vals env)) (A) (n member p list)
+    (pays : g.payoff = bilinear (List.map (vals env) A))
+    (fits : ∀ x, g.IsStrategy p x → x.length = n ∧ Cond.Holds (push n x env) member) :
+    Rule env (Census.goal c A n member p list) (AreExtreme g p (list.map (vals env))) := by
   refine ⟨fun h ⟨filled, own, other, replies, weights, planes⟩ => ?_⟩
-  have ok := matrix_exact env A
-  have own (s mem) := ok.sound p s h.value () (holds_all.mp own s mem)
+  have own (s) (mem : s ∈ list) : Secures g p (vals env s) (h.value.val env) := by
+    obtain ⟨i, lt, rfl⟩ := List.getElem_of_mem mem
+    exact List.getElem_eq_getD (h := lt) [] ▸ ok.sound _ _ _ _ (holds_all.mp own i (List.mem_range.mpr lt))
   refine ⟨List.forall_mem_map.mpr fun s mem => (own s mem).optimal (ok.sound _ _ _ _ other),
     fun x optimal => ?_, fun i lt => ?_⟩
   · obtain ⟨s, mem⟩ := List.exists_mem_of_ne_nil list (by simpa using filled)
     have secures := optimal.secures (own s mem).can
-    have is := matrix_isStrategy.mp secures.1
-    obtain ⟨_, mixes⟩ := of_forAll weights x ⟨by rwa [holds_distribution, vals_vars is.1],
-      holds_all.mpr fun t mem => by
-        rw [holds_asGood, val_dot, vals_vars is.1, vals_lifted, val_lifted,
-          ← outcome_eq (g := matrixGame _) rfl]
-        have := secures.2 _ ((ok.isStrategy _ t).mp (holds_all.mp replies t mem))
-        cases p <;> exact this⟩
+    have is := fits x secures.1
+    obtain ⟨_, mixes⟩ := of_forAll weights x ⟨is.2, holds_all.mpr fun t mem => by
+      rw [holds_asGood, val_dot, vals_vars is.1, vals_lifted, val_lifted, ← outcome_eq pays]
+      have := secures.2 _ ((ok.isStrategy _ t).mp (holds_all.mp replies t mem))
+      cases p <;> exact this⟩
     have := of_mixes mixes
     rwa [vals_vars is.1, List.map_map, show vals _ ∘ _ = vals env from funext fun _ => vals_lifted] at this
   · rw [vals_erased, vals_getD]
     exact of_separates (holds_all.mp planes i (List.mem_range.mpr (List.length_map .. ▸ lt)))
 
+theorem matrix_extreme (env : Nat → K) (A p list) :
+    Rule env (Census.goal (matrixChecker A) A (side A p) (.distribution (side A p) (vars (side A p))) p list)
+      (AreExtreme (matrixGame (A.map (vals env))) p (list.map (vals env))) :=
+  (matrix_exact env A).extreme A _ _ p list rfl
+    fun _ h => have is := matrix_isStrategy.mp h
+      ⟨is.1, by rwa [holds_distribution, vals_vars is.1]⟩
+
 /-- Why a list is not that of the extreme strategies. -/
-inductive Flaw
+inductive Flaw (H : Type)
   /-- Another strategy secures an amount that this entry does not. -/
-  | poor (i : Nat) (hint : Formula × List Formula × Unit × Option (List Formula))
+  | poor (i : Nat) (hint : Formula × List Formula × H × Option (List Formula))
   /-- An optimal strategy is no mixture of the list. -/
-  | missing (s : List Formula) (hint : Formula × Unit × List Formula × Unit)
-    (plane : List Formula × Formula)
+  | missing (s : List Formula) (hint : Formula × H × List Formula × H) (plane : List Formula × Formula)
   /-- This entry is a mixture of the others. -/
   | inner (i : Nat) (weights : List Formula)
 
-def Flaw.goal (c : Checker (List Formula) Unit) (p : Player) (list : List (List Formula)) : Flaw → Cond
+def Flaw.goal (c : Checker (List Formula) H) (p : Player) (list : List (List Formula)) : Flaw H → Cond
   | .poor i h => .and (.ofBool (i < list.length))
-    (.and (c.secures p h.2.1 h.1 ()) (c.fails p (list.getD i []) h.1 h.2.2.2))
-  | .missing s h plane =>
-    .and (.and (c.secures p s h.1 ()) (c.secures p.other h.2.2.1 h.1 ())) (.separates list s plane)
+    (.and (c.secures p h.2.1 h.1 h.2.2.1) (c.fails p (list.getD i []) h.1 h.2.2.2))
+  | .missing s h plane => .and
+    (.and (c.secures p s h.1 h.2.1) (c.secures p.other h.2.2.1 h.1 h.2.2.2)) (.separates list s plane)
   | .inner i weights =>
     .and (.ofBool (i < list.length)) (.mixes (list.eraseIdx i) (list.getD i []) weights)
 
-theorem notExtreme (env : Nat → K) (A p list) : Rule env (Flaw.goal (matrixChecker A) p list)
-    (¬AreExtreme (matrixGame (A.map (vals env))) p (list.map (vals env))) := by
+theorem Checker.Exact.notExtreme (ok : c.Exact env g (vals env)) (p list) :
+    Rule env (Flaw.goal c p list) (¬AreExtreme g p (list.map (vals env))) := by
   refine ⟨fun flaw h is => ?_⟩
-  have ok := matrix_exact env A
   cases flaw with
   | poor i hint =>
     have lt := of_decide_eq_true (holds_ofBool.mp h.1)
@@ -137,3 +151,5 @@ theorem notExtreme (env : Nat → K) (A p list) : Rule env (Flaw.goal (matrixChe
     have lt := of_decide_eq_true (holds_ofBool.mp h.1)
     refine is.2.2 i (by rwa [List.length_map]) ?_
     rw [vals_erased, vals_getD]; exact of_mixes h.2
+
+end
