@@ -135,7 +135,7 @@ def test_kuhn_poker_for_every_bet(cli):
 
 @pytest.mark.parametrize("n", [1, 2, 3])
 def test_lees_omega_on_the_whole_triangle(n):
-    answer = eg.solve(eg.load("lee-omega", n=n))
+    answer = eg.solve(eg.load("lee-omega", n=n), select="any")
     assert answer.uncovered == False and len(answer.pieces) <= 12  # noqa: E712
     for i, j in [(k, m) for k in range(7) for m in range(7 - k)]:
         point = {"a": Fraction(i, 6), "b": Fraction(j, 6)}
