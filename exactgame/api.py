@@ -6,6 +6,7 @@ NumPy array, a pandas data frame or a sympy matrix. Other keyword arguments set 
 
 from __future__ import annotations
 
+import math
 import numbers
 import operator
 import os
@@ -58,7 +59,8 @@ def _held_to_time(function: Callable[P, T]) -> Callable[P, T]:
     @wraps(function)
     def held(*arguments: P.args, **keywords: P.kwargs) -> T:
         reads_input = any(isinstance(each, str) and each == "-" for each in arguments)
-        if reads_input or not isinstance(keywords.get("timeout"), numbers.Real):
+        seconds = keywords.get("timeout")
+        if reads_input or not isinstance(seconds, numbers.Real) or math.isnan(seconds):
             return function(*arguments, **keywords)
         from exactgame.isolation import call_isolated
 

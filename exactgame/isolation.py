@@ -2,7 +2,8 @@
 
 The work runs in a worker process, which reports its notes and checkpoints as it goes. At the limit
 it first stops by itself. If it does not, it is killed, and its last checkpoint is the result.
-Arguments that cannot be sent, such as rules defined in a notebook, are worked on in place.
+A user's own function or class is worked on in place: the worker could only import it afresh by
+name, and that may be another function than the caller holds.
 """
 
 import logging
@@ -16,7 +17,9 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
+from io import BytesIO
 from queue import Empty, SimpleQueue
+from types import FunctionType
 from typing import IO, Any, TypeVar, cast
 
 from exactgame.errors import OutOfTimeError, UndecidedError
@@ -32,9 +35,21 @@ from exactgame.running import (
 
 T = TypeVar("T")
 
+_LIBRARIES = {"exactgame", "gmpy2", "mpmath", "networkx", "numpy", "pandas", "polars", "sympy"}
 
 _idle: dict[int, list["subprocess.Popen[bytes]"]] = {}
 """The workers that wait for a call, by the process that started them."""
+
+
+class _DataPickler(pickle.Pickler):
+    """Refuses the functions and classes that a fresh process might not have in the same state."""
+
+    def reducer_override(self, part: Any) -> Any:
+        if isinstance(part, type | FunctionType):
+            package = part.__module__.partition(".")[0]
+            if package not in _LIBRARIES and package not in sys.stdlib_module_names:
+                raise pickle.PicklingError(package)
+        return NotImplemented
 
 
 def sender(stream: IO[bytes]) -> Callable[[object], None]:
@@ -64,13 +79,13 @@ def call_isolated(
     local: Callable[[], T] = partial(cast("Any", function).__wrapped__, *arguments, **keywords)
     end = time.monotonic() + DELIVERY_TIME
     try:
-        call = pickle.dumps((function, arguments, keywords))
+        _DataPickler(call := BytesIO()).dump((function, arguments, keywords))
     except (pickle.PicklingError, TypeError, AttributeError):
         return local()
     worker = _worker()
     messages: SimpleQueue[tuple[str, Any]] = SimpleQueue()
     threading.Thread(
-        target=_relay, args=(worker, (os.getcwd(), call), messages), daemon=True
+        target=_relay, args=(worker, (os.getcwd(), call.getvalue()), messages), daemon=True
     ).start()
     so_far: Callable[[], T] | None = None
     try:

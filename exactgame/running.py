@@ -5,6 +5,7 @@ covers both the time limit and Ctrl-C; every other caller lets it pass.
 """
 
 import logging
+import math
 import numbers
 import sys
 import time
@@ -41,7 +42,7 @@ _deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
 @contextmanager
 def time_limit(seconds: float | None) -> Iterator[None]:
     """Make `tick` raise once `seconds` have passed. An earlier outer limit still holds."""
-    if not isinstance(seconds, numbers.Real | None):
+    if seconds is not None and (not isinstance(seconds, numbers.Real) or math.isnan(seconds)):
         raise InputError(f"a timeout is a number of seconds, not {seconds!r}")
     ends = [_deadline.get(), None if seconds is None else time.monotonic() + seconds]
     token = _deadline.set(min((end for end in ends if end is not None), default=None))

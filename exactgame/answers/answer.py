@@ -23,6 +23,7 @@ from exactgame.formats.fields import Json, suggestion
 from exactgame.games.base import PLAYERS, Game
 from exactgame.kinds.display import game_heading
 from exactgame.kinds.registry import kind_of
+from exactgame.loading.family import resolved
 from exactgame.loading.objects import Terms
 from exactgame.loading.tables import game_keys
 from exactgame.report.document import Document, Table
@@ -132,7 +133,7 @@ class Answer(Result):
         if not values and not self.game.parameters:
             return self
         terms = Terms()
-        point = self._point(values, terms)
+        point = resolved(self._point(values, terms))
         if point.keys() == self.game.parameters and not free_names(*point.values()):
             return self._at(point)
         game = self.game.substitute(point)

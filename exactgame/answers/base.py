@@ -80,7 +80,7 @@ class Result(ABC):
             if format == "json":
                 head = {"format": FORMAT, "type": self._type, "version": VERSION}
                 return json_text(head | self._data() | self._rounded_keys(decimals))
-            sheet = self._sheet() if format == "csv" and not brief else None
+            sheet = self._sheet() if format == "csv" else None
             document = [sheet] if sheet else self._brief() if brief else self._document()
             if decimals is not None:
                 from exactgame.report.decimals import with_decimals

@@ -19,7 +19,8 @@ from exactgame.exact.algebraic import floor, real_roots
 from exactgame.exact.branches import Resolver, is_leaf
 from exactgame.exact.numbers import Rational, to_fraction
 from exactgame.exact.points import holds_at, real_at
-from exactgame.exact.polynomials import Poly, Ring, is_rational_function
+from exactgame.exact.polynomials import Ring, is_rational_function
+from exactgame.exact.quotients import Poly
 from exactgame.exact.spans import Span
 from exactgame.exact.terms import (
     COMPARISONS,

@@ -12,7 +12,8 @@ from functools import cache
 from itertools import combinations, product
 from typing import TypeAlias
 
-from exactgame.exact.polynomials import RationalFunction, Ring, dot
+from exactgame.exact.polynomials import Ring, dot
+from exactgame.exact.quotients import RationalFunction
 from exactgame.exact.terms import Term, all_of, make
 from exactgame.running import tick
 

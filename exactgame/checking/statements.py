@@ -169,7 +169,7 @@ class Tends:
 
 @dataclass(frozen=True, slots=True)
 class Slope:
-    """The value is a formula whose derivative by `name` is this, wherever that has a value."""
+    """The value's derivative by `name`, on one side at least, is this wherever that has a value."""
 
     name: str
     formula: Term

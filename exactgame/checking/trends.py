@@ -50,6 +50,8 @@ def trend(
         pairs = ((all_of(region, a, b), v, w) for (a, v), (b, w) in product(cases, others))
         return _first_failure(pairs, fact.op, integers)
     if isinstance(fact, Slope):
+        if point := failure(region, has_room(region, fact.name), integers):
+            return replace(point, cause="the formula holds at a single point")
         slopes = ((where, derivative(value, fact.name)) for where, value in cases)
         given = all_of(region, defined(fact.formula))
         return _first_failure(
@@ -73,6 +75,27 @@ def _first_failure(
 
 def _fresh(name: str, *terms: Term) -> str:
     return max(free_names(*terms) | {name}, key=len) + "_"
+
+
+def has_room(region: Term, name: str) -> Term:
+    """Where the region goes on for a while on one side, as the parameter alone changes."""
+    large = _fresh(name, region)
+    sides = ({name: symbol(name) + make("/", side, symbol(large))} for side in (1, -1))
+    return any_of(*(eventually(restricted(region, moved), large) for moved in sides))
+
+
+def require_variation(checker: Checker[Any, Any], name: str) -> None:
+    """A trend holds the other parameters fixed, and says nothing if they then fix this one too."""
+    domain, integers = checker.domain, checker.game.integers
+    second = _fresh(name, domain)
+    pair = all_of(
+        domain, restricted(domain, {name: symbol(second)}), make("<", symbol(name), symbol(second))
+    )
+    if not failure(pair, False, integers | ({second} if name in integers else set())):
+        raise UndecidedError(
+            f"{name} cannot change in this domain while all else is fixed; "
+            "write an equation between parameters with 'set', and not with 'where'"
+        )
 
 
 def _monotone(checker: Checker[Any, Any], region: Term, fact: Monotone, cases: Cases) -> Answered:

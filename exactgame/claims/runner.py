@@ -71,7 +71,9 @@ def _stopped(title: Line, verdicts: Sequence[Verdict], subjects: Sequence[Line])
 def _entries(root: Field, context: Context, referee: Referee) -> tuple[Line, list[Entry], str]:
     """The report's title, its entries, and a remark on what they leave out."""
     if "rows" in root and "value" not in root:
-        return f"The table in {root.file}", list(table_entries(root, referee)), ""
+        own = context.open_game is None and any("game" in row for row in root["rows"].items())
+        entries = list(table_entries(root, context, referee))
+        return f"The table in {root.file}", entries, _UNCHECKED.replace("answer", "table") * own
     if "claim" in root or root.entries().keys() <= {"format", "title", "game", "claims"}:
         if root.file in index.names("audits") and not os.path.isfile(root.file):
             context = replace(context, reading=replace(context.reading, verbatim=True))
@@ -84,7 +86,7 @@ def _entries(root: Field, context: Context, referee: Referee) -> tuple[Line, lis
         raise root.error("it holds no [[claim]], and no strategies as an answer of `solve` does")
     game = answer_game(root, context)
     entries, remark = list(answer_entries(game, replace(root, known=game.parameters), referee)), ""
-    if root.get("parameters", {}).entries() and context.open_game is None:
+    if (root.get("parameters", {}).entries() or "family" in root) and context.open_game is None:
         if (table := family_of(game, root)) is None:
             remark = _UNCHECKED
         else:

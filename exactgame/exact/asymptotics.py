@@ -14,7 +14,8 @@ from typing import Literal, TypeAlias
 from exactgame.errors import UndecidedError
 from exactgame.exact.numbers import Rational, to_rational
 from exactgame.exact.points import two_valued
-from exactgame.exact.polynomials import Poly, Ring, simplified
+from exactgame.exact.polynomials import Ring, simplified
+from exactgame.exact.quotients import Poly
 from exactgame.exact.terms import COMPARISONS, Expr, Term, all_of, any_of, make, substitute, symbol
 
 Limit: TypeAlias = Term | Literal["inf", "-inf"]

@@ -17,7 +17,7 @@ from exactgame.errors import UndecidedError, UndefinedError
 from exactgame.exact.algebraic import Root, nth_root, polynomial_root
 from exactgame.exact.balls import PRECISIONS, ball, enclosure_of, sign_of
 from exactgame.exact.numbers import Rational, to_fraction, to_rational
-from exactgame.exact.polynomials import Poly, RationalFunction
+from exactgame.exact.quotients import Poly, RationalFunction
 from exactgame.exact.relations import integer_relation
 from exactgame.exact.terms import PI, Expr, Term, free_names, make, substitute, symbol
 from exactgame.exact.tower import (

@@ -12,7 +12,8 @@ from typing import Any, TypeAlias, cast
 
 from exactgame.errors import UndecidedError
 from exactgame.exact.numbers import to_mpq, to_rational
-from exactgame.exact.polynomials import Poly, Ring, simplified
+from exactgame.exact.polynomials import Ring, simplified
+from exactgame.exact.quotients import Poly
 from exactgame.exact.terms import Expr, Term, all_of, any_of, make, symbol
 
 Number: TypeAlias = Any

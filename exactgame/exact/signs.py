@@ -7,7 +7,8 @@ from typing import NamedTuple, TypeAlias
 from exactgame.errors import UndefinedError
 from exactgame.exact.numbers import to_fmpq
 from exactgame.exact.points import divisors, holds_at
-from exactgame.exact.polynomials import Poly, Ring, factors, is_rational_function, key_of
+from exactgame.exact.polynomials import Ring, factors, is_rational_function
+from exactgame.exact.quotients import Poly, key_of
 from exactgame.exact.terms import COMPARISONS, Expr, Point, Term, free_names, negation
 
 

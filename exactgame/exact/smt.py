@@ -17,7 +17,8 @@ from exactgame.exact.algebraic import Root, enclosure, real_roots, real_term
 from exactgame.exact.branches import Resolver
 from exactgame.exact.numbers import Rational, number_text, parse_number, to_fmpq, to_fraction
 from exactgame.exact.points import defined, real_at
-from exactgame.exact.polynomials import Poly, Ring, factors, is_rational_function
+from exactgame.exact.polynomials import Ring, factors, is_rational_function
+from exactgame.exact.quotients import Poly
 from exactgame.exact.terms import COMPARISONS, Expr, Term, make, negation
 
 Z3: TypeAlias = Any

@@ -16,7 +16,8 @@ from exactgame.errors import UndecidedError, UndefinedError
 from exactgame.exact.algebraic import Real, Root, nth_root, quotient_at, real_term, univariate
 from exactgame.exact.arithmetic import rational_root
 from exactgame.exact.numbers import to_fmpq, to_rational
-from exactgame.exact.polynomials import Poly, RationalFunction, Ring, factors
+from exactgame.exact.polynomials import Ring, factors
+from exactgame.exact.quotients import Poly, RationalFunction
 from exactgame.exact.relations import MAX_DEGREE, in_field
 from exactgame.exact.terms import Expr, Term, make
 from exactgame.running import tick

@@ -7,7 +7,8 @@ from flint import fmpq, fmpq_poly, fmpz_poly
 
 from exactgame.exact.algebraic import sparse, univariate
 from exactgame.exact.numbers import Rational, to_fmpq, to_rational
-from exactgame.exact.polynomials import Poly, Ring, factors
+from exactgame.exact.polynomials import Ring, factors
+from exactgame.exact.quotients import Poly
 from exactgame.exact.terms import Expr, Term, make
 
 _READABLE = 7, 32

@@ -16,7 +16,8 @@ from itertools import product
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from exactgame.exact.numbers import Rational
-from exactgame.exact.polynomials import Poly, RationalFunction, Ring, factors, key_of
+from exactgame.exact.polynomials import Ring, factors
+from exactgame.exact.quotients import Poly, RationalFunction, key_of
 from exactgame.exact.terms import COMPARISONS, Expr, Term, all_of
 from exactgame.lean.positivstellensatz import Refuter, Sign
 from exactgame.lean.syntax import LAPS, NotExportedError, Scope, alternating, unsayable

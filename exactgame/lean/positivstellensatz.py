@@ -15,7 +15,8 @@ from typing import NamedTuple
 
 from exactgame.checking.reals import is_satisfiable
 from exactgame.exact.numbers import simplest_between, to_mpq, to_rational
-from exactgame.exact.polynomials import Poly, Ring
+from exactgame.exact.polynomials import Ring
+from exactgame.exact.quotients import Poly
 from exactgame.exact.terms import Term, all_of, make
 from exactgame.lean.syntax import NotExportedError, Scope, number
 from exactgame.polyhedra.program import LinearProgram, Sparse, Status

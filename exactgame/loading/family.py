@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from types import MappingProxyType
 from typing import TypeAlias
 
 from exactgame.errors import InputError, UndefinedError, located
@@ -48,21 +49,38 @@ class Family:
             if stray := free_names(where) - known - own - self.origin.let.keys():
                 raise InputError(f"the condition uses {min(stray)}, but {_listing(known)}")
 
+    def _values(self, settings: Settings, changes: Settings) -> dict[str, Term]:
+        """A default that is a formula follows the parameters in it."""
+        given = {name: value for name, value in settings.items() if name not in changes}
+        rest = {x: v for x, v in self.defaults.items() if x not in given and x not in changes}
+        for name in rest:
+            if name not in free_names(rest[name]):
+                rest |= {x: substitute(v, {name: rest[name]}) for x, v in rest.items()}
+        rest = {name: substitute(value, given) for name, value in rest.items()}
+        values = resolved(rest | given)
+        values = {name: substitute(value, changes) for name, value in values.items()} | {**changes}
+        return {name: values[name] for name in {**self.defaults, **values}}
+
     def game(
-        self, settings: Settings, where: Term = True, own: frozenset[str] = frozenset()
+        self,
+        settings: Settings,
+        where: Term = True,
+        own: frozenset[str] = frozenset(),
+        changes: Settings = MappingProxyType({}),
     ) -> Game:
         """The game at these settings and the other defaults, restricted to `where`.
 
-        The condition may use the game's parameters, and the names in `own`.
+        The condition may use the game's parameters, and the names in `own`. The `changes` are
+        made last and all at once, so their formulas are left as they are.
         """
         with located(self.place):
             if self.template is not None:
                 refuse_bound_names(all_of(self.where, where), self.template.variables)
         if constants := dict(CONSTANTS.items() & self.origin.let.items()):
             settings = {name: substitute(value, constants) for name, value in settings.items()}
-        self.check_names(settings, where, own)
+        self.check_names({**dict.fromkeys(changes, 0), **settings}, where, own)
         with located(self.place):
-            values = _resolved({**self.defaults, **settings})
+            values = self._values(settings, changes)
             if (domain := restricted(self.where, values)) is False:
                 raise InputError(f"{point_text(values)} is outside the game's domain, {self.where}")
             game = self.build({name: values[name] for name in values if name in self.parameters})
@@ -124,7 +142,7 @@ def scope(game: Game) -> dict[str, Term]:
     return {name: value for name, value in settings.items() if name not in still_free} | let
 
 
-def _resolved(values: dict[str, Term]) -> dict[str, Term]:
+def resolved(values: dict[str, Term]) -> dict[str, Term]:
     """Put the constant settings into the others, so that `bet = b, b = 2` sets `bet` to 2."""
     while True:
         constants = {name: value for name, value in values.items() if not free_names(value)}

@@ -8,8 +8,9 @@ from typing import Any
 from exactgame.exact.algebraic import sign_at
 from exactgame.exact.numbers import to_rational
 from exactgame.exact.points import real_at
-from exactgame.exact.polynomials import Poly, Ring, factors, is_rational_function, simplified
+from exactgame.exact.polynomials import Ring, factors, is_rational_function, simplified
 from exactgame.exact.printing import term_text
+from exactgame.exact.quotients import Poly
 from exactgame.exact.terms import COMPARISONS, Expr, Point, Term, any_of, free_names, make, symbol
 from exactgame.solvers.inequalities import chained, turned
 

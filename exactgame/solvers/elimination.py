@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
 from exactgame.exact.algebraic import sparse, univariate
-from exactgame.exact.polynomials import Poly, RationalFunction, Ring
+from exactgame.exact.polynomials import Ring
+from exactgame.exact.quotients import Poly, RationalFunction
 from exactgame.exact.univariate import UnivariateRing
 from exactgame.running import tick
 

@@ -15,7 +15,8 @@ from exactgame.exact.intervals import (
     solution_set,
 )
 from exactgame.exact.numbers import to_rational
-from exactgame.exact.polynomials import Poly, Ring
+from exactgame.exact.polynomials import Ring
+from exactgame.exact.quotients import Poly
 from exactgame.exact.terms import Expr, Term, all_of, any_of, make, symbol
 
 MIRRORED = {"<": ">", "<=": ">=", "==": "==", "!=": "!=", ">=": "<=", ">": "<"}

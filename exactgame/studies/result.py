@@ -10,7 +10,9 @@ from exactgame.answers.base import Result
 from exactgame.answers.boundaries import Boundaries, readable_condition
 from exactgame.answers.layout import Layout
 from exactgame.answers.solving import stop_reason
+from exactgame.checking.registry import checker_of
 from exactgame.checking.statements import End
+from exactgame.checking.trends import require_variation
 from exactgame.errors import InputError, UndecidedError, UndefinedError
 from exactgame.exact.asymptotics import Limit
 from exactgame.exact.leaves import map_leaves
@@ -290,6 +292,7 @@ def study_of(answer: Answer, name: str) -> Study:
     solution = answer._solution
     if solution.uncovered is not False:
         raise UndecidedError(f"a study needs the value on the whole domain, but {solution.reason}")
+    require_variation(checker_of(solution.game), name)
     search, reasons = Search(solution.game, name, value_theorems(solution)), dict[str, str]()
 
     def part(title: str, find: Callable[[], T]) -> T | None:

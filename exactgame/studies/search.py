@@ -21,7 +21,7 @@ from exactgame.checking.statements import (
     Value,
 )
 from exactgame.checking.theorems import Theorem, check, from_values
-from exactgame.checking.trends import Cases, approaches
+from exactgame.checking.trends import Cases, approaches, has_room
 from exactgame.errors import UndecidedError, UndefinedError
 from exactgame.exact.algebraic import Real, real_roots, real_term
 from exactgame.exact.asymptotics import Limit, eventually
@@ -37,7 +37,8 @@ from exactgame.exact.intervals import (
     union,
 )
 from exactgame.exact.points import complement, holds_at, real_at, value_at
-from exactgame.exact.polynomials import Poly, Ring, factors, is_rational_function, simplified
+from exactgame.exact.polynomials import Ring, factors, is_rational_function, simplified
+from exactgame.exact.quotients import Poly
 from exactgame.exact.spans import Span
 from exactgame.exact.terms import (
     Expr,
@@ -47,7 +48,6 @@ from exactgame.exact.terms import (
     any_of,
     free_names,
     make,
-    pinned_in,
     restricted,
     substitute,
     symbol,
@@ -110,17 +110,19 @@ class Search:
 
     @cached_property
     def slopes(self) -> list[tuple[Term, Term]]:
-        """Each region with the derivative in it. Those that are single points are left out."""
-        wide = [
-            (where, v)
-            for where, v in self.cases
-            if not self.is_whole and self.name not in pinned_in(where)
-        ]
-        return [(where, simplified(derivative(value, self.name))) for where, value in wide]
+        """Each region with the derivative in it, but for points that it holds in isolation."""
+        found = []
+        for where, value in () if self.is_whole else self.cases:
+            room = has_room(all_of(self.checker.domain, where), self.name)
+            if self._meets(all_of(where, complement(room))):
+                where = self._short(all_of(where, room))
+            if where is not False:
+                found.append((where, simplified(derivative(value, self.name))))
+        return found
 
     def derivative(self) -> list[tuple[Term, Term]]:
         for where, slope in self.slopes:
-            own = [each for each in self.values if each.statement.where == where]
+            own = [each for each in self.values if each.statement.where == where] or self.values
             theorem = from_values(Statement(self.game, Slope(self.name, slope), where), own)
             if theorem.statement.denied:
                 raise UndecidedError("the derivative could not be proved")
@@ -132,7 +134,7 @@ class Search:
         if self.is_whole:
             return self._steps(op)
         parts = [all_of(self.domain, where, make(op, slope, 0)) for where, slope in self.slopes]
-        if op == "==":
+        if op == "==" and self.is_alone:
             parts = [all_of(self.domain, where) for where, slope in self.slopes if slope == 0]
         if not self.is_alone:
             short = self._short(whole := any_of(*filter(self._meets, parts)))

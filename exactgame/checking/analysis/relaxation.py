@@ -17,7 +17,7 @@ from exactgame.errors import UndecidedError
 from exactgame.exact.elementary import Normal
 from exactgame.exact.numbers import Rational, simplest_between, to_rational
 from exactgame.exact.points import bounds_at, holds_at
-from exactgame.exact.polynomials import RationalFunction
+from exactgame.exact.quotients import RationalFunction
 from exactgame.exact.terms import (
     Expr,
     Point,

@@ -22,7 +22,7 @@ from exactgame.exact.calculus import derivative
 from exactgame.exact.elementary import Normal, normal
 from exactgame.exact.numbers import Rational, simplest_between, to_rational
 from exactgame.exact.points import bounds_at, holds_at, sign_of_constant
-from exactgame.exact.polynomials import RationalFunction
+from exactgame.exact.quotients import RationalFunction
 from exactgame.exact.terms import (
     COMPARISONS,
     Expr,

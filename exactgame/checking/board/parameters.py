@@ -23,7 +23,8 @@ from exactgame.checking.reals import counterexample, find_point
 from exactgame.errors import UndecidedError
 from exactgame.exact.algebraic import sign_at
 from exactgame.exact.points import real_at
-from exactgame.exact.polynomials import RationalFunction, Ring
+from exactgame.exact.polynomials import Ring
+from exactgame.exact.quotients import RationalFunction
 from exactgame.exact.terms import Point, Term, any_of, free_names, make
 from exactgame.games.board.game import BoardGame, Mixture
 

@@ -5,7 +5,8 @@ from fractions import Fraction
 from functools import lru_cache
 
 from exactgame.exact.numbers import Rational, common_denominator, to_rational
-from exactgame.exact.polynomials import Poly, Ring, factors, simplified
+from exactgame.exact.polynomials import Ring, factors, simplified
+from exactgame.exact.quotients import Poly
 from exactgame.exact.terms import Expr, Term, make, symbol
 
 _remembered = lru_cache(maxsize=1 << 14)

@@ -22,7 +22,8 @@ from exactgame.errors import CheckFailedError, UndecidedError
 from exactgame.exact.algebraic import Real, sign_at
 from exactgame.exact.leaves import leaves
 from exactgame.exact.points import Branches, complement, holds_at, real_at
-from exactgame.exact.polynomials import Poly, RationalFunction, Ring, dot, simplified
+from exactgame.exact.polynomials import Ring, dot, simplified
+from exactgame.exact.quotients import Poly, RationalFunction
 from exactgame.exact.terms import Point, Term, all_of, any_of, make, symbol
 from exactgame.games.base import PLAYERS
 from exactgame.games.constrained import ConstrainedGame, Polytope, Vector

@@ -5,7 +5,7 @@ Generators 0 and 1 are the hands of the two players. No denominator holds either
 
 from typing import TypeAlias
 
-from exactgame.exact.polynomials import RationalFunction
+from exactgame.exact.quotients import RationalFunction
 
 Amount: TypeAlias = RationalFunction
 

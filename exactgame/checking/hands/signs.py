@@ -33,7 +33,8 @@ from exactgame.exact.algebraic import (
 from exactgame.exact.branches import Resolver
 from exactgame.exact.numbers import to_fmpq
 from exactgame.exact.points import complement, defined, holds_at, real_at
-from exactgame.exact.polynomials import Poly, Ring, is_arithmetic
+from exactgame.exact.polynomials import Ring, is_arithmetic
+from exactgame.exact.quotients import Poly
 from exactgame.exact.relations import coordinates
 from exactgame.exact.terms import COMPARISONS, Expr, Point, Term, make, substitute
 

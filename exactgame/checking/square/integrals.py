@@ -23,7 +23,8 @@ from exactgame.exact.branches import Resolver, is_leaf
 from exactgame.exact.calculus import derivative
 from exactgame.exact.elementary import Normal, normal
 from exactgame.exact.points import defined, holds_at
-from exactgame.exact.polynomials import Poly, RationalFunction, Ring, atoms_of, factors
+from exactgame.exact.polynomials import Ring, atoms_of, factors
+from exactgame.exact.quotients import Poly, RationalFunction
 from exactgame.exact.terms import (
     COMPARISONS,
     Expr,

@@ -23,7 +23,8 @@ from exactgame.exact.algebraic import (
 )
 from exactgame.exact.numbers import to_fmpq
 from exactgame.exact.points import real_at
-from exactgame.exact.polynomials import Poly, RationalFunction, Ring
+from exactgame.exact.polynomials import Ring
+from exactgame.exact.quotients import Poly, RationalFunction
 from exactgame.exact.relations import in_field
 from exactgame.exact.terms import Expr, Term, free_names, is_transcendental, make, symbol
 from exactgame.running import tick

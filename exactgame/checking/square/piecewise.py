@@ -7,7 +7,8 @@ from operator import add, mul, truediv
 from typing import Any
 
 from exactgame.exact.branches import Resolver
-from exactgame.exact.polynomials import RationalFunction, Ring, is_arithmetic
+from exactgame.exact.polynomials import Ring, is_arithmetic
+from exactgame.exact.quotients import RationalFunction
 from exactgame.exact.terms import COMPARISONS, Expr, Term
 
 _PIECEWISE = {"abs", "sign", "min", "max", "if", "and", "or", "not", *COMPARISONS}

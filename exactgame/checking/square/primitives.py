@@ -17,7 +17,8 @@ from exactgame.exact.algebraic import Real, rational_between, real_roots, real_t
 from exactgame.exact.calculus import derivative as slope
 from exactgame.exact.elementary import Normal, normal
 from exactgame.exact.pasted import integral_of
-from exactgame.exact.polynomials import Poly, RationalFunction, Ring, atoms_of, dot, factors
+from exactgame.exact.polynomials import Ring, atoms_of, dot, factors
+from exactgame.exact.quotients import Poly, RationalFunction
 from exactgame.exact.terms import Expr, Term, free_names, make, substitute
 from exactgame.running import tick
 

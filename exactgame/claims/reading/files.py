@@ -69,20 +69,21 @@ class _Reader:
         self.shared, self.folder, self.context = shared, folder, context
         self.settable: set[str] = set()
         self.tables: dict[str, list[Field]] = {}
-        self.games: dict[str, Game] = {}
+        self.games: dict[str, tuple[Game, Family, Settings]] = {}
+        """Each game that was built, with what it was built from."""
 
     def assertions(self, table: Field) -> list[Claim]:
         table.only(*_CONTEXT_KEYS, *ASSERTIONS, *FURTHER)
         made = [key for key in table.entries() if key not in _CONTEXT_KEYS]
         if not made:
             raise table.error(f"it claims nothing; add one of {', '.join(ASSERTIONS)}")
-        if "strategy" in table and set(made) <= set(ASSERTIONS) - {"guarantees"}:
+        if "strategy" in table and "guarantees" not in made and set(made) & set(ASSERTIONS):
             raise table["strategy"].error("say what it 'guarantees', or claim it as 'optimal'")
 
         listed = table.get("for_all", [])
         own = frozenset(item.name() for item in (listed.items() if listed.is_list else [listed]))
         let = read_let(table.get("let", {}))
-        game = self._game(replace(table, values=let), own)
+        game, family, given = self._game(replace(table, values=let), own)
         values = scope(game)
         values |= {name: substitute(term, values) for name, term in let.items()}
         if clash := own & (values.keys() | game.variables):
@@ -91,13 +92,17 @@ class _Reader:
         table = replace(table, values=values, known=game.parameters | settings | own)
 
         def load(reference: Field) -> Game:
-            return self._other_game(reference, game)
+            if "game" in reference or "set" not in reference:
+                return self._other_game(reference, game)
+            changes = read_settings(reference["set"])
+            with located(reference.place):
+                return family.game(given, changes=changes)
 
         siblings = self.tables.setdefault(repr(table.get("game", "").data), [])
         siblings.append(table)
         return [Claim(key, game, table, own, load, siblings) for key in made]
 
-    def _game(self, table: Field, own: frozenset[str]) -> Game:
+    def _game(self, table: Field, own: frozenset[str]) -> tuple[Game, Family, Settings]:
         key = repr([table.get(k, "").data for k in ("game", "set", "where", "let", "for_all")])
         if key not in self.games:
             family = self.shared
@@ -121,17 +126,22 @@ class _Reader:
             with located(table.place):
                 game = family.game(given | settings, where, own)
                 extra = restricted(self.context.where, scope(game))
-                self.games[key] = Family.of(game, family.place).game({}, extra, own)
+                game = Family.of(game, family.place).game({}, extra, own)
+            self.games[key] = game, family, given | settings
         return self.games[key]
 
     def _other_game(self, reference: Field, game: Game) -> Game:
         """A game that a claim names. Parameters that the claim has set are set in it too."""
         known = self.context.knowing([*game.parameters, *game.origin.settings])
         known = known.knowing(reference.get("set", {}).entries())
-        same = self.shared if "game" not in reference and "set" in reference else None
-        family = same or table_family(reference["game"], self.folder, known)
+        family = table_family(reference["game"], self.folder, known)
         settings = read_settings(reference.get("set", {}))
-        shared = family.settable({}) if same else family.parameters - family.defaults.keys()
-        inherited = {k: v for k, v in game.origin.settings.items() if k in shared}
+        shared = family.parameters - family.defaults.keys()
+        inner = {name: value for name, value in settings.items() if name not in family.settable({})}
+        inherited = {k: v for k, v in game.origin.settings.items() if k in shared - settings.keys()}
         with located(reference.place):
-            return family.game(inherited | settings)
+            family.check_names(inherited | settings, True, frozenset())
+            own = {name: value for name, value in settings.items() if name not in inner}
+            return family.game(
+                {}, changes={k: substitute(v, inner) for k, v in inherited.items()} | own
+            )

@@ -55,7 +55,7 @@ def family_of(game: Game, root: Field) -> Field | None:
 
 def parameter_questions(game: Game, root: Field, table: Field) -> list[Question]:
     """That setting the parameters in the family gives the game. A title alone refutes nothing."""
-    settings = read_settings(root["parameters"])
+    settings = read_settings(root.get("parameters", {}))
     if table == root["game"]:
         true = game.origin.settings
         steps = (
@@ -71,4 +71,7 @@ def parameter_questions(game: Game, root: Field, table: Field) -> list[Question]
     statement = Statement(game, Multiple(other, 1))
     if "family" not in root and check(statement).statement.denied:
         raise UndecidedError(f"with these parameters, the catalog's {family.place} is another game")
-    return [Question(statement, "Setting them in the game's family gives this game.")]
+    success = "Setting them in the game's family gives this game."
+    if unused := sorted(settings.keys() - family.settable(settings)):
+        success += f" It does not depend on {', '.join(unused)}."
+    return [Question(statement, success)]

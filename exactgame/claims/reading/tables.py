@@ -8,20 +8,29 @@ from functools import partial
 from exactgame.claims.model import Claim, Entry, Question, Referee
 from exactgame.claims.reading.answers import objection, rounding, working_entries
 from exactgame.claims.reading.assertions import questions
+from exactgame.claims.reading.files import Context
 from exactgame.claims.reading.steps import measure
+from exactgame.errors import InputError
 from exactgame.exact.numbers import number_text
 from exactgame.formats.fields import Field, Json
 from exactgame.games.base import Game
+from exactgame.loading.family import Family
 from exactgame.loading.games import read_settings, table_family
 from exactgame.report.document import point_line
 
 _ROW_KEYS = {"parameters", "value", "bounds", "error", "decimal", "strategies", "game"}
 
 
-def table_entries(root: Field, referee: Referee) -> Iterator[Entry]:
+def table_entries(root: Field, context: Context, referee: Referee) -> Iterator[Entry]:
     root.only("format", "type", "version", "game", "rows", "complete")
     folder = os.path.dirname(root.file)
-    family = table_family(root["game"], folder) if "game" in root else None
+    if context.where is not True or (context.settings and context.open_game is None):
+        raise InputError(f"{root.file}: a table holds its own parameters and conditions")
+    if context.open_game is not None:
+        swept = (name for row in root["rows"].items() for name in row["parameters"].entries())
+        family: Family | None = context.open_game(context.knowing(swept))
+    else:
+        family = table_family(root["game"], folder) if "game" in root else None
     for row in root["rows"].items():
         row.only(*_ROW_KEYS, "supports", "extreme_counts")
         settings = read_settings(row["parameters"])
@@ -29,8 +38,9 @@ def table_entries(root: Field, referee: Referee) -> Iterator[Entry]:
         if row["value"].data is None and "bounds" not in row:
             yield objection(source, "the table has no value in this row")
             continue
-        if family is not None and "game" in row:
+        if "game" in root and "game" in row:
             raise row.error("the table has a game, so a row cannot have its own")
+        settings = {**context.settings, **settings}
         game = family.game(settings) if family else table_family(row["game"], folder).game({})
         for about, key, table in _assertions(row):
             stated = replace(row, data=table, known=game.parameters)

@@ -1,6 +1,8 @@
 """Claims about how the value depends on a parameter, and about another game's value."""
 
+from exactgame.checking.registry import checker_of
 from exactgame.checking.statements import Compared, End, Extremum, Monotone, Tends
+from exactgame.checking.trends import require_variation
 from exactgame.claims.model import Claim, Question
 from exactgame.claims.reading.steps import ask
 from exactgame.exact.terms import Term
@@ -13,16 +15,14 @@ def _parameter(claim: Claim, field: Field) -> str:
         raise field.error(
             f"{name} is not a free parameter; {suggestion(name, sorted(claim.game.parameters))}"
         )
+    require_variation(checker_of(claim.game), name)
     return name
 
 
 def _amount(field: Field) -> Term | str:
     """`inf` is infinity, unless the game has a parameter of that name."""
-    if isinstance(field.data, str) and "inf" not in (field.known or ()):
-        return (
-            text if (text := str(field.data).replace(" ", "")) in ("inf", "-inf") else field.term()
-        )
-    return field.term()
+    text = str(field.data).replace(" ", "").replace("∞", "inf").removeprefix("+")
+    return text if text in ("inf", "-inf") and "inf" not in (field.known or ()) else field.term()
 
 
 def read_monotone(claim: Claim) -> Question:
@@ -60,7 +60,7 @@ def read_limit(claim: Claim) -> Question:
 def other_game(claim: Claim) -> Game:
     """The game that an assertion names, which may have only the claim's own free names."""
     other = claim.load(claim.stated)
-    if extra := other.parameters - (claim.stated.known or frozenset()) - claim.game.variables:
+    if extra := other.parameters - (claim.stated.known or frozenset()):
         raise claim.stated.error(f"the other game's {min(extra)} is free; set it")
     return other
 

@@ -15,7 +15,8 @@ from exactgame.checking.regions import Inequality
 from exactgame.errors import UndecidedError
 from exactgame.exact.algebraic import Root
 from exactgame.exact.points import Branches, real_at
-from exactgame.exact.polynomials import RationalFunction, Ring, dot
+from exactgame.exact.polynomials import Ring, dot
+from exactgame.exact.quotients import RationalFunction
 from exactgame.exact.terms import Point, Term, any_of, free_names, symbol
 from exactgame.games.base import PLAYERS, point_text
 from exactgame.games.board.game import BoardGame

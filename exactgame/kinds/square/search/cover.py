@@ -11,13 +11,8 @@ from exactgame.errors import UndecidedError
 from exactgame.exact.intervals import Cut, comparisons
 from exactgame.exact.numbers import to_rational
 from exactgame.exact.points import complement, defined, holds_at, real_at
-from exactgame.exact.polynomials import (
-    RationalFunction,
-    Ring,
-    factors,
-    is_rational_function,
-    simplified,
-)
+from exactgame.exact.polynomials import Ring, factors, is_rational_function, simplified
+from exactgame.exact.quotients import RationalFunction
 from exactgame.exact.relations import approximation
 from exactgame.exact.terms import Point, Term, all_of, any_of, make, substitute, symbol
 from exactgame.games.base import point_text

@@ -12,7 +12,8 @@ from exactgame.checking.square.primitives import coefficients
 from exactgame.errors import UndecidedError
 from exactgame.exact.algebraic import real_roots, real_term
 from exactgame.exact.numbers import to_rational
-from exactgame.exact.polynomials import Poly, RationalFunction, Ring, factors, simplified
+from exactgame.exact.polynomials import Ring, factors, simplified
+from exactgame.exact.quotients import Poly, RationalFunction
 from exactgame.exact.relations import approximation
 from exactgame.exact.terms import Expr, Term, make
 from exactgame.kinds.square.search.equations import Sum, System, Vector

@@ -21,7 +21,8 @@ from exactgame.errors import UndefinedError
 from exactgame.exact.intervals import comparisons
 from exactgame.exact.numbers import Rational, to_fmpq
 from exactgame.exact.points import near_at
-from exactgame.exact.polynomials import Poly, RationalFunction, Ring, factors, key_of
+from exactgame.exact.polynomials import Ring, factors
+from exactgame.exact.quotients import Poly, RationalFunction, key_of
 from exactgame.exact.relations import approximation
 from exactgame.exact.terms import Expr, Term, make, symbol
 from exactgame.games.base import PLAYERS

@@ -19,7 +19,8 @@ from exactgame.exact.algebraic import Real, rational_between, real_roots, sign_a
 from exactgame.exact.intervals import comparisons
 from exactgame.exact.numbers import to_fmpq
 from exactgame.exact.points import defined, holds_at, real_at
-from exactgame.exact.polynomials import Poly, RationalFunction, Ring, factors, key_of
+from exactgame.exact.polynomials import Ring, factors
+from exactgame.exact.quotients import Poly, RationalFunction, key_of
 from exactgame.exact.relations import approximation
 from exactgame.exact.terms import (
     Expr,

@@ -14,7 +14,7 @@ from exactgame.errors import InputError, UndecidedError
 from exactgame.exact.algebraic import Real, Root, enclosure
 from exactgame.exact.numbers import Rational, to_fmpq, to_mpq, to_rational
 from exactgame.exact.points import near_at
-from exactgame.exact.polynomials import RationalFunction
+from exactgame.exact.quotients import RationalFunction
 from exactgame.exact.relations import approximation
 from exactgame.exact.terms import Term, symbol
 from exactgame.games.square import SquareGame

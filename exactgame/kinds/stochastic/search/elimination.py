@@ -10,7 +10,8 @@ from exactgame.checking.stochastic.processes import Move
 from exactgame.exact.number_fields import approximation
 from exactgame.exact.ordered import Functions, Number
 from exactgame.exact.points import real_at
-from exactgame.exact.polynomials import Poly, Ring, factors, simplified
+from exactgame.exact.polynomials import Ring, factors, simplified
+from exactgame.exact.quotients import Poly
 from exactgame.exact.terms import Point, Term, make, symbol
 from exactgame.kinds.stochastic.search.arenas import Arena, NotExactError, converted, numbers_in
 from exactgame.kinds.stochastic.search.stages import Outcome, determinant, entries
