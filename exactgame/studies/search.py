@@ -87,6 +87,7 @@ class Search:
             (t.statement.where, cast("Value", t.statement.fact).amount) for t in values
         ]
         self.theorems: list[Theorem] = []
+        self._sources: dict[Term, Theorem] = {}
 
     def is_proved(self, fact: Trend, where: Term = True, hints: Iterable[Any] = ()) -> bool:
         theorem = from_values(Statement(self.game, fact, where), self.values, (), hints)
@@ -112,17 +113,19 @@ class Search:
     def slopes(self) -> list[tuple[Term, Term]]:
         """Each region with the derivative in it, but for points that it holds in isolation."""
         found = []
-        for where, value in () if self.is_whole else self.cases:
+        cases = () if self.is_whole else zip(self.cases, self.values, strict=True)
+        for (where, value), source in cases:
             room = has_room(all_of(self.checker.domain, where), self.name)
             if self._meets(all_of(where, complement(room))):
                 where = self._short(all_of(where, room))
             if where is not False:
+                self._sources[where] = source
                 found.append((where, simplified(derivative(value, self.name))))
         return found
 
     def derivative(self) -> list[tuple[Term, Term]]:
         for where, slope in self.slopes:
-            own = [each for each in self.values if each.statement.where == where] or self.values
+            own = [self._sources[where]]
             theorem = from_values(Statement(self.game, Slope(self.name, slope), where), own)
             if theorem.statement.denied:
                 raise UndecidedError("the derivative could not be proved")

@@ -25,7 +25,7 @@ def verdict(game, /, **claim):
         ("a + b", {"value": {"set": {"a": "a + b", "b": 0}}}, "proved"),
         ("a - b", {"value": {"set": {"a": "b", "b": "a"}}}, "refuted"),
         ("a - b", {"set": {"a": 0}, "value": {"set": {"a": "b", "b": 0}}}, "refuted"),
-        ("a", {"game": cell("0*a + 1"), "set": {"a": 5}, "value": {"set": {"a": 3}}}, "proved"),
+        ("a", {"game": cell("(a - 4)^2"), "set": {"a": 5}, "value": {"set": {"a": 3}}}, "proved"),
     ],
 )
 def test_the_settings_of_a_compared_game_are_made_at_once(payoff, claim, expected):
