@@ -35,10 +35,8 @@ def test_a_constraint_that_moves_with_a_parameter(constraint):
 
 def test_a_density_with_a_pole_is_not_refuted():
     strategy = {"density": [{"from": 0, "to": 1, "formula": "1/(2*sqrt(x))"}]}
-    assert (
-        square("abs(x - y)", {"player": 1, "strategy": strategy, "guarantees": 0}).verdict
-        == "undecided"
-    )
+    claim = {"player": 1, "strategy": strategy, "guarantees": 0}
+    assert square("abs(x - y)", claim).verdict == "proved"
 
 
 def test_a_second_pure_optimum_refutes_a_list():
