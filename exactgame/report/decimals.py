@@ -4,6 +4,7 @@ from fractions import Fraction
 from typing import TypeGuard
 
 from exactgame.exact.algebraic import Real, real_term
+from exactgame.exact.balls import ball, ends_of
 from exactgame.exact.numbers import decimal_text
 from exactgame.exact.points import bounds_at, value_at
 from exactgame.exact.terms import Expr, Term, free_names, is_condition
@@ -14,13 +15,25 @@ from exactgame.running import unless_undecided
 def about(constant: Term) -> str:
     """A rounded decimal to set beside an irrational number; empty for a rational."""
     with unless_undecided():
-        if isinstance(number := value_at(constant), Expr):
-            return f" (about {rounded(number, 6)})"
+        if _is_far_from_fractions(constant) or isinstance(value_at(constant), Expr):
+            return f" (about {rounded(constant, 6)})"
     return ""
+
+
+def _is_far_from_fractions(constant: Term) -> bool:
+    """Whether it is no fraction of moderate size. That spares finding its minimal polynomial."""
+    if not (isinstance(constant, Expr) and (found := ball(constant, bits=1024)) is not None):
+        return False
+    low, high = ends_of(found)
+    return not low <= low.limit_denominator(2**256) <= high and high - low < Fraction(1, 2**600)
 
 
 def rounded(constant: Term, places: int) -> str:
     """Correctly rounded: an enclosure is narrowed until both of its ends round alike."""
+    if isinstance(constant, Expr) and (found := ball(constant, bits=128 + 4 * places)) is not None:
+        low, high = (decimal_text(end, places) for end in ends_of(found))
+        if low == high:
+            return low
     number, width = value_at(constant), Fraction(1, 10**places)
     while len(ends := {decimal_text(end, places) for end in bounds_at(number, width)}) > 1:
         width /= 1024

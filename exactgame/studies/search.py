@@ -272,16 +272,20 @@ class Search:
                     )
         with unless_undecided():
             found += self._ends
-            for at in (
-                self._zeros(*(where for where, _ in self.cases))
-                if self.is_alone and not self.is_whole
-                else ()
-            ):
-                found += [
-                    *self._near(End(at, 1), self.domain),
-                    *self._near(End(at, -1), self.domain),
-                ]
+            for end in self._open_ends() if self.is_alone and not self.is_whole else ():
+                found += self._near(end, self.domain)
         return found
+
+    def _open_ends(self) -> list[End]:
+        """The ends that a formula's region leaves out: the value may come near to one it misses."""
+        ends = [
+            End(real_term(cut.number), side)
+            for where, _ in self.cases
+            for interval in _intervals(all_of(self.domain, where))
+            for cut, side in zip(interval, (1, -1), strict=True)
+            if not cut.infinite and cut.above == (side > 0)
+        ]
+        return list(dict.fromkeys(ends))
 
     def _real_spots(self) -> list[Term]:
         regions = [self._plain(all_of(self.domain, where)) for where, _ in self.cases]

@@ -128,7 +128,7 @@ def test_the_catalog_has_the_games_of_the_benchmarks(shared, write):
 @pytest.mark.parametrize(
     ("name", "parameters", "message"),
     [
-        ("kuhn-poker", {"cards": "n"}, "cards must be a whole number from 2 up, not n"),
+        ("kuhn-poker", {"cards": "n"}, "cards shapes the tree, so it needs a number"),
         ("kuhn-poker", {"cards": 10**6}, "at least 8,999,991,000,000 nodes"),
         ("liars-dice", {"sides": 10**12}, "the limit is"),
         ("liars-dice", {"wild": 9}, "wild must be a face from 1 to 4"),

@@ -8,6 +8,8 @@ from exactgame.games.tree import MAX_NODES
 
 def whole(name: str, value: Term, least: int) -> int:
     """The parameter as an integer. It shapes the tree, so it cannot be left free."""
+    if isinstance(value, Expr) and value.names:
+        raise InputError(f"{name} shapes the tree, so it needs a number; `table` can sweep it")
     if isinstance(value, Expr) or value.denominator != 1 or value < least:
         raise InputError(f"{name} must be a whole number from {least} up, not {term_text(value)}")
     return int(value)
