@@ -186,6 +186,12 @@ class Kind(ABC, Generic[G, S]):
         """One of `pictures`, or None if it does not suit. `solved` gives the game's solution."""
         return None
 
+    def picture_on(
+        self, axes: Any, game: G, name: str, solved: Callable[[], Piece | None]
+    ) -> Figure | None:
+        """As `picture`, on the caller's axes."""
+        raise InputError(f"the picture '{name}' lays out a figure of its own, and takes no axes")
+
 
 class FiniteKind(Kind[F, S]):
     """A kind whose games reduce to the constrained game, so that the shared searches serve it."""

@@ -51,9 +51,10 @@ def _picture(game: Game, kind: str, solved: Callable[[str], Solution], axes: Any
     if kind != "strategies":
         game.check_built()
     own, count = kind_of(game), len(game.parameters)
-    if axes is not None and kind in (*own.pictures, "triangle"):
+    if axes is not None and kind == "triangle":
         raise InputError(f"the picture '{kind}' lays out a figure of its own, and takes no axes")
-    if kind in own.pictures and (figure := own.picture(game, kind, partial(_piece, solved))):
+    own_picture = own.picture if axes is None else partial(own.picture_on, axes)
+    if kind in own.pictures and (figure := own_picture(game, kind, partial(_piece, solved))):
         return figure
     if kind == "value" and count == 1:
         return curves.value_curve(solved("any"), axes)

@@ -8,6 +8,7 @@ from itertools import product
 import numpy as np
 import pytest
 import sympy
+from matplotlib.figure import Figure
 
 import exactgame as eg
 from benchmarks.hands import betting_tree, grid_value
@@ -299,7 +300,8 @@ def test_bad_games(game, cause, load):
 
 def test_the_picture_and_the_table():
     game = eg.load("von-neumann-hands", B=2)
-    (axes,) = eg.plot(game).axes
+    axes = Figure().subplots(2)[1]
+    assert eg.plot(game, ax=axes) is axes.figure
     assert {"1/9", "7/9", "5/9", "bet", "fold"} <= {text.get_text() for text in axes.texts}
     widths = [patch.get_width() for patch in axes.patches if patch.get_fill()]
     assert widths == pytest.approx([1 / 9, 6 / 9, 2 / 9, 5 / 9, 4 / 9])

@@ -84,6 +84,11 @@ class HandsKind(Kind[HandsGame, Strategy]):
     def picture(
         self, game: HandsGame, name: str, solved: Callable[[], Piece | None]
     ) -> Figure | None:
+        return self.picture_on(None, game, name, solved)
+
+    def picture_on(
+        self, axes: Any, game: HandsGame, name: str, solved: Callable[[], Piece | None]
+    ) -> Figure | None:
         from exactgame.kinds.hands.pictures import hands_picture
 
         if game.parameters:
@@ -91,7 +96,7 @@ class HandsKind(Kind[HandsGame, Strategy]):
         if (piece := solved()) is None:
             note("no exact solution was found, so the strategies that are drawn are nearly optimal")
             piece = next(self.pieces(game, Options()))
-        return hands_picture(game, piece)
+        return hands_picture(game, piece, axes)
 
     def comments(self, game: HandsGame, pieces: Sequence[Piece], covered: bool) -> Document:
         lines = []

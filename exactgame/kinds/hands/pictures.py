@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch, Rectangle
 
 from exactgame.checking.pieces import Piece
-from exactgame.drawing.figures import COLOURS, GREY, plain, position
+from exactgame.drawing.figures import COLOURS, GREY, figure_of, own_axes, plain, position
 from exactgame.errors import InputError
 from exactgame.exact.points import real_at
 from exactgame.exact.printing import term_text
@@ -24,13 +24,13 @@ _LETTER = 0.017
 """About the width of a letter, as a share of the axis."""
 
 
-def hands_picture(game: HandsGame, piece: Piece) -> Figure:
-    figure = Figure(figsize=(6.4, 0.6 + 0.75 * sum(map(len, game.decisions))))
-    draw_hands(figure.subplots(), game, piece)
-    return figure
+def hands_picture(game: HandsGame, piece: Piece, given: Axes | None) -> Figure:
+    axes = own_axes(given, (6.4, 0.6 + 0.75 * sum(map(len, game.decisions))))
+    _draw(axes, game, piece)
+    return figure_of(axes)
 
 
-def draw_hands(axes: Axes, game: HandsGame, piece: Piece) -> None:
+def _draw(axes: Axes, game: HandsGame, piece: Piece) -> None:
     """A bar for each information set, along the hands. Mixed play divides a bar by its height."""
     bars = [(player, each.name) for player in PLAYERS for each in game.decisions[player]]
     if not 0 < len(bars) <= MAX_BARS:

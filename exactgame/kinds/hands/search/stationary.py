@@ -36,6 +36,7 @@ MAX_ENTRIES = 800_000
 MAX_STRETCHES = 90
 """Longer strategies take too long to check, as each stretch may bring an irrational threshold."""
 MAX_UNKNOWNS = 24
+MAX_LEANING = 10
 MAX_DEGREE = 16
 MANY_BITS = 2_400
 
@@ -130,7 +131,8 @@ def _stationary(
     if not (start := refined(system.equations, system.start, system.size, BITS)):
         return
     system.start = start
-    is_loose = bool(independent(system.equations, start, system.size)[1])
+    free = independent(system.equations, start, system.size)[1]
+    is_loose = bool(free) and system.size <= MAX_LEANING
     if not (is_loose and sample):
         yield from _finished(sides, shapes, system, sample)
     if is_loose:
