@@ -14,7 +14,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, Generic, TypeAlias, TypeVar
 
-from exactgame.checking.counterexamples import Counterexample as Counterexample
+from exactgame.checking.counterexamples import Counterexample
 from exactgame.checking.counterexamples import Words as Words
 from exactgame.checking.statements import Extreme, Secures
 from exactgame.errors import InputError, UndecidedError
