@@ -62,9 +62,9 @@ def _picture(game: Game, kind: str, solved: Callable[[str], Solution], axes: Any
         return curves.strategy_curves(solved("undominated"), axes)
     if kind == "regions" and count == 2 and not game.integers:
         return region_map(solved("any"), axes)
+    if kind == "strategies" and not count and (isinstance(game, FiniteGame) or not own.pictures):
+        return matrices.strategies(game, solved("undominated").only_piece, axes)
     if isinstance(game, FiniteGame) and game.is_numeric:
-        if kind == "strategies":
-            return matrices.strategies(game, solved("undominated").only_piece, axes)
         if kind == "envelope":
             return matrices.envelope(as_matrix(game), axes)
         if kind == "triangle":
@@ -78,7 +78,7 @@ _NUMERIC = "this picture needs a finite game with rational payoffs; fix its para
 _NEEDS = {
     "envelope": _NUMERIC,
     "triangle": _NUMERIC,
-    "strategies": "strategies are drawn for a finite game with one free parameter or none",
+    "strategies": "strategies are drawn as bars or curves, with one free parameter or none",
     "value": "the value is drawn against exactly one free parameter; fix the others with --set",
     "regions": "a map needs exactly two free real parameters; fix the others with --set",
 }
@@ -91,7 +91,7 @@ def _suited(game: Game) -> str:
         return next(iter(own))
     if game.parameters:
         return "regions"
-    if isinstance(game, MatrixGame) and (2 in game.shape or 3 in game.shape):
+    if isinstance(game, MatrixGame) and game.is_numeric and (2 in game.shape or 3 in game.shape):
         return "envelope" if 2 in game.shape else "triangle"
     return "strategies"
 

@@ -11,12 +11,15 @@ from matplotlib.figure import Figure
 from exactgame.answers.extreme.numeric import iterate
 from exactgame.answers.solving import optimum
 from exactgame.checking.pieces import Piece
+from exactgame.checking.statements import Family
 from exactgame.drawing.figures import COLOURS, GREY, figure_of, formula, own_axes, plain, position
 from exactgame.errors import InputError
 from exactgame.exact.parser import parse_term
-from exactgame.games.base import PLAYERS, FiniteGame
+from exactgame.exact.points import real_at
+from exactgame.games.base import PLAYERS, Game
 from exactgame.games.matrix import MatrixGame
-from exactgame.kinds.registry import finite_kind_of
+from exactgame.kinds.base import FiniteKind
+from exactgame.kinds.registry import kind_of
 from exactgame.plots.weights import player_axes
 from exactgame.report.text import line_text
 
@@ -150,9 +153,11 @@ def _draw_triangle(axes: Axes, game: MatrixGame, player: int, vertices: list[Any
     axes.axis("off")
 
 
-def strategies(game: FiniteGame[Any], piece: Piece, given: Sequence[Axes] | None = None) -> Figure:
+def strategies(game: Game, piece: Piece, given: Sequence[Axes] | None = None) -> Figure:
     """A bar for each choice. Those that are not used keep their places, unless they are many."""
-    kind, sides = finite_kind_of(game), []
+    if piece.value is None or any(x is None or isinstance(x, Family) for x in piece.strategies):
+        raise InputError("a player has no optimal strategy that is known, so none is drawn")
+    kind, sides = kind_of(game), []
     for player in PLAYERS:
         used, every = (
             kind.weights(game, player, piece.strategies[player]),
@@ -173,14 +178,16 @@ def strategies(game: FiniteGame[Any], piece: Piece, given: Sequence[Axes] | None
     )
     figure = figure_of(pair[0])
     for player, axes in enumerate(player_axes(pair)):
-        weights = [Fraction(parse_term(line_text(w))) for _, w in sides[player]]  # type: ignore[arg-type]
+        weights = [parse_term(line_text(w)) for _, w in sides[player]]
         places = range(len(weights))
-        bars = axes.barh(places, list(map(position, weights)), 0.6, color=COLOURS[player])
+        bars = axes.barh(
+            places, [position(real_at(w)) for w in weights], 0.6, color=COLOURS[player]
+        )
         axes.bar_label(bars, [formula(w, 8).replace("dfrac", "frac") for w in weights], padding=3)
         axes.set_yticks(places, [plain(label) for label, _ in sides[player]])
         axes.set(
             ylim=(most - 0.4, -0.6),
-            xlabel=kind.weight,
+            xlabel=kind.weight if isinstance(kind, FiniteKind) else "probability",
             title=f"Player {player + 1}",
         )
         axes.margins(x=0.2)
