@@ -10,6 +10,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, TypeAlias, cast
 
+from gmpy2 import mpq
+
 from exactgame.errors import UndecidedError
 from exactgame.exact.numbers import to_mpq, to_rational
 from exactgame.exact.polynomials import Ring, simplified
@@ -25,7 +27,7 @@ class Rationals:
     """The field of `mpq`. Every other field extends it."""
 
     def number(self, term: Term) -> Number:
-        return to_mpq(term)
+        return mpq(term) if type(term) is int else to_mpq(term)
 
     def term(self, number: Number) -> Term:
         return to_rational(number)

@@ -139,6 +139,8 @@ class StochasticChecker(Checker[StochasticGame, Stationary]):
                 for k in ours | others
             ]
             if point := self.failure(region, all_of(*(make("==", *pair) for pair in pairs))):
+                if list(mine.positions) != list(theirs.positions):
+                    raise UndecidedError("the two games do not list the same states in one order")
                 return replace(point, cause="a payoff or a chance differs")
         return Proof("cell by cell")
 

@@ -2,10 +2,10 @@
 
 A certificate names a set of states, and gives each an amount and a whole rank >= 0. The start lies
 in the set, and no cell leads out of it. In each cell, play stops or the rank falls with a positive
-chance. Finitely many states can be reached: each move lowers the rank or keeps the indices, or else
-the indices are bounded. So play stops with probability 1, whatever the players do. If the strategy
-then secures each state's amount in the one-stage game where the next states pay theirs, it secures
-that amount in the whole game (Shapley, 1953).
+chance. Finitely many states can be reached: each move lowers the rank, or keeps the indices and
+does not raise it; or else the indices are bounded. So play stops with probability 1, whatever the
+players do. If the strategy then secures each state's amount in the one-stage game where the next
+states pay theirs, it secures that amount in the whole game (Shapley, 1953).
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -16,7 +16,7 @@ from typing import Any
 from exactgame.checking.base import Answered, Checker, Proof
 from exactgame.checking.statements import Misshapen, as_good
 from exactgame.checking.stochastic.checker import StochasticChecker
-from exactgame.checking.stochastic.shifts import Prover, is_whole
+from exactgame.checking.stochastic.shifts import Prover, is_possible, is_whole
 from exactgame.errors import InputError, UndecidedError
 from exactgame.exact.terms import (
     Expr,
@@ -32,7 +32,8 @@ from exactgame.exact.terms import (
     symbol,
 )
 from exactgame.games.stochastic.game import Mix, StochasticGame
-from exactgame.games.stochastic.recurrence import Clause, Linear, Policy, Recurrence, Rule, linear
+from exactgame.games.stochastic.policies import Clause, Policy
+from exactgame.games.stochastic.recurrence import Linear, Recurrence, Rule, linear
 
 Goal = tuple[Term, Term]
 """What is given, and what must follow from it."""
@@ -154,6 +155,10 @@ class RecurrenceChecker(Checker[Recurrence, Policy]):
         self, region: Term, player: int, policy: Policy, amount: Term, proof: Induction
     ) -> bool:
         game, prover = self.game, Prover(self.whole)
+        for clause in (*proof.states.values(), *policy.clauses):
+            names = free_names(clause.when, *clause.terms) - set(clause.indices)
+            if not all(name.isidentifier() for name in names):
+                return False  # It might capture an index, or an unknown of the prover.
         try:
             _, secured, _ = proof.states[game.start.op].at(game.start)
             goals = [*self.closure(region, proof), (region, as_good(player, secured, amount))]
@@ -165,12 +170,10 @@ class RecurrenceChecker(Checker[Recurrence, Policy]):
     def _matrices(
         self, region: Term, proof: Induction
     ) -> Iterator[tuple[Term, Expr, list[list[Linear]]]]:
-        from exactgame.checking.cases.feasible import possible
-
         for head, clause in proof.states.items():
             state = generic(head, len(self.game.heads[head][0].indices))
             for case, rule in cases_of(self.game, state):
-                if possible(given := all_of(region, clause.at(state)[0], case), self.whole):
+                if is_possible(given := all_of(region, clause.at(state)[0], case), self.whole):
                     yield given, state, cells_of(self.game, rule, state)
 
     def _inside(self, state: Expr, proof: Induction) -> Term:
@@ -201,8 +204,10 @@ class RecurrenceChecker(Checker[Recurrence, Policy]):
     ) -> Iterator[Goal]:
         rank, staying = proof.states[state.op].at(state)[2], []
         for following, chance in chances.items():
-            falls = make("<", proof.states[following.op].at(following)[2], rank)
-            is_finite = proof.reach is not None or following.args == state.args or falls
+            later = proof.states[following.op].at(following)[2]
+            falls = make("<", later, rank)
+            keeps = following.args == state.args and make("<=", later, rank)
+            is_finite = proof.reach is not None or any_of(falls, keeps)
             yield given, make(">=", chance, 0)
             yield (
                 all_of(given, make(">", chance, 0)),

@@ -51,6 +51,11 @@ def is_whole(term: Term, integers: frozenset[str]) -> bool:
     )
 
 
+def is_possible(condition: Term, integers: frozenset[str]) -> bool:
+    """False only if it holds nowhere. Parts with powers or sums are left out of account."""
+    return possible(all_of(*filter(is_algebraic, parts_of(condition, "and"))), integers)
+
+
 def replaced(term: Term, change: Callable[[Expr], Term | None]) -> Term:
     """With the outermost parts changed for which `change` has something. Sums stay shut."""
     if not isinstance(term, Expr):
@@ -99,11 +104,11 @@ class Prover:
         return None
 
     def _implies(self, given: Term, goal: Term) -> bool:
-        return not possible(all_of(given, complement(goal)), self.integers)
+        return not is_possible(all_of(given, complement(goal)), self.integers)
 
     def _by_cases(self, given: Term, goal: Term) -> bool:
         tick()
-        if goal is True or not possible(given, self.integers):
+        if goal is True or not is_possible(given, self.integers):
             return True
         parts = list(_open_parts(goal))
         for part in parts:

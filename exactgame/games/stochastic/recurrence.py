@@ -9,19 +9,19 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from exactgame.errors import InputError, UndefinedError, located
 from exactgame.exact.printing import term_text
 from exactgame.exact.ranges import IndexSet
 from exactgame.exact.terms import (
-    UNDEFINED,
     Expr,
     Point,
     Term,
     all_of,
     free_names,
     make,
+    parts_of,
     substitute,
     subterms,
 )
@@ -31,9 +31,7 @@ from exactgame.games.stochastic.game import (
     Cell,
     Labels,
     Listing,
-    Mix,
     State,
-    Stationary,
     StochasticGame,
     check_criterion,
     checked_cell,
@@ -89,56 +87,6 @@ def _combined(parts: list[Linear], join: Callable[..., Term]) -> Linear:
     states = dict.fromkeys(state for _, chances in parts for state in chances)
     chances = {state: join(*(own.get(state, 0) for _, own in parts)) for state in states}
     return join(*(payoff for payoff, _ in parts)), chances
-
-
-class Clause(NamedTuple):
-    """What holds for the states `head(indices)` that satisfy `when`, unless an earlier one does."""
-
-    head: str
-    indices: tuple[str, ...]
-    when: Term
-    terms: Mix
-
-    def bound_to(self, state: Expr) -> dict[str, Term]:
-        return dict(zip(self.indices, state.args, strict=True))
-
-    def at(self, state: Expr) -> tuple[Term, ...]:
-        """`when` and then `terms`, with the state's indices put in."""
-        return tuple(substitute(each, self.bound_to(state)) for each in (self.when, *self.terms))
-
-
-@dataclass(frozen=True, slots=True)
-class Policy:
-    """A stationary strategy by formulas in the indices: each clause's terms are a mixture."""
-
-    clauses: tuple[Clause, ...] = ()
-
-    def mix(self, state: Expr) -> Mix | None:
-        """For a state whose indices are numbers; None if no clause applies."""
-        for clause in self.clauses:
-            if clause.head == state.op and applies(clause.when, clause.bound_to(state)):
-                return tuple(_or_undefined(x, clause.bound_to(state)) for x in clause.terms)
-        return None
-
-    def substitute(self, point: Point) -> Policy:
-        def changed(clause: Clause) -> Clause:
-            values = {name: x for name, x in point.items() if name not in clause.indices}
-            terms = tuple(_or_undefined(term, values) for term in clause.terms)
-            return clause._replace(when=substitute(clause.when, values), terms=terms)
-
-        return Policy(tuple(map(changed, self.clauses)))
-
-    def stationary(self, game: StochasticGame, player: int) -> Stationary:
-        """The strategy in a game that was written out."""
-        mixes = {s.name: self.mix(state_of(s.name)) for s in game.states if s.choices(player) > 1}
-        return Stationary({name: mix for name, mix in mixes.items() if mix is not None})
-
-
-def _or_undefined(term: Term, point: Point) -> Term:
-    try:
-        return substitute(term, point)
-    except UndefinedError:
-        return UNDEFINED
 
 
 def applies(when: Term, point: Point) -> bool:
@@ -233,15 +181,17 @@ class Recurrence(Game):
         return replace(self, rules=rules, start=start, discount=change(self.discount))
 
     def requirement(self) -> Term:
-        """What the chances ask of the parameters alone, whichever states play reaches."""
+        """What the entries ask of the real parameters alone, whichever states play reaches."""
+        from exactgame.exact.points import defined
+
         conditions = [make("<=", 0, self.discount), make("<=", self.discount, 1)]
         for entry in (x for rule in self.rules for row in rule.entries for x in row):
             if not any(part.op in ("if", "sum") for part in subterms(entry)):
                 chances = linear(entry, self.heads.keys())[1].values()
+                conditions += parts_of(defined(entry), "and")
                 conditions += Cell(0, tuple(enumerate(chances))).conditions()
-        return all_of(
-            *(c for c in conditions if free_names(c) and free_names(c) <= self.parameters)
-        )
+        reals = self.parameters - self.integers
+        return all_of(*(c for c in conditions if free_names(c) and free_names(c) <= reals))
 
     def substitute(self, values: Mapping[str, Term]) -> Game:
         game = super().substitute(values)

@@ -26,7 +26,8 @@ from exactgame.exact.terms import (
 from exactgame.formats.fields import Field, Json
 from exactgame.games.base import Game
 from exactgame.games.stochastic.game import StochasticGame
-from exactgame.games.stochastic.recurrence import Clause, Policy, Recurrence, Rule, state_name
+from exactgame.games.stochastic.policies import Clause, Policy
+from exactgame.games.stochastic.recurrence import Recurrence, Rule, state_name
 from exactgame.kinds import vectors
 from exactgame.kinds.base import Kind
 from exactgame.kinds.stochastic import reading, showing, strategy_reading
@@ -230,10 +231,9 @@ def _key(clause: Clause) -> str:
 
 def _plain(game: Recurrence, entry: Term) -> Term:
     """With each state that has no index as a name, which prints without brackets."""
-    if not isinstance(entry, Expr) or entry.op in ("name", "root"):
-        return entry
-    args = tuple(_plain(game, arg) for arg in entry.args)
-    return Expr(entry.op, args) if args else symbol(entry.op)
+    if not isinstance(entry, Expr) or not entry.args:
+        return symbol(entry.op) if isinstance(entry, Expr) and entry.op in game.heads else entry
+    return Expr(entry.op, tuple(_plain(game, arg) for arg in entry.args))
 
 
 def _labels(game: Recurrence, player: int, clause: Clause) -> Sequence[str]:

@@ -67,6 +67,10 @@ class StochasticKind(Kind[StochasticGame, Stationary]):
             if weight != 0
         ]
 
+    def choices(self, game: StochasticGame, player: int) -> Sequence[str]:
+        states = (state for state in game.states if state.choices(player) > 1)
+        return [f"{state.name}: {label}" for state in states for label in state.labels(player)]
+
     def public(
         self,
         game: StochasticGame,

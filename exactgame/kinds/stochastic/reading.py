@@ -11,11 +11,12 @@ from exactgame.exact.terms import Expr, Term, all_of, free_names, make, substitu
 from exactgame.formats.fields import Field, Numeral, suggestion
 from exactgame.games.base import Game
 from exactgame.games.stochastic.game import Cell, Labels, State, StochasticGame, checked_cell
-from exactgame.games.stochastic.recurrence import Recurrence, Rule
+from exactgame.games.stochastic.recurrence import Recurrence, Rule, linear, state_name
 from exactgame.kinds.reading import COMMON_KEYS, read_labels
 
 LABELS = ("row_labels", "column_labels")
-_OPERATIONS = ("name", "sum", "range")
+_OPERATIONS = ("name", "sum", "range", "pi", "radical", "integral", "formula", "partial")
+"""What terms use as operations beside the functions, and so cannot name a state."""
 
 
 def read(table: Field) -> Game:
@@ -34,6 +35,8 @@ def read(table: Field) -> Game:
     with located(table.place):
         game = Recurrence(rules, start, discount, criterion)
         _refuse_lookalikes(game, table)
+        if game.integers:
+            _check_cells(game)
         return game if game.integers else game.written_out()
 
 
@@ -169,6 +172,17 @@ def _refuse_clashes(
             raise state.error(
                 f"{min(stray)} is a state or another state's index, and cannot stand here"
             )
+
+
+def _check_cells(game: Recurrence) -> None:
+    """Refuse what is wrong whatever the indices are. The rest shows when they are known."""
+    for rule in game.rules:
+        name = state_name(Expr(rule.head, tuple(map(symbol, rule.indices))))
+        for i, row in enumerate(rule.entries, 1):
+            for j, entry in enumerate(row, 1):
+                if not any(part.op in ("if", "sum") for part in subterms(entry)):
+                    with located(f"state {name}, row {i}, column {j}"):
+                        checked_cell(0, enumerate(linear(entry, game.heads.keys())[1].values()))
 
 
 def _refuse_lookalikes(game: Recurrence, table: Field) -> None:

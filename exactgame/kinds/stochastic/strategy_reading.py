@@ -9,7 +9,8 @@ from exactgame.exact.parser import parse_condition, parse_term
 from exactgame.exact.terms import Expr, Term, all_of, symbol
 from exactgame.formats.fields import Field, suggestion
 from exactgame.games.stochastic.game import Mix, Stationary, StochasticGame
-from exactgame.games.stochastic.recurrence import Clause, Policy, Recurrence
+from exactgame.games.stochastic.policies import Clause, Policy
+from exactgame.games.stochastic.recurrence import Recurrence
 from exactgame.kinds.reading import find_label, read_vector
 from exactgame.kinds.stochastic.reading import read_head
 
@@ -30,6 +31,8 @@ def read_key(key: str, row: Field) -> tuple[Clause, Field]:
     with located(row.place):
         head, indices, pinned = read_head(text)
         when = parse_condition(condition) if condition else True
+    if clash := set(indices) & {*row.values, *(row.known or ())}:
+        raise row.error(f"{min(clash)} is a parameter; a key has numbers, or names of its own")
     row = row.allowing(indices)
     return Clause(head, indices, all_of(pinned, row.resolve(when)), ()), row
 
@@ -43,8 +46,6 @@ def read_policy(game: Recurrence, player: int, data: Field) -> Policy:
         rules = game.heads.get(clause.head, [])
         if not rules or len(rules[0].indices) != len(clause.indices):
             raise row.error(f"there is no such state; {suggestion(clause.head, game.heads)}")
-        if clash := game.parameters & set(clause.indices):
-            raise row.error(f"{min(clash)} is a parameter, so give the index another name")
         labels = {rule.labels[player] for rule in rules} - {()}
         if not row.is_list and len(labels) != 1:
             raise row.error("give the weights as a list")

@@ -17,7 +17,7 @@ from exactgame.exact.parser import parse_condition, parse_term
 from exactgame.exact.points import holds_at
 from exactgame.exact.terms import symbol
 from exactgame.games.stochastic.game import Stationary
-from exactgame.games.stochastic.recurrence import Clause, Policy
+from exactgame.games.stochastic.policies import Clause, Policy
 from tests.random_states import judged, load, stored, table, verdict
 
 EVERETT = table(("G", [["G", 1], [1, 0]]))
@@ -198,3 +198,19 @@ def test_a_number_field_tells_conjugates_apart():
     assert second == two - three
     assert second < 0 < third
     assert 1 / third == two + three
+
+
+def test_an_induction_reaches_finitely_many_states():
+    """Half of the play goes on, to states whose amounts double: the total is 0, not 2^n."""
+    game = load(table(("V(t)", "W(t)/2"), ("W(t)", "V(t + 1)"), start="V(n)", where="n >= 0"))
+    first, second = (
+        induction("t >= 0", *terms).states["V"] for terms in (("2^t", "t"), ("2^(t + 1)", "t + 2"))
+    )
+    hint = Induction({"V": first, "W": second._replace(head="W")})
+    assert not is_proved(game, Bound(0, parse_term("2^n")), hint)
+
+
+def test_a_power_of_a_negative_base_is_not_taken_for_positive():
+    assert not Prover(frozenset("n")).proves(
+        parse_condition("(-1)^n < 0"), parse_condition("n < 0")
+    )

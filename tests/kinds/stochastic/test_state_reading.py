@@ -26,6 +26,8 @@ from tests.random_states import load, table
         (table(("V(t)", "W(t)"), start="V(2)"), r"payoffs: .*W is not a function"),
         (table(("V(t)", "V(t, 1)"), start="V(2)"), "has 1 index"),
         (table(("V(0)", 1), ("V(t)", "V(t/2)"), start="V(2)"), "no whole number"),
+        (table(("V(t)", "2*V(t - 1)"), start="V(n)"), r"state V\(t\), row 1, column 1: .* up to 2"),
+        (table(("G", [[5, -2], [2, "2 + H"]]), ("H", [[-4, 5], ["G - 2", 3]])), "diverges"),
         (table(("V(t)", 1)), "say where play begins"),
         (table(("V(n)", 1), start="V(n)"), "n has two meanings"),
         (table(("G", 1), ("G", 2)), "defined twice"),

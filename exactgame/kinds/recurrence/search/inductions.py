@@ -31,7 +31,8 @@ from exactgame.exact.terms import (
     symbol,
 )
 from exactgame.games.stochastic.game import Mix
-from exactgame.games.stochastic.recurrence import Clause, Policy, Recurrence
+from exactgame.games.stochastic.policies import Clause, Policy
+from exactgame.games.stochastic.recurrence import Recurrence
 from exactgame.kinds.recurrence.search.fitting import guessed
 from exactgame.kinds.recurrence.search.samples import Sample, samples_of
 from exactgame.kinds.stochastic.search.arenas import field_at

@@ -26,7 +26,8 @@ from exactgame.exact.terms import (
 )
 from exactgame.games.base import PLAYERS
 from exactgame.games.stochastic.game import Stationary, StochasticGame
-from exactgame.games.stochastic.recurrence import Clause, Policy, Recurrence, state_of
+from exactgame.games.stochastic.policies import Clause, Policy
+from exactgame.games.stochastic.recurrence import Recurrence, state_of
 from exactgame.kinds.recurrence.search.inductions import Search
 from exactgame.kinds.recurrence.search.samples import points_in
 from exactgame.kinds.stochastic.search.pieces import pieces_of

@@ -100,3 +100,8 @@ def agree(first: Terms, second: Terms, point: Point) -> bool:
     """Whether they are equal at the point."""
     field = field_at([*first.values(), *second.values()], point)
     return all(field.number(x) == field.number(second[state]) for state, x in first.items())
+
+
+class Solved(NamedTuple):
+    values: Terms
+    plans: tuple[Plan, Plan]

@@ -23,7 +23,7 @@ from exactgame.kinds.stochastic.search.chains import Chain, best_reply
 from exactgame.kinds.stochastic.search.stages import Outcome, entries, pure, solve_stage
 
 _GUARD_BITS = 64
-_ROUNDS = 200
+_ROUNDS = 12
 
 
 class Turns(NamedTuple):
@@ -88,17 +88,18 @@ def _fixed_point(arena: Arena, values: Amounts, accuracy: Number) -> dict[int, O
     better start.
     """
     for attempt in range(1, _ROUNDS):
-        current, least, misses = values, gmpy2.inf(), 0
-        while misses < 6:
+        current, least, last, misses = values, gmpy2.inf(), 0, 0
+        while misses < 6 * attempt**2:
             outcomes = _solved(arena, current)
             chain = Chain(chain_of(arena, plays_of(outcomes, 0), plays_of(outcomes, 1)), True)
             following = chain.evaluate(chain.rewards)[1]
             step = max(abs(following[state] - current[state]) for state in arena)
             if step <= accuracy:
                 return _solved(arena, following)
-            misses = 0 if step < least * 7 / 8 else misses + 1
-            current, least = following, min(least, step)
-        for _ in range(attempt):
+            # Far below a value that is large, as near the discount 1, the steps double for long.
+            misses = 0 if step < least * 7 / 8 else misses + (not 1.1 * last < step < 2.5 * last)
+            current, least, last = following, min(least, step), step
+        for _ in range(attempt**3):
             process = against(arena, 0, plays_of(_solved(arena, values), 0))
             values = best_reply(process, True, noise=accuracy**2).biases
     raise UndecidedError("the iteration for the values did not converge")

@@ -206,7 +206,9 @@ def _bounded(game: StochasticGame, options: Options, reason: str) -> Iterator[Pi
     from exactgame.kinds.stochastic.search.arenas import surely_stops
 
     stops = surely_stops(arena_of(game, field_at(list(game.terms()), {})))
-    tolerance = options.tolerance or TOLERANCE
+    tolerance = options.tolerance or min(
+        TOLERANCE, Fraction(1, 10 ** ((options.decimals or 0) + 4))
+    )
     for wanted in (tolerance, tolerance**8)[: 1 + options.for_claims]:
         narrowest = None
         for sides in bounds_of(game, wanted):

@@ -23,8 +23,9 @@ from exactgame.kinds.stochastic.search.stages import Outcome
 
 LEVELS = (24, 48, 96, 192, 384, 768)
 """The k for which λ = 2^-k is tried. Most small numbers divide them."""
+TINY = Fraction(1, 2**40)
 _MAX_ROOT = 8
-_MAX_DEGREE = 4
+_MAX_DEGREE = 8
 
 
 class Level(NamedTuple):
@@ -75,14 +76,39 @@ def candidates(
     root = math.lcm(*(power.denominator for terms in leading.values() for _, power in terms))
     plain = {state: _mixture(terms, 0) for state, terms in leading.items()}
     yield Plan(plain)
-    full = {state: _mixture(terms, root) for state, terms in leading.items()}
     if not mean:
+        tried = [plain]
         # Only where the player hopes for more than endless play gives must they keep it moving.
         ahead = {s for s, each in pair[1].outcomes.items() if (1 - 2 * player) * each.value > 0}
-        for mixes in ({s: (full if s in ahead else plain)[s] for s in plain}, full):
-            yield from [Plan(mixes)] * (mixes != plain)
+        for moving in (leading, _in_ratios(leading, pair[1], player)):
+            full = {state: _mixture(terms, root) for state, terms in moving.items()}
+            for mixes in ({s: (full if s in ahead else plain)[s] for s in plain}, full):
+                if mixes not in tried:
+                    tried.append(mixes)
+                    yield Plan(mixes)
     else:
-        yield Plan(full, root)
+        yield Plan({state: _mixture(terms, root) for state, terms in leading.items()}, root)
+
+
+def _in_ratios(
+    leading: Mapping[int, list[tuple[Term, Fraction]]], level: Level, player: int
+) -> dict[int, list[tuple[Term, Fraction]]]:
+    """With each vanishing weight as a multiple of the first that vanishes as fast."""
+    units: dict[Fraction, Number] = {}
+
+    def ratio(weight: Number, coefficient: Term, power: Fraction) -> Term:
+        if not power:
+            return coefficient
+        share = weight / units.setdefault(power, weight)
+        return recognised(share, level.bits // 4, 1) or rounded(share, 6)
+
+    return {
+        state: [
+            (ratio(w, c, e), e)
+            for w, (c, e) in zip(level.outcomes[state].mixes[player], terms, strict=True)
+        ]
+        for state, terms in leading.items()
+    }
 
 
 def _leading(
