@@ -23,11 +23,11 @@ class Table(NamedTuple):
     shown: int = 0
 
     def __str__(self) -> str:
-        first, second, prizes = ("".join(map(str, cards)) for cards in self[:3])
+        first, second, prizes = (",".join(map(str, cards)) for cards in self[:3])
         return (
             f"{first} against {second}"
             + f" for {self.shown}" * (self.shown > 0)
-            + f", deck {prizes}" * bool(prizes)
+            + f"; deck {prizes}" * bool(prizes)
         )
 
 

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from string import ascii_uppercase
 from typing import Any
 
 from exactgame.checking.pieces import Piece
 from exactgame.checking.registry import checker_of
 from exactgame.checking.statements import Bound, Secures
 from exactgame.checking.stochastic.induction import Induction
+from exactgame.checking.stochastic.shifts import replaced
 from exactgame.checking.theorems import Theorem
+from exactgame.exact.polynomials import atoms_of
 from exactgame.exact.printing import term_text
 from exactgame.exact.terms import (
     Expr,
@@ -21,6 +25,7 @@ from exactgame.exact.terms import (
     pinned_in,
     restricted,
     substitute,
+    subterms,
     symbol,
 )
 from exactgame.formats.fields import Field, Json
@@ -40,6 +45,7 @@ from exactgame.report.document import (
     Line,
     Paragraph,
     Table,
+    joined,
 )
 from exactgame.solvers.options import Options
 
@@ -108,8 +114,9 @@ class RecurrenceKind(Kind[Recurrence, Policy]):
             scope: Line = (
                 ", otherwise" * bool(is_rest) if clause.when is True else (", if ", clause.when)
             )
-            pairs = zip(_labels(game, player, clause), clause.terms, strict=True)
-            blocks.append(Paragraph((f"In {_name(clause)}", scope, ":")))
+            weights, legend = _abbreviated(game, clause.terms)
+            pairs = zip(_labels(game, player, clause), weights, strict=True)
+            blocks.append(Paragraph((f"In {_name(clause)}", scope, legend, ":")))
             blocks.append(
                 Bullets([(f"{label}: ", weight) for label, weight in pairs if weight != 0])
             )
@@ -219,6 +226,20 @@ def _amounts(proof: Induction) -> Block:
             for c in proof.states.values()
         ]
     )
+
+
+def _abbreviated(game: Recurrence, terms: Sequence[Term]) -> tuple[Sequence[Term], Line]:
+    """With a letter for each long part that stands several times, and what the letters mean."""
+    counts = Counter(x for term in terms for x in subterms(term) if x.op in ("sum", "binomial"))
+    parts = [x for x in dict.fromkeys(atoms_of(*terms)) if counts[x] > 2]
+    letters = (
+        symbol(x)
+        for x in ascii_uppercase
+        if x not in {*game.parameters, *game.variables, *game.heads}
+    )
+    names = dict(zip(sorted(parts, key=repr), letters, strict=False))
+    legend = joined((letter, " = ", part) for part, letter in names.items())
+    return [replaced(term, names.get) for term in terms], (", with ", legend) if names else ()
 
 
 def _name(clause: Rule | Clause) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 from exactgame.checking.pieces import Piece
 from exactgame.checking.statements import Family, Secures
@@ -24,8 +24,12 @@ from exactgame.kinds.stochastic.search.regions import without_needless
 from exactgame.report.document import Document, Line, counted
 from exactgame.solvers.options import Options
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 
 class StochasticKind(Kind[StochasticGame, Stationary]):
+    pictures: ClassVar = {"states": "this picture needs a game with every parameter set"}
     piece_keys = frozenset(["values", "state_bounds"])
     read = staticmethod(reading.read)  # type: ignore[assignment]
     read_strategy = staticmethod(strategy_reading.read_stationary)
@@ -131,6 +135,13 @@ class StochasticKind(Kind[StochasticGame, Stationary]):
         ).mixes
         name, rate = hint["small"].name(), hint["rate"].integer()
         return Limit(name, mixes, by_state("amounts"), by_state("limits"), rate)
+
+    def picture(
+        self, game: StochasticGame, name: str, solved: Callable[[], Piece | None]
+    ) -> Figure | None:
+        from exactgame.kinds.stochastic.pictures import state_bars
+
+        return None if game.parameters else state_bars(game, solved())
 
     def caveat(self, game: StochasticGame) -> str:
         return showing.stopping_caveat(game)

@@ -1,6 +1,7 @@
 """The checkers of games with states reject what is false, whatever certificate comes with it."""
 
 import math
+import random
 from fractions import Fraction
 from itertools import combinations_with_replacement, product
 
@@ -18,7 +19,7 @@ from exactgame.exact.points import holds_at
 from exactgame.exact.terms import symbol
 from exactgame.games.stochastic.game import Stationary
 from exactgame.games.stochastic.policies import Clause, Policy
-from tests.random_states import judged, load, stored, table, verdict
+from tests.random_states import by_enumeration, judged, load, random_stages, stored, table, verdict
 
 EVERETT = table(("G", [["G", 1], [1, 0]]))
 HALF = Fraction(1, 2)
@@ -214,3 +215,32 @@ def test_a_power_of_a_negative_base_is_not_taken_for_positive():
     assert not Prover(frozenset("n")).proves(
         parse_condition("(-1)^n < 0"), parse_condition("n < 0")
     )
+
+
+@pytest.mark.parametrize("criterion", ["total", "average"])
+@pytest.mark.parametrize("seed", range(12))
+def test_guarantees_agree_with_enumerated_replies(seed, criterion):
+    loss, mean, rng = 1e-9, criterion == "average", random.Random(seed)
+    stages = random_stages(seed, 3, (2, 2), stopping=0.15, paying=mean)
+    rows = [rng.choice([(1, 0), (0, 1), (HALF, HALF)]) for _ in stages]
+
+    def mixed(cells, mix):
+        pairs = list(zip(mix, cells, strict=True))
+        chances = {k: sum(w * ps.get(k, 0) for w, (_, ps) in pairs) for k in range(3)}
+        return float(sum(w * x for w, (x, _) in pairs)), chances
+
+    left = [
+        [[mixed(column, mix) for column in zip(*stage, strict=True)]]
+        for stage, mix in zip(stages, rows, strict=True)
+    ]
+    secured = by_enumeration(left, 1 - loss) * (loss if mean else 1)
+    game = eg.from_states(0, stages.__getitem__, criterion=criterion)
+    strategy = {str(k): list(map(str, rows[k])) for k in game.keys}
+    claims = [
+        {"player": 1, "strategy": strategy, "guarantees": f"{secured + shift:.6f}"}
+        for shift in (-1e-3, 1e-3)
+    ]
+    assert [each.verdict for each in eg.verify({"claim": claims}, game).claims] == [
+        "proved",
+        "refuted",
+    ]

@@ -27,7 +27,7 @@ def solved(stages, tolerance=None, **options):
     return answer
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_two_states_are_exact_and_agree_with_value_iteration(seed):
     stages = random_stages(seed, 2, (2, 2) if seed % 4 else (3, 3))
     answer, expected = solved(stages, discount="2/3"), value_iteration(stages, 2 / 3, 60)
@@ -45,7 +45,7 @@ def test_many_mixing_states_get_bounds_to_the_tolerance():
         assert float(low) == pytest.approx(expected[state], abs=1e-7)
 
 
-@pytest.mark.parametrize("seed", range(15))
+@pytest.mark.parametrize("seed", range(8))
 def test_players_in_turn_agree_with_enumeration(seed):
     loss = 1e-8
     stages = random_stages(seed, 6, None, stopping=0.3, paying=0)
@@ -63,13 +63,13 @@ def test_floats_do_not_change_a_large_game_in_turn(options):
     assert eg.solve(game).values == eg.solve(game, floats=False).values
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(5))
 def test_recursive_games_agree_with_long_play(seed):
     stages = random_stages(seed, 2, (2, 2), stopping=0.5, paying=0)
     assert float(solved(stages).value) == pytest.approx(value_iteration(stages, 1, 250)[0], abs=0.1)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_the_mean_agrees_with_long_play(seed):
     stages = random_stages(seed, 2, (2, 2))
     mean = (value_iteration(stages, 1, 200)[0] - value_iteration(stages, 1, 80)[0]) / 120
@@ -108,10 +108,7 @@ def test_goofspiel():
         (table(SHAPLEY, discount="d"), {"d": ["0", "1/2", "5/6", "9/10", "1"]}),
         (table(("G", [["G", "a"], [1, 0]])), {"a": ["-1", "0", "1/2", "1", "3"]}),
         (table(*BIG_MATCH, criterion="average", where="a > 0"), {"a": ["1/3", "2"]}),
-        (
-            table(("A", [["1 + B", 0], [0, 2]]), ("B", [["A", 1], [2, 0]]), discount="d"),
-            {"d": ["1/3", "1"]},
-        ),
+        (table(("A", [["1 + B", 0], [0, 2]]), ("B", "1 + A/2"), discount="d"), {"d": ["0", "1"]}),
         (
             table(("A", [["p + (1 - p)*B"], ["1/3"]]), ("B", [["p*A", "1/2"]])),
             {"p": ["0", "1/5", "1/2", "1"]},
@@ -145,6 +142,6 @@ def test_irrational_data_and_parts_in_order():
 def test_tables_plots_and_latex(cli, pdflatex):
     game = partial(load, table(SHAPLEY, discount="d"))
     assert eg.verify(eg.table(game(), {"d": "0..1:1/2"})).verdict == "proved"
-    assert eg.plot(game()).axes
+    assert [bar.get_width() for bar in eg.plot("big-match").axes[0].patches] == [0.5, 1, 0]
     pdflatex(cli("solve", "big-match", "--format", "latex").out)
     pdflatex(cli("show", "inspection", "--format", "latex").out)

@@ -15,17 +15,19 @@ from exactgame.checking.stochastic.induction import (
     stage_goals,
     worth,
 )
-from exactgame.checking.stochastic.shifts import Prover
-from exactgame.errors import InputError, UndecidedError
+from exactgame.checking.stochastic.shifts import Prover, is_possible
+from exactgame.errors import InputError, UndecidedError, UndefinedError
 from exactgame.exact.points import holds_at
 from exactgame.exact.polynomials import simplified
 from exactgame.exact.terms import (
     Expr,
+    Point,
     Term,
     all_of,
     evaluate,
     free_names,
     make,
+    negation,
     pinned,
     substitute,
     symbol,
@@ -40,7 +42,7 @@ from exactgame.kinds.stochastic.search.stages import solve_stage
 from exactgame.solvers.whole_conditions import tidy
 
 _MOST_EXCEPTIONS = 12
-_TESTED = 40
+_TESTED = 20
 """How many states a formula is tried on, before a proof is attempted."""
 
 
@@ -77,11 +79,18 @@ class Search:
                 for following, chance in chances.items()
             ]
             for given, state in dict.fromkeys(moves):
-                for bound in list(bounds.get(state.op, ())):
-                    if not self.prover.proves(given, self.clause(state.op, bound).at(state)[0]):
+                whole = all_of(*bounds.get(state.op, ()))
+                if state.op not in bounds or self._keeps(given, state, whole):
+                    continue
+                for bound in list(bounds[state.op]):
+                    if not self._keeps(given, state, bound):
                         bounds[state.op].remove(bound)
                         is_changed = True
         return {head: tidy(all_of(*own), self.checker.whole) for head, own in bounds.items()}
+
+    def _keeps(self, given: Term, state: Expr, bound: Term) -> bool:
+        outside = negation(self.clause(state.op, bound).at(state)[0])
+        return not is_possible(all_of(given, outside), self.checker.whole)
 
     def _bounds(self, head: str) -> Iterator[Term]:
         indices = self.states[head].args
@@ -240,8 +249,15 @@ class _Stage:
         return tuple(map(field.term, outcome.mixes[self.player]))
 
     def _fails(self, mix: Mix | None, samples: Sequence[Sample]) -> list[Sample]:
-        goal = mix is not None and stage_goals(self.matrix, self.player, mix, self.amount)
-        return [each for each in samples if not holds_at(goal, each.point)]
+        return [each for each in samples if mix is None or not self._secures(mix, each.point)]
+
+    def _secures(self, mix: Mix, point: Point) -> bool:
+        try:
+            matrix = [[substitute(x, point) for x in row] for row in self.matrix]
+            amount, *weights = (substitute(x, point) for x in (self.amount, *mix))
+        except UndefinedError:
+            return False
+        return holds_at(stage_goals(matrix, self.player, tuple(weights), amount))
 
     def mixes(self, state: Expr) -> Mapping[Term, Mix] | None:
         """One formula, or one for each residue of the first index, behind some early states."""

@@ -5,11 +5,13 @@ entry. That is one polynomial equation for each state.
 """
 
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 
 from exactgame.checking.stochastic.processes import Move
 from exactgame.exact.number_fields import approximation
+from exactgame.exact.numbers import to_fmpq
 from exactgame.exact.ordered import Functions, Number
-from exactgame.exact.points import real_at
+from exactgame.exact.points import defined, holds_at, real_at
 from exactgame.exact.polynomials import Ring, factors, simplified
 from exactgame.exact.quotients import Poly
 from exactgame.exact.terms import Point, Term, make, symbol
@@ -19,6 +21,7 @@ from exactgame.running import tick
 
 MAX_MIXED = 4
 _BITS = 256
+_NOISE = Fraction(1, 2**200)
 
 
 def formulas_for(arena: Arena, outcomes: Mapping[int, Outcome], point: Point) -> dict[int, Term]:
@@ -30,18 +33,25 @@ def formulas_for(arena: Arena, outcomes: Mapping[int, Outcome], point: Point) ->
     unknowns = {state: field.number(name) for state, name in names.items()}
     there = {names[state]: outcome.value for state, outcome in outcomes.items()}
     at = [there[atom] if atom in there else _near(atom, point) for atom in ring.atoms]
-    equations = []
+    places = {state: ring.atoms.index(name) for state, name in names.items()}
+    equations, unknown = [], list(places.values())
     for state, stage in converted(arena, field.number).items():
         rows, columns = outcomes[state].kernel
         kernel: list[list[Move]] = [[stage[i][j] for j in columns] for i in rows]
         shifted = [[x - unknowns[state] for x in row] for row in entries(kernel, unknowns)]
-        equations.append(_vanishing(field.value(determinant(shifted)).numerator, at))
-    places = {state: ring.atoms.index(name) for state, name in names.items()}
+        equations.append(_vanishing(field.value(determinant(shifted)).numerator, at, unknown))
     found = {}
     for state, k in places.items():
-        polynomial = _eliminant(equations, [j for j in places.values() if j != k], at)
-        roots = _roots(ring, polynomial, k)
-        found[state] = min(roots, key=lambda x: abs(_near(x, point) - outcomes[state].value))
+        polynomial = _eliminant(equations, [j for j in unknown if j != k], at, unknown)
+        roots = [x for x in _roots(ring, polynomial, k) if holds_at(defined(x), point)]
+        errors = [abs(_near(x, point) - outcomes[state].value) for x in roots]
+        if not (
+            close := [
+                x for x, error in zip(roots, errors, strict=True) if error < min(errors) + _NOISE
+            ]
+        ):
+            raise NotExactError("the formulas that were found have no value there")
+        found[state] = close[0]
     return found
 
 
@@ -49,23 +59,23 @@ def _near(term: Term, point: Point) -> Number:
     return approximation(real_at(term, point), _BITS)
 
 
-def _vanishing(polynomial: Poly, at: Sequence[Number]) -> Poly:
+def _vanishing(polynomial: Poly, at: Sequence[Number], unknown: Sequence[int]) -> Poly:
     """The irreducible factor in the unknowns that comes nearest to zero at the point."""
-    from exactgame.exact.numbers import to_fmpq
-
     tick()
     point = list(map(to_fmpq, at))
     found = [] if polynomial.is_zero() else [base for base, _ in factors(polynomial)[1]]
-    if not found:
+    if not (found := [base for base in found if any(base.degrees()[k] for k in unknown)]):
         raise NotExactError("the equations of the states do not determine their values")
     return min(found, key=lambda base: abs(base(*point)))
 
 
-def _eliminant(equations: Sequence[Poly], others: Sequence[int], at: Sequence[Number]) -> Poly:
+def _eliminant(
+    equations: Sequence[Poly], others: Sequence[int], at: Sequence[Number], unknown: Sequence[int]
+) -> Poly:
     for k in others:
         having = sorted((e for e in equations if e.degrees()[k] > 0), key=lambda e: e.degrees()[k])
         equations = [e for e in equations if e.degrees()[k] <= 0]
-        equations += [_vanishing(each.resultant(having[0], k), at) for each in having[1:]]
+        equations += [_vanishing(each.resultant(having[0], k), at, unknown) for each in having[1:]]
     return equations[0]
 
 
@@ -87,6 +97,9 @@ def _roots(ring: Ring, polynomial: Poly, k: int) -> list[Term]:
     square = max((n for n in range(1, 1_000) if whole % (n * n) == 0), default=1)
     root = make("sqrt", ring.expanded(inside * (whole // square**2)))
     surd = make("*", square, make("/", ring.expanded(outside), scale.denominator), root)
-    return [
-        simplified(make("/", s * surd - ring.expanded(b), ring.expanded(2 * a))) for s in (1, -1)
+    # The second form of the roots serves where the leading coefficient vanishes.
+    tops = [sign * surd - ring.expanded(b) for sign in (1, -1)]
+    forms = [(top, ring.expanded(2 * a)) for top in tops] + [
+        (ring.expanded(2 * c), top) for top in tops
     ]
+    return [simplified(make("/", *form)) for form in forms]

@@ -8,7 +8,7 @@ from exactgame.exact.leaves import map_leaves
 from exactgame.exact.number_fields import MAX_DEGREE
 from exactgame.exact.ordered import Rationals
 from exactgame.exact.points import value_at
-from exactgame.exact.polynomials import simplified
+from exactgame.exact.polynomials import atoms_of, simplified
 from exactgame.exact.terms import Point, free_names, substitute, symbol
 from exactgame.games.base import PLAYERS
 from exactgame.kinds.stochastic.search import vanishing
@@ -48,7 +48,7 @@ def meeting(
     pending = list(map(iter, offers))
     while any(plans := [next(own, None) for own in pending]):
         for player, plan in enumerate(plans):
-            found = plan and guarantee(terms, player, plan, mean, point)
+            found = plan and _is_affordable(plan) and guarantee(terms, player, plan, mean, point)
             if plan and found and (amounts := limits(found.amounts, point)):
                 secured[player].append((plan, amounts))
         for first, values in secured[0]:
@@ -150,3 +150,9 @@ def require_convergence(arena: Arena, first: Play, second: Play) -> None:
     for part in filter(walk.is_closed, walk.parts):
         if paying := [state for state in part if walk.rewards[state] != 0]:
             raise vanishing.Diverges(paying[0])
+
+
+def _is_affordable(plan: Plan) -> bool:
+    """Formulas in t and in several irrational numbers grow too fast."""
+    atoms = set(atoms_of(*(weight for mix in plan.mixes.values() for weight in mix)))
+    return not plan.is_limit or sum(not atom.names for atom in atoms) < 2

@@ -17,7 +17,17 @@ from exactgame.exact.leaves import map_leaves
 from exactgame.exact.numbers import to_fraction
 from exactgame.exact.points import complement
 from exactgame.exact.polynomials import simplified
-from exactgame.exact.terms import Point, Term, all_of, free_names, make, pinned, substitute, symbol
+from exactgame.exact.terms import (
+    Point,
+    Term,
+    all_of,
+    any_of,
+    free_names,
+    make,
+    pinned,
+    substitute,
+    symbol,
+)
 from exactgame.games.base import PLAYERS, point_text
 from exactgame.games.stochastic.game import Stationary, StochasticGame
 from exactgame.kinds.stochastic.search.arenas import (
@@ -39,6 +49,8 @@ from exactgame.solvers.options import Options
 
 TOLERANCE = Fraction(1, 10**12)
 """How far apart bounds may be, unless the user says."""
+
+_MOST_OBSTACLES = 6
 
 T = TypeVar("T")
 
@@ -84,7 +96,7 @@ def _by_regions(game: StochasticGame, options: Options) -> Iterator[Piece]:
     domain = rest = checker_of(game).domain
     obstacles: list[str] = []
     for _ in range(MAX_REGIONS):
-        if len(obstacles) > 3 or (point := sample(rest, game.parameters)) is None:
+        if len(obstacles) > _MOST_OBSTACLES or (point := sample(rest, game.parameters)) is None:
             break
         try:
             piece = _round_point(game, point, is_on_edge(rest, point), options)
@@ -92,7 +104,14 @@ def _by_regions(game: StochasticGame, options: Options) -> Iterator[Piece]:
             is_total = isinstance(error, Diverges)
             why = _divergence(game, error.state, point) if is_total else str(error)  # type: ignore[union-attr]
             obstacles.append(f"at {point_text(point)}, {why}")
-            rest = all_of(rest, make("or", *(make("!=", symbol(x), v) for x, v in point.items())))
+            # The same obstacle would stand at the points nearby, unless this one is special.
+            reach = Fraction(len(obstacles), 2) * (not is_total and not is_on_edge(rest, point))
+            ends = (
+                make(op, symbol(x), v + k * reach)
+                for x, v in point.items()
+                for op, k in (("<", -1), (">", 1))
+            )
+            rest = all_of(rest, any_of(*ends))
             continue
         yield piece
         rest = all_of(rest, complement(piece.where))

@@ -86,8 +86,29 @@ def candidates(
                 if mixes not in tried:
                     tried.append(mixes)
                     yield Plan(mixes)
+        yield from _nudged(plain, pair, player)
     else:
         yield Plan({state: _mixture(terms, root) for state, terms in leading.items()}, root)
+
+
+def _nudged(plain: Mapping[int, Mix], pair: tuple[Level, Level], player: int) -> Iterator[Plan]:
+    """The limit, moved toward the discounted strategy, so that endless play which ties now loses."""
+    rough, fine = ({s: each.mixes[player] for s, each in level.outcomes.items()} for level in pair)
+    drifts = {s: [to_mpq(x - y) for x, y in zip(rough[s], fine[s], strict=True)] for s in plain}
+    if unit := max(abs(x) for drift in drifts.values() for x in drift):
+        mixes = {}
+        for state, mix in plain.items():
+            steps = [Fraction(int(8 * x / unit), 8) for x in drifts[state]]
+            steps[steps.index(min(steps))] -= sum(steps)
+            mixes[state] = tuple(
+                x + step * symbol(SMALL) for x, step in zip(mix, steps, strict=True)
+            )
+        if all(
+            x != 0 or d >= 0
+            for s, mix in plain.items()
+            for x, d in zip(mix, drifts[s], strict=True)
+        ):
+            yield Plan(mixes)
 
 
 def _in_ratios(
