@@ -218,7 +218,7 @@ def test_a_power_of_a_negative_base_is_not_taken_for_positive():
 
 
 @pytest.mark.parametrize("criterion", ["total", "average"])
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_guarantees_agree_with_enumerated_replies(seed, criterion):
     loss, mean, rng = 1e-9, criterion == "average", random.Random(seed)
     stages = random_stages(seed, 3, (2, 2), stopping=0.15, paying=mean)

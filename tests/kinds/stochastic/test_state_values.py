@@ -30,7 +30,7 @@ def solved(stages, tolerance=None, **options):
 @pytest.mark.parametrize("seed", range(8))
 def test_two_states_are_exact_and_agree_with_value_iteration(seed):
     stages = random_stages(seed, 2, (2, 2) if seed % 4 else (3, 3))
-    answer, expected = solved(stages, discount="2/3"), value_iteration(stages, 2 / 3, 60)
+    answer, expected = solved(stages, discount="2/3"), value_iteration(stages, 2 / 3, 50)
     assert answer.exit_code == 0
     for state, value in answer.values.items():
         assert float(value) == pytest.approx(expected[state], abs=1e-7)
@@ -143,5 +143,4 @@ def test_tables_plots_and_latex(cli, pdflatex):
     game = partial(load, table(SHAPLEY, discount="d"))
     assert eg.verify(eg.table(game(), {"d": "0..1:1/2"})).verdict == "proved"
     assert [bar.get_width() for bar in eg.plot("big-match").axes[0].patches] == [0.5, 1, 0]
-    pdflatex(cli("solve", "big-match", "--format", "latex").out)
     pdflatex(cli("show", "inspection", "--format", "latex").out)

@@ -92,7 +92,7 @@ def candidates(
 
 
 def _nudged(plain: Mapping[int, Mix], pair: tuple[Level, Level], player: int) -> Iterator[Plan]:
-    """The limit, moved toward the discounted strategy, so that endless play which ties now loses."""
+    """The limit, moved toward the discounted strategy, so that endless ties now lose."""
     rough, fine = ({s: each.mixes[player] for s, each in level.outcomes.items()} for level in pair)
     drifts = {s: [to_mpq(x - y) for x, y in zip(rough[s], fine[s], strict=True)] for s in plain}
     if unit := max(abs(x) for drift in drifts.values() for x in drift):
