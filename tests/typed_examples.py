@@ -17,7 +17,7 @@ MISSPELT = "import exactgame as eg\n\neg.solve([[1]]).valeu\n"
 
 def program(page):
     """The page's examples as one module."""
-    parts = []
+    parts = ["# mypy: allow-redefinition\n"]
     for language, _, body in FENCE.findall(page.read_text(encoding="utf-8")):
         if language == "python":
             parts.append(body)
@@ -31,12 +31,7 @@ def main():
         sources = {f"page_{page.stem.replace('-', '_')}": program(page) for page in PAGES}
         for name, source in (sources | {"misspelt": MISSPELT}).items():
             Path(folder, f"{name}.py").write_text(source, encoding="utf-8")
-        options = [
-            "--config-file",
-            str(ROOT / "setup.cfg"),
-            "--allow-redefinition",
-            "--no-error-summary",
-        ]
+        options = ["--config-file", str(ROOT / "setup.cfg"), "--no-error-summary"]
         report = api.run([*options, folder])[0]
     faults = [line for line in report.splitlines() if ": error:" in line]
     print(*(line for line in faults if "valeu" not in line), sep="\n")
