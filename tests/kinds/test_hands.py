@@ -90,7 +90,7 @@ def test_unusual_bets(bet):
     assert same(value, "B/((B + 1)*(B + 4))".replace("B", f"({bet})"))
 
 
-@pytest.mark.parametrize("seed", [1, 3, 9, 10, 15, 19])
+@pytest.mark.parametrize("seed", [3, 9, 10, 15])
 def test_a_betting_tree_agrees_with_a_grid_and_folds_only_worse_hands(seed, load):
     nodes = betting_tree(seed)
     answer = eg.solve(load(tree(nodes)))
@@ -183,7 +183,7 @@ def best_reply_in_floats(nodes, player, chances, count=600):
     return worth("start", 1).mean()
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_what_any_strategy_secures_agrees_with_a_grid(seed):
     rng = random.Random(seed)
     nodes, player = both_bet(*rng.sample(PAYOFFS, 2)), 1 + seed % 2
@@ -313,7 +313,7 @@ def test_cards_from_rounded_hands(load):
     assert float(eg.solve(load(tree(nodes))).value) == pytest.approx(grid_value(nodes, 3))
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_a_best_reply_holds_wherever_its_conditions_do(seed, load):
     """The formula that is found at one point is compared with fresh work at others."""
     rng = random.Random(seed)

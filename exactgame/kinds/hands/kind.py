@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from matplotlib.figure import Figure
-
 from exactgame.checking.counterexamples import Counterexample
 from exactgame.checking.pieces import Piece
 from exactgame.checking.statements import Secures
@@ -23,7 +21,7 @@ from exactgame.running import note
 from exactgame.solvers.options import Options
 
 if TYPE_CHECKING:
-    pass
+    from matplotlib.figure import Figure
 
 
 class HandsKind(Kind[HandsGame, Strategy]):
