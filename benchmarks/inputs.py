@@ -35,6 +35,8 @@ class Inputs:
     @cached_property
     def game_file(self) -> str:
         name = "game" + self.workload.suffix
+        if self.workload.table:
+            return self.write("game.toml", ["[game]", self.workload.table])
         if self.workload.matrix:
             return self.write(name, (",".join(map(str, row)) for row in self.workload.matrix()))
         path = str(self.folder / name)

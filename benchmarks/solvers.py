@@ -76,7 +76,7 @@ def exactgame(inputs: Inputs, meter: Meter) -> Answer:
     workload = inputs.workload
     if workload.reduced:
         return _call("exactgame", "rays", inputs.cone_file, meter)
-    files = [inputs.game_file] if workload.matrix or workload.convert else []
+    files = [inputs.game_file] if workload.matrix or workload.convert or workload.table else []
     found = json.loads(meter.run(COMMAND, "solve", *files, *workload.options, "--format=json"))
     return Answer() if "pieces" in found else _json_answer(found)
 

@@ -21,6 +21,8 @@ class Workload:
     matrix: Callable[[], matrices.Matrix] | None = None
     convert: tuple[str, ...] = ()
     """The arguments of the `exactgame convert` that writes the game's file."""
+    table: str = ""
+    """The keys of a `[game]` table, in place of a matrix."""
     suffix: str = ".csv"
     options: tuple[str, ...] = ()
     peers: tuple[str, ...] = ()
@@ -144,6 +146,29 @@ def _symbolic_jobs() -> Iterator[Workload]:
     yield Workload("matching-all-n", options=("matching",))
 
 
+def _formula(name: str, rows: str, columns: str, payoff: str, more: str = "") -> Workload:
+    keys = {"kind": "matrix", "rows": rows, "columns": columns, "payoff": payoff}
+    return Workload(name, table="".join(f'{key} = "{text}"\n' for key, text in keys.items()) + more)
+
+
+def _strategy_sets() -> Iterator[Workload]:
+    rows, columns = (
+        ", ".join(f"{x} in 0..{n}" for x in names) + f" if {' + '.join(names)} <= {n}"
+        for names, n in (("abcde", 12), ("ghijk", 6))
+    )
+    fields = " + ".join(f"sign({x} - {y})" for x, y in zip("abcde", "ghijk", strict=True))
+    last = "sign(6 - a - b - c - d - e + g + h + i + j + k)"
+    yield _formula("formula-6188x462", rows, columns, f"({fields} + {last})/6")
+    armies = "x in compositions(120, 6)", "y in compositions(100, 6)"
+    for name, worth in (("blotto", [1] * 6), ("unequal", [1, 2, 3, 4, 5, 7])):
+        payoff = "sum(c[k]*sign(x[k] - y[k]) for k in 1..6)/6"
+        yield _formula(f"{name}-120-100-6", *armies, payoff, f"data = {{c = {worth}}}")
+    edges = [[v, v + 20] for v in range(380)] + [[v, v + 1] for v in range(400) if v % 20 < 19]
+    sets = "e in edges(G)", "P in paths(G, 0, 399)"
+    yield _formula("path-20x20", *sets, "1 if e in P else 0", f"graphs = {{G = {edges}}}")
+    yield Workload("number-guessing-100", options=("number-guessing", "--set=n=100"))
+
+
 def _without_floats() -> Iterator[Workload]:
     games = _dense(100), _dense(200), _blotto(20, 20, 3), _tree("leduc", "ranks", 3)
     return (replace(game, options=("--no-floats",)) for game in games)
@@ -162,5 +187,6 @@ SECTIONS = (
         ("lrs reduced",),
     ),
     Section("symbolic", "Free parameters, and all n", tuple(_symbolic_jobs())),
+    Section("sets", "Strategy sets", tuple(_strategy_sets())),
     Section("no-floats", "With --no-floats", tuple(_without_floats())),
 )

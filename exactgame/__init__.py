@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from exactgame.games.matrix import MatrixGame
     from exactgame.games.rules import from_rules
     from exactgame.games.tree import TreeGame
+    from exactgame.loading.functions import from_function
     from exactgame.loading.states import from_states
     from exactgame.studies.result import Study
     from exactgame.sweeps.tables import Sweep
@@ -55,6 +56,7 @@ __all__ = [
     "behaviour_strategy",
     "explain",
     "extreme_strategies",
+    "from_function",
     "from_rules",
     "from_states",
     "kernels",
@@ -78,6 +80,7 @@ _HOMES = {
     "Verdict": "exactgame.claims.report",
     "Verification": "exactgame.claims.report",
     "behaviour_strategy": "exactgame.answers.kuhn",
+    "from_function": "exactgame.loading.functions",
     "from_rules": "exactgame.games.rules",
     "from_states": "exactgame.loading.states",
     "mixed_strategy": "exactgame.answers.kuhn",

@@ -99,7 +99,7 @@ def _settings(
     settings = {}
     for name, value in parameters.items():
         with located(name):
-            settings[name] = terms.term(value)
+            settings[name] = terms.value(value)
     with located("where"):
         return settings, terms.condition(where)
 

@@ -110,6 +110,12 @@ class Checker(ABC, Generic[G, S]):
         """Judge a list, given a strategy for each player that secures the value."""
         raise UndecidedError("no method here lists the extreme strategies of such a game")
 
+    def unique(
+        self, region: Term, player: int, solution: Sequence[Secures], hints: Iterable[Any]
+    ) -> Answered:
+        """Whether the player has one optimal strategy, given one for each player."""
+        raise UndecidedError("for such a game this is judged one size at a time")
+
     def multiple(self, region: Term, other: Checker[Any, Any], factor: Term) -> Answered:
         """Compare with another game. It is defined throughout, and so is the factor."""
         raise UndecidedError("no method here compares such a game with another")

@@ -16,6 +16,7 @@ from exactgame.exact.polynomials import Ring
 from exactgame.exact.spans import Span
 from exactgame.exact.terms import (
     COUNTING,
+    STRUCTURAL,
     Expr,
     Term,
     all_of,
@@ -24,6 +25,7 @@ from exactgame.exact.terms import (
     is_transcendental,
     parts_of,
     subterms,
+    whole_in,
 )
 from exactgame.running import tick
 
@@ -36,7 +38,7 @@ def failure(region: Term, condition: Term, integers: frozenset[str]) -> Countere
     if region is False or condition is True or _is_identity(condition):
         return None
     names = free_names(region, condition)
-    whole = integers & names
+    whole = (integers | whole_in(region)) & names
     methods = [_by_cases, _by_reals] if whole else [_by_reals]
     has_sum = any(part.op == "sum" for term in (region, condition) for part in subterms(term))
     if whole and is_transcendental(all_of(region, condition)):
@@ -78,7 +80,8 @@ def _least(region: Term, name: str) -> int | None:
 def _suits_cells(term: Term) -> bool:
     """Whether it is free of factorials and remainders by a name, which make endless cells."""
     return not any(
-        part.op in COUNTING or (part.op in ("%", "//") and isinstance(part.args[1], Expr))
+        part.op in (*COUNTING, *STRUCTURAL)
+        or (part.op in ("%", "//") and isinstance(part.args[1], Expr))
         for part in subterms(term)
     )
 

@@ -29,7 +29,8 @@ from exactgame.checking.mixtures import (
     weights_at,
     whole_names,
 )
-from exactgame.checking.statements import Misshapen
+from exactgame.checking.statements import Misshapen, Secures
+from exactgame.checking.uniqueness import uniqueness
 from exactgame.errors import InputError, UndecidedError, UndefinedError
 from exactgame.exact.printing import term_text
 from exactgame.exact.terms import (
@@ -43,6 +44,7 @@ from exactgame.exact.terms import (
     restricted,
     substitute,
     symbol,
+    without_wholeness,
 )
 from exactgame.games.base import PLAYERS, point_text
 from exactgame.games.constrained import Vector
@@ -62,15 +64,17 @@ class FormulaChecker(Checker[FormulaGame, Mixture]):
         if game.rows.filter is game.columns.filter is True and all(
             _is_whole(end, game.integers) for pair in ends for end in pair
         ):
-            return all_of(game.where, *(_in_order(*pair) for pair in ends))
-        outcomes = examine(condition_step(game.where, playable(game)), whole_names(game))
+            return all_of(without_wholeness(game.where), *(_in_order(*pair) for pair in ends))
+        outcomes = examine(
+            condition_step(without_wholeness(game.where), playable(game)), whole_names(game)
+        )
         for each in outcomes:
             if each.verdict in ("unknown", "undefined"):
                 raise UndecidedError(
                     f"no method here tells when each player has a choice: {each.reason}"
                 )
         inside = [each.where for each in outcomes if each.verdict == "holds"]
-        return game.where if len(inside) == len(outcomes) else any_of(*inside)
+        return without_wholeness(game.where) if len(inside) == len(outcomes) else any_of(*inside)
 
     @cached_property
     def validity(self) -> Term:
@@ -162,11 +166,18 @@ class FormulaChecker(Checker[FormulaGame, Mixture]):
         """A matrix has a value, by von Neumann's minimax theorem."""
         return self.ceiling(region, 1 - player, amount, hints)
 
+    def unique(
+        self, region: Term, player: int, solution: Sequence[Secures], hints: Iterable[Any]
+    ) -> Answered:
+        if self.game.kind != "formula":
+            return super().unique(region, player, solution, hints)
+        return uniqueness(self, region, player, solution[0].amount, hints)
+
     def multiple(self, region: Term, other: Checker[Any, Any], factor: Term) -> Answered:
         game, theirs, integers = self.game, other.game, whole_names(self.game)
         steps = (
             multiple_steps(game, region, theirs, factor)
-            if isinstance(theirs, FormulaGame)
+            if type(theirs) is type(game) and not (game.sequences or theirs.sequences)
             else None
         )
         if steps is None or not is_proved(steps[:-1], integers):

@@ -4,14 +4,14 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from exactgame.checking.base import NotAStrategyError
 from exactgame.checking.cases.steps import Step, condition_step
 from exactgame.errors import InputError, UndecidedError, located
 from exactgame.exact.polynomials import simplified
 from exactgame.exact.printing import term_text
-from exactgame.exact.ranges import IndexSet
+from exactgame.exact.ranges import MINUS_INFINITY, IndexSet
 from exactgame.exact.terms import (
     Expr,
     Point,
@@ -47,11 +47,7 @@ def side(game: FormulaGame, player: int) -> IndexSet:
 
 def membership(over: IndexSet) -> Term:
     """The condition that whole indices name a member."""
-    bounds = [
-        all_of(make("<=", each.first, symbol(each.name)), make("<=", symbol(each.name), each.last))
-        for each in over.ranges
-    ]
-    return all_of(*bounds, over.filter)
+    return all_of(*(each.membership() for each in over.ranges), over.filter)
 
 
 def at_label(over: IndexSet, label: Label, body: Term) -> Term:
@@ -133,11 +129,27 @@ def guarantee_steps(
     game: FormulaGame, where: Term, player: int, mixture: Mixture, amount: Term
 ) -> list[Step]:
     """All that shows that the mixture is a strategy, and that it secures the amount."""
-    return [
+    steps = (
         *game_steps(game, where),
         *mixture_steps(game, where, player, mixture),
         reply_step(game, where, player, mixture, amount),
-    ]
+    )
+    return [with_conditions(game, step) for step in steps]
+
+
+def with_conditions(game: FormulaGame, step: Step) -> Step:
+    """The step, in which each term of a sequence carries the condition that it meets."""
+    conditions = {symbol(name): Expr("such", (each,)) for name, each in game.sequences}
+
+    def marked(term: Term) -> Term:
+        if not isinstance(term, Expr) or not any(name in term.names for name, _ in game.sequences):
+            return term
+        args = tuple(map(marked, term.args))
+        if term.op == "item" and args[0] in conditions:
+            args = (*args[:2], conditions[cast("Expr", args[0])])
+        return Expr(term.op, args, term.name)
+
+    return replace(step, given=marked(step.given), left=marked(step.left), right=marked(step.right))
 
 
 def multiple_steps(
@@ -150,7 +162,11 @@ def multiple_steps(
     if other.integers - game.integers or any(len(a.ranges) != len(b.ranges) for a, b in sides):
         return None
     for own, theirs in (pair for a, b in sides for pair in zip(a.ranges, b.ranges, strict=True)):
-        shift = simplified(theirs.first - own.first)
+        shift = (
+            0
+            if MINUS_INFINITY in (own.first, theirs.first)
+            else simplified(theirs.first - own.first)
+        )
         renamed[theirs.name] = symbol(own.name) + (shift if isinstance(shift, int) else 0)
     steps: list[Step] = []
     for mine, others in sides:

@@ -16,7 +16,7 @@ def checker_of(game: Game) -> Checker[Any, Any]:
     return cast("Checker[Any, Any]", vars(game)["_checker"])
 
 
-def _checker_class(kind: str) -> Callable[[Any], Checker[Any, Any]]:
+def _checker_class(kind: str) -> Callable[[Any], Checker[Any, Any]]:  # noqa: C901 - A table.
     match kind:
         case "matrix":
             from exactgame.checking.matrix import MatrixChecker
@@ -35,9 +35,21 @@ def _checker_class(kind: str) -> Callable[[Any], Checker[Any, Any]]:
 
             return LazyChecker
         case "formula":
-            from exactgame.checking.formula import FormulaChecker
+            from exactgame.checking.sequences import formula_checker
 
-            return FormulaChecker
+            return formula_checker
+        case "program":
+            from exactgame.checking.programs import ProgramChecker
+
+            return ProgramChecker
+        case "infinite":
+            from exactgame.checking.infinite import InfiniteChecker
+
+            return InfiniteChecker
+        case "sets":
+            from exactgame.checking.flows import FlowChecker
+
+            return FlowChecker
         case "board":
             from exactgame.checking.board.checker import BoardChecker
 

@@ -84,6 +84,13 @@ class Extreme:
 
 
 @dataclass(frozen=True, slots=True)
+class Unique:
+    """The player has just one optimal strategy."""
+
+    player: int
+
+
+@dataclass(frozen=True, slots=True)
 class Vertices:
     """As `Extreme`, for points of the constrained game: numerators, then their denominator."""
 
@@ -194,6 +201,7 @@ Fact: TypeAlias = (
     | Value
     | Optimal
     | Extreme
+    | Unique
     | Vertices
     | Multiple
     | Holds

@@ -32,6 +32,7 @@ from exactgame.checking.statements import (
     Secures,
     Statement,
     Trend,
+    Unique,
     Value,
     Vertices,
     as_good,
@@ -146,6 +147,8 @@ def check(statement: Statement, hints: Iterable[Any] = (), *premises: Theorem) -
             answer = checker.bound(region, player, amount, hints)
         case Ceiling(player, amount):
             answer = checker.ceiling(region, player, amount, hints)
+        case Unique(player):
+            answer = checker.unique(region, player, _solution(given), hints)
         case Extreme():
             answer = checker.extreme(region, fact, _solution(given), hints)
         case Multiple(other, factor):

@@ -9,7 +9,7 @@ from exactgame import api
 from exactgame.answers.base import Result
 from exactgame.answers.choice import answer_for
 from exactgame.errors import InputError, located
-from exactgame.exact.parser import parse_condition, parse_term
+from exactgame.exact.parser import parse_condition, parse_value
 from exactgame.exact.terms import Term, all_of, free_names, symbol
 from exactgame.formats.game_files import Reading
 from exactgame.games.base import Game
@@ -23,7 +23,7 @@ def _settings(arguments: Namespace) -> dict[str, Term]:
         with located(f"--set {name}"):
             if name in settings:
                 raise InputError("it is set twice")
-            settings[name] = parse_term(text)
+            settings[name] = parse_value(text)
     return settings
 
 

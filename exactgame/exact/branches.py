@@ -12,6 +12,7 @@ from exactgame.exact.terms import (
     CLOSED,
     COMPARISONS,
     NO_TRUTH,
+    STRUCTURAL,
     UNDEFINED,
     Expr,
     Term,
@@ -108,5 +109,9 @@ class Resolver(ABC, Generic[T]):
 
 
 def is_leaf(term: Term) -> bool:
-    """Whether the term is a number, a name, or an operation that binds a name of its own."""
-    return not isinstance(term, Expr) or term.op in ("name", "sum", "pi", *CLOSED)
+    """Whether the term is a number, a name, or an operation on lists or with a name of its own."""
+    return (
+        not isinstance(term, Expr)
+        or term.op in ("name", "sum", "pi", *CLOSED)
+        or term.op in STRUCTURAL
+    )

@@ -11,7 +11,8 @@ from typing import NamedTuple, TypeVar
 from exactgame.errors import InputError, TooLargeError, UndefinedError, excerpt
 from exactgame.exact.numbers import parse_number
 from exactgame.exact.pasted import PRINTED, integral_of, printed_term
-from exactgame.exact.ranges import IndexSet, Range
+from exactgame.exact.ranges import INFINITY, MINUS_INFINITY, IndexSet, Range
+from exactgame.exact.structures import as_number
 from exactgame.exact.terms import (
     COMPARISONS,
     Expr,
@@ -21,10 +22,12 @@ from exactgame.exact.terms import (
     floor_of,
     free_names,
     is_condition,
+    is_object,
     make,
     substitute,
     symbol,
 )
+from exactgame.exact.values import listed, text_value
 
 MAX_NESTING = 60
 MAX_DEPTH = 150
@@ -40,13 +43,29 @@ _SUPERSCRIPT_DIGITS = str.maketrans(_SUPERSCRIPTS, "-0123456789")
 _TOKEN = re.compile(
     r"(?P<number>(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)"
     r"|(?P<name>[^\W\d]\w*)"
-    r"|(?P<sign>\*\*|//|\.\.|[<>=!]=|[-+*/%^<>=(),&|~])"
+    r"|(?P<sign>\*\*|//|\.\.|[<>=!]=|[-+*/%^<>=(),&|~{}:]|\[|\])"
+    r"""|(?P<text>'[^'\\]*'|"[^"\\]*")"""
     r"|(?P<stray>\S)"
 )
 _KEYWORDS = frozenset(["and", "or", "not", "if", "else", "for", "in", "True", "False"])
 _SYNONYMS = {"^": "**", "=": "==", "&": "and", "|": "or", "~": "not"}
 _ARITIES = {"abs": 1, "sign": 1, "sqrt": 1, "root": 2, "min": None, "max": None}
 _ARITIES |= {"floor": 1, "ceil": 1, "binomial": 2, "factorial": 1}
+_FORMS = {
+    "compositions": ("n, k",),
+    "subsets": ("1..n, k", "1..n"),
+    "permutations": ("1..n", "1..n, k"),
+    "nodes": ("G",),
+    "edges": ("G",),
+    "paths": ("G, s, t",),
+    "walks": ("G, T",),
+    "graph": ("edges", "edges, nodes"),
+    "digraph": ("arcs", "arcs, nodes"),
+    "len": ("x",),
+    "count": ("x, k",),
+}
+"""The functions of lists, sets and graphs, with the arguments that each takes."""
+_REDUCTIONS = {"sum": "total", "prod": "prod", "min": "least", "max": "greatest"}
 _ROUNDINGS = {"floor": floor_of, "ceil": ceiling_of}
 _ARITIES |= {"exp": 1, "log": 1, "atan": 1, "integral": 4}
 _OTHER_NAMES = {"ln": "log", "arctan": "atan", "ceiling": "ceil"}
@@ -70,6 +89,13 @@ def is_function(name: str) -> bool:
 
 def parse_term(text: str, states: Container[str] = ()) -> Term:
     """Read a number or a formula for one. `states` are functions that stay as they are."""
+    if is_object(term := parse_value(text, states)):
+        raise InputError(f"{excerpt(text)} is not a number or a formula")
+    return term
+
+
+def parse_value(text: str, states: Container[str] = ()) -> Term:
+    """Read a number, a formula, or a list, set or graph."""
     number = parse_number(text)
     if number is not None:
         return number
@@ -89,7 +115,12 @@ def parse_condition(text: str) -> Term:
 
 def parse_index_set(text: str) -> IndexSet:
     """Read `i in 1..n`, or several such ranges with a filter."""
-    return _parse(text, _Parser.index_set)
+    return _parse(text, _Parser.strategies)
+
+
+def parse_indexed(text: str) -> tuple[Term, IndexSet]:
+    """Read a formula or condition, and the indices after it, as in `x[i] <= 1 for i in 1..n`."""
+    return _parse(text, _Parser.indexed)
 
 
 def _parse(text: str, rule: Callable[["_Parser"], _T], states: Container[str] = ()) -> _T:
@@ -110,17 +141,23 @@ def _parse(text: str, rule: Callable[["_Parser"], _T], states: Container[str] = 
     return result
 
 
+def _respelt(text: str) -> str:
+    return re.sub(
+        f"[{_SUPERSCRIPTS}]+",
+        lambda match: f"**({match[0].translate(_SUPERSCRIPT_DIGITS)})",
+        text.translate(_SPELLINGS),
+    )
+
+
 class _Parser:
     """Recursive descent, with one method for each level of precedence, loosest first."""
 
     states: Container[str] = ()
 
     def __init__(self, text: str) -> None:
-        text = re.sub(
-            f"[{_SUPERSCRIPTS}]+",
-            lambda match: f"**({match[0].translate(_SUPERSCRIPT_DIGITS)})",
-            text.translate(_SPELLINGS),
-        )
+        parts = re.split("""('[^']*'|"[^"]*")""", text)
+        parts[::2] = map(_respelt, parts[::2])
+        text = "".join(parts)
         self.tokens = [
             _Token(
                 "sign" if match[0] in _KEYWORDS else str(match.lastgroup),
@@ -183,7 +220,7 @@ class _Parser:
             if is_condition(then) and is_condition(result):
                 result = make("or", all_of(condition, then), all_of(make("not", condition), result))
             else:
-                result = _shallow(make("if", condition, _as_number(then), _as_number(result)))
+                result = _shallow(make("if", condition, _as_value(then), _as_value(result)))
         return result
 
     def disjunction(self) -> Term:
@@ -202,10 +239,15 @@ class _Parser:
         if self.accept("not"):
             return make("not", _as_condition(self.nested(self.comparison)))
         left = self.sum()
+        if self.tokens[self.position + (self.next.text == "not")].text == "in":
+            op = "==" if self.accept("not") else ">"
+            self.take()
+            return _apply(op, _build("count", self.collection(), left), 0)
         links = []
         while self.next.text in COMPARISONS:
             op, right = self.take().text, self.sum()
-            links.append(_apply(op, left, right))
+            same = op in ("==", "!=") and not is_condition(left) and not is_condition(right)
+            links.append((_build if same else _apply)(op, left, right))
             left = right
         return all_of(*links) if links else left
 
@@ -243,6 +285,10 @@ class _Parser:
         if self.next.text in ("+", "-"):
             return _apply("*", -1 if self.take().text == "-" else 1, self.nested(self.signed))
         base = self.atom()
+        while self.accept("["):
+            keys = self.nested(self.expressions)
+            base = _build("item", base, _as_value(keys[0]) if len(keys) == 1 else _list(keys))
+            self.expect("]")
         if not self.accept("**"):
             return base
         exponent = self.nested(self.signed)
@@ -256,16 +302,43 @@ class _Parser:
             return parse_number(self.take().text) or 0
         if self.next.text in ("True", "False"):
             return self.take().text == "True"
-        if self.accept("("):
-            inner = self.nested(self.expression)
-            self.expect(")")
-            return inner
+        if self.next.kind == "text":
+            return text_value(self.take().text[1:-1])
+        if self.next.text in ("(", "[", "{"):
+            return self.nested(self.bracketed)
         name = self.name("a number or a name")
         if not self.accept("("):
             return symbol(name)
-        result = self.nested(self.series if name == "sum" else lambda: self.call(name))
+        result = self.nested(lambda: self.call(name))
         self.expect(")")
         return result
+
+    def bracketed(self) -> Term:
+        """A formula in brackets, a tuple or list, a set, or a table such as `{1: a, 2: b}`."""
+        closing = {"(": ")", "[": "]", "{": "}"}[self.take().text]
+        items: list[Term] = []
+        is_table = False
+        while not self.accept(closing):
+            items.append(self.argument())
+            if len(items) == 1 and closing != "}":
+                if self.accept("for"):
+                    loop = _loop(_as_value(items[0]), self.index_set())
+                    self.expect(closing)
+                    return loop
+                if closing == ")" and self.accept(")"):
+                    return items[0]
+            if is_table := is_table or (closing + self.next.text == "}:" and len(items) == 1):
+                self.expect(":")
+                items.append(self.expression())
+            if not self.accept(",") and self.next.text != closing:
+                raise self.unexpected(repr(closing))
+        if closing != "}":
+            return _list(items)
+        return _build("table" if is_table else "set", *map(_as_value, items))
+
+    def argument(self) -> Term:
+        first = self.expression()
+        return self.interval(first) if self.accept("..") else first
 
     def name(self, wanted: str) -> str:
         if self.next.kind != "name" or not is_name(self.next.text):
@@ -290,73 +363,94 @@ class _Parser:
             return _apply(name, *self.expressions())
         if name in PRINTED:
             return self.printed_call(name)
-        if (name := _OTHER_NAMES.get(name, name)) not in _ARITIES:
+        name = _OTHER_NAMES.get(name, name)
+        if name == "range":
+            return self.python_range()
+        known = dict.fromkeys([*_ARITIES, *_REDUCTIONS, "any", "all"])
+        if name not in known and name not in _FORMS:
             raise InputError(
-                f"{name} is not a function (those are {', '.join(_ARITIES)} and sum); "
+                f"{name} is not a function (those are {', '.join(known)} and the sets); "
                 f"for a product, write {name}*(...)"
                 + ", and for a state, define it"
                 * bool(self.states)
             )
-        args = self.expressions()
+        args = [self.argument()]
+        if name in ("any", "all") or (name in _REDUCTIONS and self.next.text == "for"):
+            self.expect("for")
+            return _reduced(name, args[0], self.index_set())
+        while self.accept(","):
+            args.append(self.argument())
+        if name in _FORMS:
+            return _formed(name, args)
+        if name in _REDUCTIONS and len(args) == 1 and _may_be_list(args[0]):
+            return _build(_REDUCTIONS[name], args[0])
+        if name not in _ARITIES:
+            raise InputError(f"write {name}(... for k in 1..n), or {name}(x) for a list x")
         if name == "root" and len(args) == 3:
             return _zero_between(*args)
         arity = _ARITIES[name]
         if len(args) != arity if arity else len(args) < 2:
             raise InputError(f"{name} takes {arity or 'two or more'} argument{'s' * (arity != 1)}")
         if name == "integral":
-            return _shallow(integral_of(*map(_as_number, args)))
+            return _shallow(integral_of(*map(as_number, args)))
         if name == "root" and not (
             len(free_names(args[0])) == 1 and isinstance(args[1], int) and args[1] >= 1
         ):
             raise InputError("write root(p, k) for the k-th real root, from 1, of a polynomial p")
         if name in _ROUNDINGS:
-            return _shallow(_ROUNDINGS[name](_as_number(args[0])))
+            return _shallow(_ROUNDINGS[name](as_number(args[0])))
         return _apply(name, *args)
 
-    def series(self) -> Term:
-        body = _as_number(self.expression())
-        self.expect("for")
-        over = self.index_set()
-        body = make("if", over.filter, body, 0)
-        for each in reversed(over.ranges):
-            body = _apply("sum", body, symbol(each.name), each.first, each.last)
-        return body
+    def indexed(self) -> tuple[Term, IndexSet]:
+        term = self.expression()
+        return term, self.index_set() if self.accept("for") else IndexSet(())
 
-    def index_set(self) -> IndexSet:
+    def strategies(self) -> IndexSet:
+        return self.index_set(endless=True)
+
+    def index_set(self, endless: bool = False) -> IndexSet:
         ranges: list[Range] = []
         while not ranges or self.accept(",") or self.accept("for"):
             name = self.name("an index, as in 'i in 1..n'")
             self.expect("in")
-            ranges.append(Range(name, *self.ends()))
+            ranges.append(Range(name, self.collection(endless)))
             used = free_names(*IndexSet(tuple(ranges)).terms())
             if name in used or name in [each.name for each in ranges[:-1]]:
                 raise InputError(f"the index {name} is used before its range is given")
         keep = _as_condition(self.disjunction()) if self.accept("if") else True
         return IndexSet(tuple(ranges), keep)
 
-    def ends(self) -> tuple[Term, Term]:
-        """The first and last of `1..n`, or of Python's `range(1, n + 1)`."""
-        start = self.position
-        try:
-            return self.finite_ends()
-        finally:
-            # Whether or not it could be read, as `∞` cannot.
-            if any(t.text.lower() in _INFINITE for t in self.tokens[start : self.position + 1]):
-                raise InputError(
-                    "infinite ranges are not solved; end it at a whole number, or at n"
-                )
+    def collection(self, endless: bool = False) -> Term:
+        """What follows `in`. Only a player's own range may be `endless`."""
+        first = MINUS_INFINITY if endless and self.infinity("-") else self.sum()
+        if self.accept(".."):
+            return self.interval(first, endless)
+        if first is MINUS_INFINITY or not _may_be_list(first):
+            raise self.unexpected("'..'")
+        return first
 
-    def finite_ends(self) -> tuple[Term, Term]:
-        if not self.accept("range"):
-            first = _as_number(self.sum())
-            self.expect("..")
-            return first, _as_number(self.sum())
-        self.expect("(")
-        *start, stop = map(_as_number, self.expressions())
+    def interval(self, first: Term, endless: bool = False) -> Term:
+        if endless and (self.infinity("") or self.infinity("+")):
+            return Expr("range", (first if first is MINUS_INFINITY else _finite(first), INFINITY))
+        if self.next.text == "∞":
+            _finite(symbol("inf"))
+        last = _finite(self.sum())
+        return Expr("range", (first if first is MINUS_INFINITY else _finite(first), last))
+
+    def infinity(self, sign: str) -> bool:
+        """Take `inf` with this sign, if it is the whole of a range's end."""
+        count = len(sign) + 1
+        ahead = [token.text for token in self.tokens[self.position : self.position + count + 1]]
+        found = "".join(ahead[:count]).lower() in {sign + word for word in _INFINITE}
+        found = found and ahead[-1] in ("", "..", ",", "if", "for")
+        self.position += count * found
+        return found
+
+    def python_range(self) -> Term:
+        *start, stop = map(_finite, self.expressions())
         if len(start) > 1:
             raise InputError("a range takes no step; use a filter, as in 'if k % 2 == 0'")
-        self.expect(")")
-        return start[0] if start else 0, stop - 1
+        return Expr("range", (start[0] if start else 0, stop - 1))
 
 
 def _zero_between(formula: Term, low: Term, high: Term) -> Term:
@@ -366,12 +460,53 @@ def _zero_between(formula: Term, low: Term, high: Term) -> Term:
     return make("root", formula, low, high)
 
 
-def _as_number(term: Term) -> Term:
-    return make("if", term, 1, 0) if is_condition(term) else term
+def _formed(name: str, args: list[Term]) -> Term:
+    if len(args) not in [form.count(",") + 1 for form in _FORMS[name]]:
+        raise InputError("write " + " or ".join(f"{name}({form})" for form in _FORMS[name]))
+    return _build(name, *map(_as_value, args))
+
+
+def _finite(end: Term) -> Term:
+    if any(name.lower() in _INFINITE for name in free_names(end)):
+        raise InputError("only a player's own range may be infinite, and it is written 1..inf")
+    return as_number(end)
+
+
+def _may_be_list(term: Term) -> bool:
+    return is_object(term) or (isinstance(term, Expr) and term.op in ("name", "item", "if"))
+
+
+def _as_value(term: Term) -> Term:
+    return term if is_object(term) else as_number(term)
+
+
+def _list(items: list[Term]) -> Term:
+    return _shallow(listed(map(_as_value, items)))
+
+
+def _loop(item: Term, over: IndexSet) -> Term:
+    """The list of the item at each member."""
+    result = make("guarded", over.filter, item)
+    for each in reversed(over.ranges):
+        result = _build("for", result, symbol(each.name), each.over)
+    return result
+
+
+def _reduced(name: str, body: Term, over: IndexSet) -> Term:
+    """`any` and `all` count the cases. A sum over ranges is a `sum`, which has closed forms."""
+    if name in ("any", "all"):
+        test = _as_condition(body) if name == "any" else make("not", _as_condition(body))
+        return _apply(">" if name == "any" else "==", _reduced("sum", test, over), 0)
+    if name != "sum" or not all(each.is_interval for each in over.ranges):
+        return _build(_REDUCTIONS[name], _loop(as_number(body), over))
+    body = make("if", over.filter, as_number(body), 0)
+    for each in reversed(over.ranges):
+        body = _apply("sum", body, symbol(each.name), each.first, each.last)
+    return body
 
 
 def _as_condition(term: Term) -> Term:
-    return term if is_condition(term) else make("!=", term, 0)
+    return term if is_condition(term) else make("!=", as_number(term), 0)
 
 
 def _connect(op: str, parts: list[Term]) -> Term:
@@ -381,11 +516,14 @@ def _connect(op: str, parts: list[Term]) -> Term:
 
 
 def _apply(op: str, *args: Term) -> Term:
-    numbers = tuple(map(_as_number, args))
+    return _build(op, *map(as_number, args))
+
+
+def _build(op: str, *args: Term) -> Term:
     try:
-        return _shallow(make(op, *numbers))
+        return _shallow(make(op, *args))
     except UndefinedError:
-        return Expr(op, numbers)
+        return Expr(op, args)
 
 
 def _shallow(term: Term) -> Term:

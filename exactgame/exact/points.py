@@ -25,6 +25,7 @@ from exactgame.exact.polynomials import Ring, is_arithmetic
 from exactgame.exact.terms import (
     COMPARISONS,
     COUNTING,
+    STRUCTURAL,
     Expr,
     Point,
     Term,
@@ -121,7 +122,7 @@ def defined(term: Term) -> Term:
             except UndefinedError:
                 return False
             return True
-        case "sum":
+        case _ if op == "sum" or op in STRUCTURAL:
             raise UndecidedError(f"no method here tells where {term} has a value")
     own: Term = True
     if op in ("/", "//", "%"):
@@ -289,7 +290,9 @@ def has_branches(term: Term) -> bool:
     """Whether the term has a branch. Raises `UndecidedError` if it is not algebraic."""
     found = False
     for part in subterms(term, polynomials=False):
-        if part.op in ("sum", *COUNTING) or (part.op == "**" and isinstance(part.args[1], Expr)):
+        if part.op in ("sum", *COUNTING, *STRUCTURAL) or (
+            part.op == "**" and isinstance(part.args[1], Expr)
+        ):
             raise UndecidedError(f"{part} is not an algebraic function of real parameters")
         found |= part.op in ("abs", "min", "max", "sign", "if", "//", "%")
     return found

@@ -26,22 +26,36 @@ _LEVELS = {
 }
 
 
+_REDUCTIONS = {"total": "sum", "prod": "prod", "least": "min", "greatest": "max"}
+
+
 def _is_tree(term: object) -> TypeIs[Expr]:
     """`terms` imports this module, so that an `Expr` can print itself."""
     return hasattr(term, "op")
 
 
+def rounded_up(term: Term) -> Expr | None:
+    """The quotient a/b, if the term is `-(-a // b)`."""
+    if _is_tree(term) and term.op == "*" and len(term.args) == 2 and term.args[0] == -1:
+        inner = term.args[1]
+        if _is_tree(inner) and inner.op == "//":
+            top, bottom = inner.args
+            if is_negative(top):
+                return type(term)("/", (negated(top), bottom))
+    return None
+
+
 def precedence(term: Term) -> int:
     """How tightly the term's outermost operation binds."""
     if _is_tree(term):
-        return _LEVELS.get(term.op, ATOM)
+        return ATOM if rounded_up(term) else _LEVELS.get(term.op, ATOM)
     return ATOM if term >= 0 and term.denominator == 1 else PRODUCT
 
 
 def is_negative(term: Term) -> bool:
     """Whether the term is written with a minus sign in front, which `negated` takes off."""
     if _is_tree(term):
-        return term.op in ("*", "/") and is_negative(term.args[0])
+        return term.op in ("*", "/") and is_negative(term.args[0]) and not rounded_up(term)
     return term < 0
 
 
@@ -85,7 +99,7 @@ def term_text(term: Term) -> str:
         case "+":
             return _long_sum_text(term) if len(args) > _LONG else _sum_text(term)
         case "*":
-            return _product_text(args)
+            return f"ceil({term_text(up)})" if (up := rounded_up(term)) else _product_text(args)
         case "/" | "//" | "%":
             sign = op if op == "/" else f" {op} "
             return _operand(args[0], PRODUCT) + sign + _operand(args[1], POWER)
@@ -104,6 +118,39 @@ def term_text(term: Term) -> str:
             return f"sum({term_text(args[0])} for {term_text(args[1])} in {ends})"
     if op in _COMPARISONS:
         return f"{_operand(args[0], SUM)} {op} {_operand(args[1], SUM)}"
+    return _call_text(term)
+
+
+def _call_text(term: Expr) -> str:
+    """A function, or an operation on lists."""
+    op, args = term.op, term.args
+    match op:
+        case "list":
+            return f"({', '.join(map(term_text, args))}{',' * (len(args) == 1)})"
+        case "set":
+            return f"{{{', '.join(map(term_text, args))}}}"
+        case "table":
+            entries = zip(map(term_text, args[::2]), map(term_text, args[1::2]), strict=True)
+            return f"{{{', '.join(map(': '.join, entries))}}}"
+        case "text":
+            return f'"{term.name}"' if "'" in term.name else f"'{term.name}'"
+        case "inf":
+            return f"{term.name}inf"
+        case "item":
+            return f"{_operand(args[0], ATOM)}[{term_text(args[1])}]"
+        case "range":
+            return f"({set_text(term)})"
+        case "count":
+            return f"count({set_text(args[0])}, {term_text(args[1])})"
+        case "guarded":
+            entries = zip(map(term_text, args[1::2]), map(term_text, args[::2]), strict=True)
+            return f"[_[1] for _ in [{', '.join(f'({a}, {b})' for a, b in entries)}] if _[2]]"
+        case "for":
+            return f"[{_loop_text(term)}]"
+        case "total" | "prod" | "least" | "greatest":
+            return f"{_REDUCTIONS[op]}({_loop_text(args[0])})"
+        case "subsets" | "permutations":
+            return f"{op}({', '.join(map(set_text, args))})"
     listed = ", ".join(map(term_text, args))
     return {"pi": op, "formula": f"{listed}, t"}.get(op, f"{op}({listed})")
 
@@ -119,6 +166,29 @@ _long_sum_text = lru_cache(maxsize=64)(_sum_text)
 @lru_cache(maxsize=1 << 10)
 def _power_text(term: Expr) -> str:
     return _operand(term, POWER)
+
+
+def set_text(term: Term) -> str:
+    """What stands after `in`."""
+    if _is_tree(term) and term.op == "range":
+        return "..".join(_operand(end, SUM) for end in term.args)
+    return _operand(term, SUM)
+
+
+def _loop_text(term: Term) -> str:
+    """A list, without its brackets if it is written with `for`."""
+    clauses = ""
+    while _is_tree(term) and term.op == "for":
+        term, index, over = term.args
+        clauses += f" for {term_text(index)} in {set_text(over)}"
+    if not clauses:
+        return term_text(term)
+    match term.args if _is_tree(term) and term.op in ("list", "guarded") else None:
+        case (item,):
+            return term_text(item) + clauses
+        case (guard, item) if _is_tree(term) and term.op == "guarded":
+            return f"{term_text(item)}{clauses} if {term_text(guard)}"
+    return f"_{clauses} for _ in {set_text(term)}"
 
 
 def _operand(term: Term, least: int) -> str:

@@ -11,7 +11,17 @@ from exactgame.exact.balls import enclosure_of
 from exactgame.exact.numbers import parse_number, to_rational
 from exactgame.exact.parser import is_name
 from exactgame.exact.pasted import integral_of, piecewise
-from exactgame.exact.terms import CLOSED, CONSTANTS, Expr, Term, all_of, free_names, make, symbol
+from exactgame.exact.terms import (
+    CLOSED,
+    CONSTANTS,
+    STRUCTURAL,
+    Expr,
+    Term,
+    all_of,
+    free_names,
+    make,
+    symbol,
+)
 
 _CLASSES = {
     "+": sympy.Add,
@@ -81,6 +91,10 @@ def to_sympy(term: Term, symbols: Mapping[str, object] | None = None) -> Any:
         return sympy.Rational(term.numerator, term.denominator)
     if term.op == "name":
         return (symbols or {}).get(term.name, sympy.Symbol(term.name))
+    if term.op == "item" and isinstance(base := term.args[0], Expr) and base.op == "name":
+        return sympy.IndexedBase(base.name)[to_sympy(term.args[1], symbols)]
+    if term.op in STRUCTURAL:
+        raise InputError(f"{excerpt(str(term))} has no form in sympy")
     if term.op == "root" and len(term.args) == 3:
         formula, *ends = map(to_sympy, term.args)
         return RootBetween(sympy.Lambda(tuple(formula.free_symbols), formula), *ends)

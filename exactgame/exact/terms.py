@@ -22,6 +22,8 @@ part is, and an `and` is false if any part is, whatever the others are and in wh
 | `exp log atan` | one; e is `exp(1)`, and `pi` has none |
 | `integral` | a `formula` that wraps a rational function of its own t, a rational, and the end |
 | `radical` | a base that is not negative, and a positive exponent with a denominator above 2 |
+
+`structures` adds the operations on lists, sets and graphs.
 """
 
 from __future__ import annotations
@@ -53,6 +55,14 @@ MAX_DEGREE = 1_000
 MAX_SUM_STEPS = 10_000_000
 COUNTING = ("factorial", "binomial")
 _MAX_FACTORS = 40
+LITERALS = frozenset(["list", "set", "table", "text", "graph", "digraph"])
+FAMILIES = frozenset(
+    ["range", "compositions", "subsets", "permutations", "nodes", "edges", "paths", "walks"]
+)
+OBJECTS = LITERALS | FAMILIES | {"for", "guarded", "unordered", "such", "inf"}
+"""The operations whose results are no numbers."""
+STRUCTURAL = OBJECTS | {"item", "len", "count", "total", "prod", "least", "greatest"}
+"""While one of these is left in a term, no method of real algebra may look inside it."""
 
 _sum_allowance: ContextVar[list[int] | None] = ContextVar("sum_allowance", default=None)
 
@@ -64,7 +74,7 @@ COMPARISONS: Mapping[str, Callable[[Any, Any], bool]] = {
     ">=": operator.ge,
     ">": operator.gt,
 }
-CLOSED = ("root", "formula")
+CLOSED = ("root", "formula", "such")
 """The operations that bind every name within them."""
 OPPOSITES = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
 
@@ -96,7 +106,7 @@ class Expr:
                 size += part.size
                 depth = part.depth if part.depth > depth else depth
                 plain = plain and part.is_polynomial
-        if op == "sum":
+        if op in ("sum", "for"):
             free = free_names(args[0]) - free_names(args[1]) | free_names(*args[2:])
         elif op in CLOSED:
             free = frozenset()
@@ -194,6 +204,7 @@ def is_total(term: Term) -> bool:
         or (part.op == "**" and not (isinstance(part.args[1], int) and part.args[1] >= 0))
         or part.op in ("sqrt", "root", "radical", "log", "integral")
         or part.op in COUNTING
+        or part.op in STRUCTURAL
         for part in subterms(term, polynomials=False)
     )
 
@@ -261,7 +272,7 @@ def make(op: str, *args: Term) -> Term:
     if op in OPERATIONS and not any(isinstance(arg, Expr) for arg in args):
         folded: Term = OPERATIONS[op](*args)
         return folded
-    builder = _BUILDERS.get(op)
+    builder = BUILDERS.get(op)
     return builder(*args) if builder else Expr(op, args)
 
 
@@ -375,26 +386,35 @@ def _make_choice(condition: Term, then: Term, otherwise: Term) -> Term:
 def _make_series(body: Term, index: Expr, first: Term, last: Term) -> Term:
     if isinstance(first, Expr) or isinstance(last, Expr):
         return Expr("sum", (body, index, first, last))
-    # Sums within this one draw on the same allowance, which bounds the work of all together.
-    allowance = _sum_allowance.get() or [MAX_SUM_STEPS]
     indices = range(math.ceil(first), math.floor(last) + 1)
-    allowance[0] -= max(indices.stop - indices.start, 0) * (
-        body.size if isinstance(body, Expr) else 1
-    )
+    return make("+", *instances(body, index.name, indices, max(indices.stop - indices.start, 0)))
+
+
+def instances(body: Term, name: str, values: Iterable[Term], count: int) -> list[Term]:
+    """The body at each of `count` values. Loops within it draw on the same allowance of work."""
+    allowance = _sum_allowance.get() or [MAX_SUM_STEPS]
+    allowance[0] -= count * _steps(body)
     if allowance[0] < 0:
         raise InputError(f"a sum takes more than {MAX_SUM_STEPS:,} steps, which is the limit")
     token = _sum_allowance.set(allowance)
     try:
         terms = []
-        for k in indices:
+        for value in values:
             tick()
-            terms.append(substitute(body, {index.name: k}))
+            terms.append(substitute(body, {name: value}))
     finally:
         _sum_allowance.reset(token)
-    return make("+", *terms)
+    return terms
 
 
-_BUILDERS: Mapping[str, Callable[..., Term]] = {
+def _steps(term: Term) -> int:
+    """The term's size, in which data count as one."""
+    if not isinstance(term, Expr) or (term.op in LITERALS and not term.names):
+        return 1
+    return term.size if term.size < 50 else 1 + sum(map(_steps, term.args))
+
+
+BUILDERS: dict[str, Callable[..., Term]] = {
     "+": _make_sum,
     "*": _make_product,
     "/": _make_quotient,
@@ -417,15 +437,17 @@ def substitute(term: Term, values: Mapping[str, Term]) -> Term:
         return term
     if term.op == "name":
         return values.get(term.name, term)
-    if term.op in CLOSED:
+    if term.op in _FINISHED and not any(name in values for name in term.names):
         return term
-    if term.op == "sum":
+    if term.op in ("sum", "for"):
         return _substitute_series(term, values)
+    if term.op == "guarded":
+        return _substitute_guarded(term, values)
     if term.op == "if":
         condition = substitute(term.args[0], values)
         if not isinstance(condition, Expr):
             return substitute(term.args[1 if condition else 2], values)
-        return make("if", condition, *(_substitute_branch(arg, values) for arg in term.args[1:]))
+        return make("if", condition, *(substitute_branch(arg, values) for arg in term.args[1:]))
     if term.op in ("and", "or"):
         return _substitute_connective(term, values)
     return make(term.op, *(substitute(arg, values) for arg in term.args))
@@ -435,12 +457,15 @@ PI = Expr("pi")
 CONSTANTS: Point = {"pi": PI, "e": Expr("exp", (1,))}
 """What these names stand for where they are no parameters."""
 
+_FINISHED = LITERALS | {*CLOSED, "inf"}
+
 UNDEFINED = Expr("/", (1, 0))
 """Stands in a branch that has no value, while it is still open whether that branch is taken."""
 NO_TRUTH = Expr("==", (UNDEFINED, 0))
 
 
-def _substitute_branch(term: Term, values: Mapping[str, Term]) -> Term:
+def substitute_branch(term: Term, values: Mapping[str, Term]) -> Term:
+    """As `substitute`, for a term that may never be needed: if it has no value, that is kept."""
     try:
         return substitute(term, values)
     except UndefinedError:
@@ -450,7 +475,7 @@ def _substitute_branch(term: Term, values: Mapping[str, Term]) -> Term:
 def _substitute_connective(term: Expr, values: Mapping[str, Term]) -> Term:
     kept: list[Term] = []
     for arg in term.args:
-        part = _substitute_branch(arg, values)
+        part = substitute_branch(arg, values)
         if isinstance(part, Expr):
             kept.append(part)
         elif bool(part) == (term.op == "or"):
@@ -460,8 +485,16 @@ def _substitute_connective(term: Expr, values: Mapping[str, Term]) -> Term:
     return make(term.op, *kept)
 
 
+def _substitute_guarded(term: Expr, values: Mapping[str, Term]) -> Term:
+    parts: list[Term] = []
+    for guard, item in zip(term.args[::2], term.args[1::2], strict=True):
+        if (guard := substitute(guard, values)) is not False:
+            parts += [guard, (substitute if guard is True else substitute_branch)(item, values)]
+    return make("guarded", *parts)
+
+
 def _substitute_series(term: Expr, values: Mapping[str, Term]) -> Term:
-    body, index, first, last = term.args
+    body, index, *over = term.args
     (name,) = free_names(index)
     inner = {key: values[key] for key in free_names(body) - {name} if key in values}
     taken = free_names(body, *inner.values())
@@ -470,8 +503,8 @@ def _substitute_series(term: Expr, values: Mapping[str, Term]) -> Term:
         while fresh in taken:
             fresh += "_"
         index = inner[name] = symbol(fresh)
-    ends = substitute(first, values), substitute(last, values)
-    return make("sum", _substitute_branch(body, inner), index, *ends)
+    over = [substitute(each, values) for each in over]
+    return make(term.op, substitute_branch(body, inner), index, *over)
 
 
 def evaluate(term: Term, values: Mapping[str, Term]) -> Rational:
@@ -540,8 +573,35 @@ def is_transcendental(term: Term) -> bool:
 
 
 def is_algebraic(term: Term) -> bool:
-    """Whether it is free of sums, factorials, names in exponents, and exp and its like."""
+    """Whether it is free of sums, factorials, lists, names in exponents, and exp and its like."""
     return not is_transcendental(term) and not any(
-        part.op in ("sum", *COUNTING) or (part.op == "**" and isinstance(part.args[1], Expr))
+        part.op in ("sum", *COUNTING)
+        or part.op in STRUCTURAL
+        or (part.op == "**" and isinstance(part.args[1], Expr))
         for part in subterms(term)
     )
+
+
+def is_object(term: Term) -> bool:
+    """Whether the term plainly stands for a list, a set, a graph or a text, and not a number."""
+    return isinstance(term, Expr) and term.op in OBJECTS
+
+
+def are_whole(names: Iterable[str]) -> Term:
+    """The condition that these names are whole numbers."""
+    return all_of(*(make("==", make("%", symbol(name), 1), 0) for name in names))
+
+
+def whole_in(condition: Term) -> frozenset[str]:
+    """The names that a conjunction declares to be whole, as `are_whole` does."""
+    names = set()
+    for part in parts_of(condition, "and"):
+        match part:
+            case Expr("==", (Expr("%", (Expr("name", name=name), 1)), 0)):
+                names.add(name)
+    return frozenset(names)
+
+
+def without_wholeness(condition: Term) -> Term:
+    """The conjunction, without the parts that declare names to be whole."""
+    return all_of(*(part for part in parts_of(condition, "and") if not whole_in(part)))

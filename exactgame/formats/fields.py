@@ -10,8 +10,9 @@ from typing import Any, TypeAlias
 
 from exactgame.errors import InputError, excerpt, located
 from exactgame.exact.numbers import Rational
-from exactgame.exact.parser import MAX_DEPTH, is_name, parse_condition, parse_term
+from exactgame.exact.parser import MAX_DEPTH, is_name, parse_condition, parse_term, parse_value
 from exactgame.exact.terms import CONSTANTS, Expr, Term, free_names, substitute
+from exactgame.exact.values import equal, listed, text_value
 
 Json: TypeAlias = Any
 
@@ -138,6 +139,22 @@ class Field:
         if isinstance(self.data, Numeral) and self.data.lstrip("+-")[:1] in "inIN":
             raise self._wrong("a finite number")
         return self._parsed(parse_term)
+
+    def value(self) -> Term:
+        """A number or a formula, or a list or table of such values. A table's keys are labels."""
+        if self.is_list:
+            return listed(item.value() for item in self.items())
+        if not self.is_table:
+            return self._parsed(parse_value) if type(self.data) is str else self.term()
+        parts: list[Term] = []
+        for key, entry in self.entries().items():
+            with located(entry.place):
+                is_value = key.lstrip("-")[:1].isdigit() or key.startswith(("(", "{"))
+                label = parse_value(key) if is_value else text_value(key)
+            if any(equal(label, other) is True for other in parts[::2]):
+                raise entry.error("this key is given twice")
+            parts += [label, entry.value()]
+        return Expr("table", tuple(parts))
 
     def terms(self, length: int | None = None) -> tuple[Term, ...]:
         """A list of numbers or formulas."""

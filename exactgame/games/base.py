@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, Generic, Self, TypeVar
@@ -40,10 +40,12 @@ class Origin:
     """The caller's own sympy symbols, by name, in which results are given back."""
     template: Game | None = None
     """The game before the settings were put in, unless the catalog's rules built it."""
-    indices: tuple[Sequence[Mapping[str, int]], ...] = ()
+    indices: tuple[Sequence[Mapping[str, Term]], ...] = ()
     """For a matrix written out from a formula, the indices of each row and of each column."""
     formula: Game | None = None
     """For such a matrix, the game that has the formula."""
+    choices: tuple[Sequence[Hashable], ...] = ()
+    """For a matrix made from a function, the caller's own rows and columns."""
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

@@ -22,6 +22,8 @@ class Polytope:
     labels: Sequence[str]
     equations: tuple[SparseRow, ...]
     totals: Vector
+    implied: Mapping[int, int] | None = None
+    """If its variables were given by formula: the equation that fixes each added coordinate."""
 
     @property
     def size(self) -> int:
@@ -29,7 +31,7 @@ class Polytope:
 
     def map_terms(self, change: Callable[[Term], Term]) -> Polytope:
         totals = tuple(map(change, self.totals))
-        return Polytope(self.labels, _map_rows(self.equations, change), totals)
+        return Polytope(self.labels, _map_rows(self.equations, change), totals, self.implied)
 
 
 def simplex(labels: Sequence[str]) -> Polytope:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from exactgame.exact.terms import Term, symbol
+from exactgame.exact.terms import Expr, Term, is_object, symbol
 from exactgame.games.base import Game
 from exactgame.kinds.registry import kind_of
 from exactgame.report.document import Document, Heading, Line, Paragraph, point_line
@@ -18,7 +18,11 @@ def game_name(game: Game) -> Line:
 
 
 def named(name: str, settings: Mapping[str, Term]) -> Line:
-    changed = {key: value for key, value in settings.items() if value != symbol(key)}
+    changed = {
+        key: value
+        for key, value in settings.items()
+        if value != symbol(key) and not _is_data(value)
+    }
     return (name, " (", point_line(changed), ")") if changed else name
 
 
@@ -32,3 +36,8 @@ def display_game(game: Game, format: str) -> str:
     """The game for a prompt or a notebook: in full, unless it would flood the screen."""
     body = kind_of(game).describe(game) if game.size <= _LARGEST_DISPLAYED else ()
     return render([*game_heading(game), *body], format).rstrip("\n")
+
+
+def _is_data(value: Term) -> bool:
+    """Whether it is a graph, a table or a long list, which would flood a heading."""
+    return isinstance(value, Expr) and is_object(value) and (value.op != "list" or value.size > 13)

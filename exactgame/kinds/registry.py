@@ -10,7 +10,7 @@ from exactgame.kinds.base import FiniteKind, Kind
 FILE_KINDS = ("matrix", "constrained", "tree", "board", "square", "stochastic")
 
 
-def _kind(name: str) -> Kind[Any, Any]:
+def _kind(name: str) -> Kind[Any, Any]:  # noqa: C901 - A table.
     match name:
         case "matrix":
             from exactgame.kinds.matrix.kind import MatrixKind
@@ -24,6 +24,18 @@ def _kind(name: str) -> Kind[Any, Any]:
             from exactgame.kinds.formula.kind import FormulaKind
 
             return FormulaKind()
+        case "program":
+            from exactgame.kinds.program.kind import ProgramKind
+
+            return ProgramKind()
+        case "infinite":
+            from exactgame.kinds.infinite.kind import InfiniteKind
+
+            return InfiniteKind()
+        case "sets":
+            from exactgame.kinds.sets.kind import SetKind
+
+            return SetKind()
         case "tree":
             from exactgame.kinds.tree.kind import TreeKind
 
@@ -81,4 +93,5 @@ def kind_for_table(table: Field) -> Kind[Any, Any]:
     if name == "board" and "delay" in table:
         return _kind("delay")
     by_formula = "payoffs" not in table and ("payoff" in table or "rows" in table)
-    return _kind("formula" if name == "matrix" and by_formula else name)
+    formulas = {"matrix": "formula", "constrained": "program"} if by_formula else {}
+    return _kind(formulas.get(name, name))

@@ -86,7 +86,9 @@ class Family:
             game = self.build({name: values[name] for name in values if name in self.parameters})
             origin = replace(
                 self.origin,
-                settings={**game.origin.settings, **values} if self.origin.settings else values,
+                settings={**game.origin.settings, **values}
+                if self.origin.settings
+                else {**values, **game.origin.settings},
                 indices=game.origin.indices,
                 formula=game.origin.formula,
                 template=self.origin.template if self.origin.settings else self.template,

@@ -11,14 +11,14 @@ from itertools import chain
 from exactgame.catalog import index
 from exactgame.errors import InputError, located
 from exactgame.exact.parser import is_name
-from exactgame.exact.terms import CONSTANTS, Term, all_of, free_names
+from exactgame.exact.terms import CONSTANTS, Term, all_of, free_names, whole_in
 from exactgame.formats.fields import Field, suggestion
 from exactgame.formats.files import STANDARD_INPUT, display_name, read_bytes
 from exactgame.formats.game_files import Reading, read_game_file
 from exactgame.formats.json_text import read_mapping
 from exactgame.formats.rounding import note_rounded, rationalized
 from exactgame.games.base import Game, refuse_bound_names
-from exactgame.kinds.reading import COMMON_KEYS
+from exactgame.kinds.reading import COMMON_KEYS, DATA_KEYS, read_data, read_where
 from exactgame.kinds.registry import kind_for_table
 from exactgame.loading.family import Family, Settings
 from exactgame.loading.names import formulas_in, review_names, with_products
@@ -75,7 +75,7 @@ def read_settings(table: Field) -> dict[str, Term]:
     for name in table.entries():
         if not is_name(name):
             raise table[name].error("this cannot be a parameter's name")
-    return {name: entry.term() for name, entry in table.entries().items()}
+    return {name: entry.value() for name, entry in table.entries().items()}
 
 
 def mentioned_names(table: Field) -> set[str]:
@@ -128,7 +128,16 @@ class _Loader:
             check_format(content)
             if misplaced := [
                 key
-                for key in ("kind", "where", "let", "defaults", "set", "constants")
+                for key in (
+                    "kind",
+                    "where",
+                    "let",
+                    "defaults",
+                    "set",
+                    "constants",
+                    "integers",
+                    *DATA_KEYS,
+                )
                 if key in content
             ]:
                 raise content[misplaced[0]].error("this key belongs in the [game] table")
@@ -229,17 +238,18 @@ def _matching_file(table: Field, path: str) -> str:
 
 
 def _with_common_keys(family: Family, table: Field, let: Mapping[str, Term]) -> Family:
-    own = table.get("where", True).condition()
+    own = read_where(table)
     if family.template is not None:
         with located(table.get("where", True).place):
             refuse_bound_names(own, family.template.variables)
     formulas = (read_settings(table.get(key, {})).values() for key in ("defaults", "set"))
     used = family.settable({}) | free_names(*chain(*formulas))
     if stray := free_names(own) - used:
-        note(f"{table['where'].place}: {min(stray)} is nowhere else in the game; is it misspelt?")
+        place = table["integers" if min(stray) in whole_in(own) else "where"].place
+        note(f"{place}: {min(stray)} is nowhere else in the game; is it misspelt?")
     where = all_of(family.where, own)
     family = replace(family, where=where, origin=replace(family.origin, let=let))
-    defaults = dict(family.defaults)
+    defaults = {**family.defaults, **read_data(table)}
     for key in ("defaults", "set"):
         values = read_settings(table.get(key, {}))
         if unknown := values.keys() - family.settable(defaults | values):

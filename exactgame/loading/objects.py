@@ -1,11 +1,14 @@
 """Terms from Python objects: numbers of any library, formulas as text, and sympy expressions."""
 
+from collections.abc import Mapping
+from itertools import chain
 from typing import Any
 
 from exactgame.errors import InputError, excerpt
 from exactgame.exact.numbers import from_python
-from exactgame.exact.parser import parse_condition, parse_term
-from exactgame.exact.terms import Expr, Term, all_of, is_condition
+from exactgame.exact.parser import parse_condition, parse_term, parse_value
+from exactgame.exact.terms import Expr, Term, all_of, is_condition, make
+from exactgame.exact.values import listed, text_value
 from exactgame.running import note
 
 
@@ -25,6 +28,27 @@ class Terms:
         if is_condition(term):
             raise InputError(f"{term} is a condition, where a number or formula is needed")
         return term
+
+    def value(self, value: Any) -> Term:
+        """A term; or a list, a dictionary or a networkx graph, as the value of a parameter."""
+        if isinstance(value, str):
+            return parse_value(value)
+        if hasattr(value, "is_multigraph"):
+            if value.is_multigraph():
+                raise InputError("a multigraph cannot be used, since an edge is a pair of nodes")
+            parts = (listed(map(self._label, each)) for each in (value.edges, value.nodes))
+            return make("digraph" if value.is_directed() else "graph", *parts)
+        if isinstance(value, Mapping):
+            pairs = ((self._label(key), self.value(entry)) for key, entry in value.items())
+            return Expr("table", tuple(chain.from_iterable(pairs)))
+        if isinstance(value, list | tuple | range) or getattr(value, "ndim", None):
+            return listed(map(self.value, value))
+        return self.term(value)
+
+    def _label(self, node: object) -> Term:
+        if isinstance(node, tuple | frozenset):
+            return make("list" if isinstance(node, tuple) else "set", *map(self._label, node))
+        return text_value(node) if isinstance(node, str) else self.term(node)
 
     def condition(self, value: object) -> Term:
         if value is None or isinstance(value, bool):

@@ -12,6 +12,8 @@ from exactgame.loading.family import Request
 from exactgame.version import FORMAT
 
 LARGEST_EMBEDDED = 20_000
+LARGEST_WRITTEN_OUT = 1_000_000
+"""A larger game that comes from a formula is stored as that formula."""
 
 
 def check_format(root: Field) -> None:
@@ -35,6 +37,14 @@ def whole_table(game: Game) -> dict[str, Json]:
 def game_table(game: Game) -> dict[str, Json]:
     """The table for an answer: the whole game, unless it is large and can be found again."""
     origin = game.origin
+    template = origin.template
+    if game.size > LARGEST_WRITTEN_OUT and not origin.name and template and template.size == 1:
+        values = {
+            name: term_text(value)
+            for name, value in origin.settings.items()
+            if name in template.parameters
+        }
+        return _with_title_and_domain(kind_of(template).write(template) | {"set": values}, game)
     if game.size <= LARGEST_EMBEDDED or not (origin.name or origin.digest):
         return whole_table(game)
     found = {"name": origin.name} if origin.name else {"file": origin.file, "digest": origin.digest}

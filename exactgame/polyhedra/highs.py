@@ -46,7 +46,7 @@ class FloatProgram:
         powers += self._row_shifts[rows] + self._column_shifts[self._columns]
         self._entries = np.ldexp(digits, powers.clip(-99, _LARGEST_EXPONENT))
 
-    def guess(self) -> Basis | None:
+    def guess(self, **options: Any) -> Basis | None:
         """The basis at which HiGHS stops."""
         program = self._program
         objective = [program.objective.get(j, 0) for j in range(program.size)]
@@ -56,7 +56,7 @@ class FloatProgram:
         floors = np.where(_marks(program.free, program.size), -np.inf, 0.0)
         ceilings = np.full(program.size, np.inf)
         matrix = self._starts, self._columns, self._entries
-        basic = basic_variables(costs, (floors, ceilings), matrix, (lower, upper))
+        basic = basic_variables(costs, (floors, ceilings), matrix, (lower, upper), **options)
         return None if basic is None else basis_of(basic, program.size)
 
     def refine(

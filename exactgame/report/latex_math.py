@@ -16,6 +16,7 @@ _MATH = {
     **{digit: f"{{}}_{k}" for k, digit in enumerate("₀₁₂₃₄₅₆₇₈₉")},
     **{"≤": r"\le", "≥": r"\ge", "≠": r"\ne", "≈": r"\approx", "×": r"\times", "·": r"\cdot"},
     **{"−": "-", "±": r"\pm", "→": r"\to", "←": r"\leftarrow", "∞": r"\infty", "∈": r"\in"},
+    **{"⌈": r"\lceil", "⌉": r"\rceil"},
     **{"⌊": r"\lfloor", "⌋": r"\rfloor", "∑": r"\Sigma", "√": r"\surd", "′": "{}'", "≡": r"\equiv"},
     **{"∅": r"\emptyset", "⇒": r"\Rightarrow", "↔": r"\leftrightarrow", "ⁿ": "{}^n", "÷": r"\div"},
     **{"♠": r"\spadesuit", "♥": r"\heartsuit", "♦": r"\diamondsuit", "♣": r"\clubsuit"},

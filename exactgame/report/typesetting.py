@@ -15,9 +15,10 @@ from exactgame.exact.printing import (
     is_negative,
     negated,
     precedence,
+    rounded_up,
     term_text,
 )
-from exactgame.exact.terms import COMPARISONS, Expr, Term, make
+from exactgame.exact.terms import COMPARISONS, STRUCTURAL, Expr, Term, make
 from exactgame.report.document import Math
 
 WIDEST_FRACTION = 48
@@ -121,6 +122,8 @@ class Typesetter(ABC):
             return self.word("always" if term else "never")
         if is_negative(term):
             return self.row(self.sign("−"), self._operand(negated(term), PRODUCT))
+        if quotient := rounded_up(term):
+            return self.fenced(self._quotient(*quotient.args), "⌈", "⌉")
         if not isinstance(term, Expr):
             if term.denominator == 1:
                 return self.digits(number_text(term))
@@ -162,10 +165,6 @@ class Typesetter(ABC):
                 return self.fenced(self.term(args[0]), "|", "|")
             case "sqrt":
                 return self.radical(self.term(args[0]))
-            case "factorial":
-                return self.row(self._operand(args[0], ATOM), self.tight("!"))
-            case "binomial":
-                return self.binomial(*map(self.term, args))
             case "if":
                 return self.cases(_branches(term))
             case "sum":
@@ -189,6 +188,20 @@ class Typesetter(ABC):
                 return e if args[0] == 1 else self.power(e, self._exponent(args[0]))
             case "radical":
                 return self.power(self._operand(args[0], ATOM), self._exponent(args[1]))
+            case "item":
+                return self.row(
+                    self._operand(args[0], ATOM), self.fenced(self.term(args[1]), "[", "]")
+                )
+            case "list":
+                return self.fenced(self._between(map(self.term, args), self.sign(",")))
+            case "inf":
+                return self.row(*[self.tight("−")] * bool(term.name), self.sign("∞"))
+            case op if op in STRUCTURAL:
+                return self.letters(term_text(term), None)
+            case "factorial":
+                return self.row(self._operand(args[0], ATOM), self.tight("!"))
+            case "binomial":
+                return self.binomial(*map(self.term, args))
         listed = self._between(map(self.term, args), self.sign(","))
         return self.row(self.word(_FUNCTIONS.get(term.op, term.op)), self.fenced(listed))
 

@@ -85,3 +85,27 @@ def quotient_floor(top: Term, bottom: Term) -> Expr:
     ring = Ring.of(top, bottom)
     scale = common_denominator(ring.polynomial(top).coeffs())
     return Expr("//", tuple(ring.expanded(ring.polynomial(p) * scale) for p in (top, bottom)))
+
+
+def with_whole_coefficients(top: Term, bottom: Term) -> tuple[Term, Term]:
+    """Two polynomials, times the least positive number that makes their coefficients whole."""
+    ring = Ring.of(top, bottom)
+    above, below = ring.polynomial(top), ring.polynomial(bottom)
+    scale = common_denominator([*above.coeffs(), *below.coeffs()])
+    return ring.expanded(above * scale), ring.expanded(below * scale)
+
+
+@_remembered
+def reduced_floor(top: Term, bottom: Term) -> Term:
+    """`top // bottom`, for whole polynomials with bottom > 0, in a form that its kin share.
+
+    Whole multiples of the divisor are taken out, and -t // b is written -((t + b - 1) // b).
+    """
+    ring = Ring.of(top, bottom)
+    above, below = ring.polynomial(top), ring.polynomial(bottom)
+    sign = -1 if (above % below).leading_coefficient() < 0 else 1
+    above = above if sign == 1 else below - above - 1
+    times = {powers: number.floor() for powers, number in (above // below).terms()}
+    whole = ring.context.from_dict(times)
+    rest = Expr("//", (ring.expanded(above - whole * below), bottom))
+    return sign * (ring.expanded(whole) + rest)

@@ -17,12 +17,15 @@ from exactgame.checking.cases.algebra import (
     factored,
     fraction,
     quotient_floor,
+    reduced_floor,
     rounded_down,
+    with_whole_coefficients,
 )
 from exactgame.checking.cases.feasible import possible
 from exactgame.errors import UndecidedError
 from exactgame.exact.polynomials import atoms_of
-from exactgame.exact.terms import Expr, Term, all_of, free_names, make, substitute, symbol
+from exactgame.exact.ranges import INFINITY, Range
+from exactgame.exact.terms import Expr, Term, all_of, any_of, free_names, make, substitute, symbol
 from exactgame.running import tick
 
 MAX_CASES = 2_000
@@ -121,22 +124,47 @@ class Case:
 
     def _throughout(self, term: Expr, name: str) -> bool:
         """`nonnegative`, for an irreducible polynomial in which `name` is the innermost index."""
+        low, high = self.ranges[name]
         if line := as_line(term, name):
             slope, offset = line
-            first, last = (self.nonnegative(slope * end + offset) for end in self.ranges[name])
+            if (high == INFINITY or has_floors(low, high)) and self._is_fixed(slope, offset):
+                return self._beyond(slope, offset, name)
+            first = self.nonnegative(slope * low + offset)
+            if high == INFINITY:
+                last = first if self.sign(slope) == 0 else self.nonnegative(slope)
+            else:
+                last = self.nonnegative(slope * high + offset)
             if first == last:
                 return first
             zero = make("/", -offset, slope)
             raise NeedsCut(name, self.floor(zero) + 1 if first else -self.floor(-zero))
         inside = [
-            all_of(make("<=", first, symbol(each)), make("<=", symbol(each), last))
-            for each, (first, last) in self.ranges.items()
+            Range(each, Expr("range", ends)).membership() for each, ends in self.ranges.items()
         ]
         for answer, otherwise in ((True, "<"), (False, ">=")):
             exception = all_of(*self.conditions, *inside, make(otherwise, term, 0))
             if not possible(exception, self.integers.union(self.ranges)):
                 return answer
         raise UndecidedError("a sum turns on a condition that is not linear in its index")
+
+    def _is_fixed(self, slope: Term, offset: Term) -> bool:
+        """Whether the slope is a formula that is not 0, and no open sum moves the line."""
+        is_still = free_names(slope, offset).isdisjoint(self.ranges)
+        return isinstance(slope, Expr) and is_still and self.sign(slope) != 0
+
+    def _beyond(self, slope: Term, offset: Term, name: str) -> bool:
+        """`_throughout` for a line, by comparing its zero with the ends, which takes no product."""
+        low, high = self.ranges[name]
+        zero, rises = make("/", -offset, slope), self.nonnegative(slope)
+        cut = -self.floor(-zero) if rises else self.floor(zero) + 1
+        if self.nonnegative(low - cut):
+            return rises
+        if high != INFINITY and not self.nonnegative(high - cut):
+            return not rises
+        raise NeedsCut(name, cut)
+
+    def may_hold(self, condition: Term) -> bool:
+        return possible(all_of(*self.conditions, condition), self.integers)
 
     def is_whole(self, atom: Expr) -> bool:
         return atom.op == "//" or atom.name in self.integers or atom.name in self.ranges
@@ -153,6 +181,12 @@ class Case:
             if obstacle.op == "name" and modulus <= MAX_MODULUS:
                 raise NeedsResidue(obstacle.name, modulus)
         summed = free_names(top, bottom) & self.ranges.keys()
+        if not summed and bottom != 1 and all(map(self.is_whole, atoms_of(top, bottom))):
+            top, bottom = with_whole_coefficients(
+                *((top, bottom) if self.nonnegative(bottom) else (-top, -bottom))
+            )
+            if self.may_hold(any_of(make(">=", top, 3 * bottom), make("<", top, -2 * bottom))):
+                return reduced_floor(top, bottom)
         if summed or bottom != 1:
             for k in (0, -1, 1, -2, 2):
                 if self.nonnegative(term - k) and not self.nonnegative(term - k - 1):
@@ -160,6 +194,11 @@ class Case:
         if summed:
             raise UndecidedError("a sum rounds its index in a way that no residue class settles")
         return quotient_floor(top, bottom)
+
+
+def has_floors(*terms: Term) -> bool:
+    """Whether a term rounds a quotient whose divisor is a formula."""
+    return any(atom.op == "//" and isinstance(atom.args[1], Expr) for atom in atoms_of(*terms))
 
 
 def split(work: Callable[[Case], _T], integers: frozenset[str]) -> list[_T]:

@@ -1,22 +1,26 @@
 """Prove that no point satisfies a condition, which may hold powers and harmonic sums.
 
-z3 knows neither `b**p` nor `sum(1/k for k in 1..p)`. Each becomes a real unknown, bound only by
-facts that are true of it. So "impossible" is a proof, while "possible" may be wrong.
+z3 knows neither `b**p`, factorials, sequences nor harmonic sums, and is poor at `a // b`. Each
+becomes an unknown, bound only by facts that are true of it. So "impossible" is a proof, while
+"possible" may be wrong.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
+from typing import cast
 
 from exactgame.checking.cases.algebra import as_line, factored, fraction
 from exactgame.checking.reals import find_point, is_satisfiable
 from exactgame.errors import UndecidedError
+from exactgame.exact.polynomials import Ring, is_rational_function
 from exactgame.exact.terms import (
     Expr,
     Term,
     all_of,
     any_of,
     free_names,
+    is_total,
     make,
     negation,
     parts_of,
@@ -35,11 +39,15 @@ FAR = 10**30
 @lru_cache(maxsize=1 << 14)
 def possible(condition: Term, integers: frozenset[str]) -> bool:
     """False only if the condition provably holds nowhere."""
-    relaxed = relax(condition)
+    relaxed, products, whole = _relaxed(condition, integers)
+    exact = all_of(relaxed, products)
     # Without whole numbers the question is decidable, and what has no real point has no whole one.
-    for whole in (integers,) if _is_linear(relaxed) else (frozenset(), integers):
+    questions = [(exact, frozenset[str]())] * (not _is_linear(exact)) + [(exact, whole)]
+    for question, names in [(relaxed, whole)] * (
+        products is not True and _is_linear(relaxed)
+    ) + questions:
         try:
-            if not is_satisfiable(relaxed, whole, BUDGET):
+            if not is_satisfiable(question, names, BUDGET):
                 return False
         except UndecidedError:
             tick()
@@ -53,29 +61,81 @@ def _is_linear(condition: Term) -> bool:
     )
 
 
-def relax(condition: Term) -> Term:
-    """A condition without powers and sums, which every point of the given one can satisfy.
+def _relaxed(condition: Term, integers: frozenset[str]) -> tuple[Term, Term, frozenset[str]]:
+    """A condition without such atoms, which every point of the given one can satisfy; the facts
+    about it that hold products; and its whole names.
 
     The condition must come from `closed_forms`: each base is positive, each exponent is whole,
     each factorial has a value, and each sum is either harmonic, up to a whole p >= 0, or has one or
     more terms, all positive.
     """
     unknowns: dict[Expr, Expr] = {}
+    quotients: dict[tuple[Term, Term], Expr] = {}
 
     def replaced(term: Term) -> Term:
         if not isinstance(term, Expr) or term.op in ("name", "root"):
             return term
-        if term.op in ("sum", "factorial") or (term.op == "**" and isinstance(term.args[1], Expr)):
+        is_power = term.op == "**" and isinstance(term.args[1], Expr)
+        if is_power or term.op in ("sum", "factorial") or (term.op, len(term.args)) == ("item", 3):
             return unknowns.setdefault(term, symbol(f"@{len(unknowns)}"))
-        return Expr(term.op, tuple(map(replaced, term.args)))
+        args = tuple(map(replaced, term.args))
+        if term.op == "//" and isinstance(args[1], Expr) and all(map(_is_polynomial, args)):
+            return quotients.setdefault((args[0], args[1]), symbol(f"@q{len(quotients)}"))
+        return Expr(term.op, args, term.name)
 
     body = replaced(condition)
     families: dict[tuple[Term, ...], list[Expr]] = {}
     for atom in unknowns:
-        families.setdefault(atom.args[:-1], []).append(atom)
-    known = {"sum": _sum_facts, "**": _power_facts, "factorial": _factorial_facts}
-    facts = [fact for atoms in families.values() for fact in known[atoms[0].op](atoms)]
-    return all_of(body, *map(replaced, facts))
+        families.setdefault(atom.args[::2] if atom.op == "item" else atom.args[:-1], []).append(
+            atom
+        )
+    known = {
+        "sum": _sum_facts,
+        "**": _power_facts,
+        "factorial": _factorial_facts,
+        "item": _term_facts,
+    }
+    facts = [replaced(fact) for atoms in families.values() for fact in known[atoms[0].op](atoms)]
+    whole = integers | free_names(*quotients.values())
+    products = (_quotient_bounds(*sides, q, whole) for sides, q in quotients.items())
+    return all_of(body, *facts, *_quotient_facts(quotients)), all_of(*products), whole
+
+
+def _is_polynomial(term: Term) -> bool:
+    return is_total(term) and is_rational_function(term)
+
+
+def _quotient_bounds(top: Term, bottom: Term, q: Expr, whole: frozenset[str]) -> Term:
+    """What makes q the floor of top/bottom. Between whole numbers, `<` leaves a gap of 1."""
+    rest, ring = top - q * bottom, Ring.of(top, bottom)
+    numbers = (c for side in (top, bottom) for c in ring.polynomial(side).coeffs())
+    is_whole = free_names(top, bottom) <= whole and all(c.q == 1 for c in numbers)
+
+    def within(rest: Term, size: Term) -> Term:
+        below = make("<=", rest, size - 1) if is_whole else make("<", rest, size)
+        return all_of(make(">=", rest, 0), below)
+
+    return any_of(within(rest, bottom), within(-rest, -bottom), make("==", bottom, 0))
+
+
+def _quotient_facts(quotients: Mapping[tuple[Term, Term], Expr]) -> Iterator[Term]:
+    """For b > 0 and a whole c, if s <= t + c*b then s // b <= t // b + c."""
+    for bottom in dict.fromkeys(bottom for _, bottom in quotients):
+        alike = [(top, q) for (top, b), q in quotients.items() if b == bottom]
+        pairs: list[tuple[Term, Term]] = [(0, 0), *alike]
+        for ((s, p), (t, q)), c in product(permutations(pairs, 2), (-1, 0, 1)):
+            yield any_of(make("<=", bottom, 0), make(">", s, t + c * bottom), make("<=", p, q + c))
+        for (t, q), c in product(alike, (0, 1)):
+            yield any_of(make("<=", bottom, 0), make(">=", t, c * bottom), make("<", q, c))
+
+
+def _term_facts(atoms: list[Expr]) -> Iterator[Term]:
+    """Each term of a sequence meets its condition, and terms with equal indices are equal."""
+    (condition,) = cast("Expr", atoms[0].args[2]).args
+    for atom in atoms:
+        yield substitute(condition, dict.fromkeys(free_names(condition), atom))
+    for first, second in combinations(atoms, 2):
+        yield any_of(make("!=", first.args[1], second.args[1]), make("==", first, second))
 
 
 def _power_facts(atoms: list[Expr]) -> Iterator[Term]:
@@ -139,7 +199,8 @@ def some_point(condition: Term, integers: frozenset[str]) -> dict[str, Term] | N
     """
     if not possible(condition, integers):
         return None
-    point = find_point(relax(condition), integers, 5 * BUDGET)
+    *parts, whole = _relaxed(condition, integers)
+    point = find_point(all_of(*parts), whole, 5 * BUDGET)
     return None if point is None else {x: point.get(x, 0) for x in sorted(free_names(condition))}
 
 
@@ -200,6 +261,8 @@ def points_of(
                 return
             point = min(points, key=lambda each: (sum(each.values()), *each.values()))
         yield point
+        if not names:
+            return
         n = symbol(names[0])
         is_least = len(names) == 1 and not any(
             possible(all_of(case, rest, make("<", n, point[n.name])), integers) for case in cases

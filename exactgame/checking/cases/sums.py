@@ -14,6 +14,7 @@ from exactgame.checking.cases.cases import Case, NeedsCut
 from exactgame.errors import UndecidedError, UndefinedError
 from exactgame.exact.numbers import to_rational
 from exactgame.exact.polynomials import Ring, factors
+from exactgame.exact.ranges import INFINITY
 from exactgame.exact.terms import Expr, Term, evaluate, free_names, make, substitute, symbol
 from exactgame.running import tick
 
@@ -62,6 +63,11 @@ def closed_sum(case: Case, summand: Term, index: Expr, first: Term, last: Term) 
         return _as_atom(case, summand, index, first, last)
 
 
+def infinite_sum(case: Case, summand: Term, index: Expr, first: Term) -> Term:
+    """The sum from `first` on, where each term has a value. It must converge absolutely."""
+    return _by_parts(case, summand, index, first, INFINITY)
+
+
 def _as_atom(case: Case, summand: Term, index: Expr, first: Term, last: Term) -> Term:
     """A constant times a sum of positive terms, which is left as it stands."""
     if not free_names(first, last):
@@ -91,8 +97,12 @@ def _unused_name(case: Case, *terms: Term) -> Expr:
 
 
 def _by_parts(case: Case, summand: Term, index: Expr, first: Term, last: Term) -> Term:
-    """Split off the partial fractions, and sum them and what is left."""
+    """Split off the partial fractions, and sum them and what is left.
+
+    In a sum without end, the fractions whose poles lie whole numbers apart must cancel far out.
+    """
     total: Term = 0
+    far: dict[tuple[Term, int], Term] = {}
     while pole := _pole(summand, index):
         root, order = pole
         cleared = normal(summand * (index - root) ** order)
@@ -101,8 +111,17 @@ def _by_parts(case: Case, summand: Term, index: Expr, first: Term, last: Term) -
         if case.sign(bottom) == 0:
             raise UndecidedError("two poles of a summand meet")
         residue = substitute(cleared, {index.name: root})
-        total += residue * _pole_sum(case, first - root, last - root, order)
+        if last != INFINITY:
+            total += residue * _pole_sum(case, first - root, last - root, order)
+        elif case.sign(first - root) > 0:
+            total -= residue * _harmonic(case, first - root - 1, order)
+            key = normal(root - case.floor(root)), order
+            far[key] = far.get(key, 0) + residue
+        else:
+            raise UndecidedError("a summand has a pole between two of its terms")
         summand = normal(summand - make("/", residue, (index - root) ** order))
+    if any(case.sign(each) != 0 for each in far.values()):
+        raise UndecidedError("a sum without end diverges, or has no closed form that is known here")
     return normal(total + _monomial_sums(case, summand, index, first, last))
 
 
@@ -138,6 +157,8 @@ def _monomial_sums(case: Case, summand: Term, index: Expr, first: Term, last: Te
     for key, coefficient in groups.items():
         exponents = dict(zip(moving, key, strict=True))
         ratio = [(base, exponents[k]) for k, base in bases.items() if exponents[k]]
+        if last == INFINITY and case.sign(coefficient) == 0:
+            continue
         total += coefficient * _moment(case, sum(exponents[k] for k in plain), ratio, first, last)
     return make("/", total, substitute(ring.expanded(quotient.denominator), {index.name: 0}))
 
@@ -151,6 +172,7 @@ def _moment(case: Case, degree: int, ratio: list[tuple[Term, int]], a: Term, b: 
 
     The differences of t**k * r**t add up to its value at b + 1 less its value at a. By the
     binomial theorem, they also add up to r * sum(C(k, m) * S(m) for m in 0..k) - S(k).
+    As r is positive, a sum without end converges just if r < 1, and then the last value is 0.
     """
     if degree > MAX_DEGREE:
         raise UndecidedError(f"a summand's degree is past the limit of {MAX_DEGREE}")
@@ -159,11 +181,13 @@ def _moment(case: Case, degree: int, ratio: list[tuple[Term, int]], a: Term, b: 
         return make("*", *(make("**", power(case, base, t), times) for base, times in ratio))
 
     r = raised(1)
+    if b == INFINITY and case.nonnegative(r - 1):
+        raise UndecidedError("a sum without end does not converge")
     level = case.sign(r - 1) == 0
-    start, end = (1, 1) if level else (raised(a), raised(b + 1))
+    start, end = (1, 1) if level else (raised(a), 0 if b == INFINITY else raised(b + 1))
     sums: list[Term] = []
     for k in range(level, degree + level + 1):
-        change = make("**", b + 1, k) * end - make("**", a, k) * start
+        change = (make("**", b + 1, k) * end if end != 0 else 0) - make("**", a, k) * start
         earlier = make("+", *(math.comb(k, m) * each for m, each in enumerate(sums)))
         sums.append(normal(make("/", change - r * earlier, k if level else r - 1)))
     return sums[-1]

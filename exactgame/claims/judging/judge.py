@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import product
 from typing import Any, cast
 
 from exactgame.answers.solving import checked
@@ -26,6 +27,7 @@ from exactgame.checking.statements import (
     Optimal,
     Secures,
     Statement,
+    Unique,
     Value,
     covering,
 )
@@ -180,12 +182,12 @@ class Judge:
 
     def _by_pieces(self) -> Iterator[Theorem | None]:
         fact = self.statement.fact
-        if not isinstance(fact, Value | Bound | Optimal | Extreme):
+        if not isinstance(fact, Value | Bound | Optimal | Extreme | Unique):
             return
         for piece in self._pieces():
             there = self._on(piece.where)
             with unless_undecided(self.reasons):
-                if isinstance(fact, Extreme):
+                if isinstance(fact, Extreme | Unique):
                     yield from self._lists(fact, piece) if piece.value is not None else ()
                 elif piece.value is not None:
                     yield self._from(there, value_of(self.game, piece))
@@ -200,7 +202,7 @@ class Judge:
                 return [checked(self.game, self.given)]
         return self.known.pieces()
 
-    def _lists(self, fact: Extreme, piece: Piece) -> Iterator[Theorem]:
+    def _lists(self, fact: Extreme | Unique, piece: Piece) -> Iterator[Theorem]:
         if None in piece.strategies:
             return
         for where, hints in kind_of(self.game).lists(self.game, piece, fact.player):
@@ -240,6 +242,10 @@ class Judge:
                 yield self._no_strategy()
             offers = [[*self.known.stated[p], *kind.plain_strategies(game, p)] for p in PLAYERS]
             yield self._secured(self.statement, offers)
+            for piece, player in product(self.known.found[-1:], PLAYERS):
+                most = replace(self._on(piece.where), fact=Ceiling(player, piece.amounts[player]))
+                if piece.bounds and (ceiling := attempt(most)) and not ceiling.statement.denied:
+                    yield self._from(self._on(piece.where), ceiling)
 
     def _by_symmetry(self) -> Iterator[Theorem | None]:
         """In a symmetric game no player can secure more than 0, which may spare the search."""
@@ -247,7 +253,8 @@ class Judge:
             return
         for player in PLAYERS:
             if ceiling := attempt(replace(self.statement, fact=Ceiling(player, 0))):
-                self.reasons[:0] = ["the game is symmetric, so its value is 0 if it has one"]
+                if ceiling.rule == "symmetry":
+                    self.reasons[:0] = ["the game is symmetric, so its value is 0 if it has one"]
                 with unless_undecided():
                     yield self._from(self.statement, ceiling) or self._mirrored(self.statement)
 

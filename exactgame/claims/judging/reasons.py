@@ -15,6 +15,7 @@ from exactgame.checking.statements import (
     Optimal,
     Secures,
     Statement,
+    Unique,
     Value,
 )
 from exactgame.checking.theorems import Theorem
@@ -134,6 +135,8 @@ def _success(theorem: Theorem) -> Line:
                 best,
                 " against every reply",
             )
+        case Unique(player):
+            return f"By complementary slackness, player {player + 1} has just one optimal strategy"
         case Extreme(_, listed, complete):
             number = theorem.working if isinstance(theorem.working, int) else len(listed)
             size = counted(number, "strategy", "strategies")

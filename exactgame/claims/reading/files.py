@@ -12,13 +12,24 @@ from exactgame.formats.fields import Field
 from exactgame.formats.game_files import Reading
 from exactgame.games.base import Game
 from exactgame.games.matrix import MatrixGame
+from exactgame.kinds.reading import read_where
 from exactgame.loading.family import Family, Settings, scope
 from exactgame.loading.games import mentioned_names, read_let, read_settings, table_family
 
 NO_GAME = "Formulas"
 """The title of the one-cell game that carries the `where` of a claim about formulas alone."""
 
-_CONTEXT_KEYS = ("source", "game", "set", "where", "for_all", "let", "player", "strategy")
+_CONTEXT_KEYS = (
+    "source",
+    "game",
+    "set",
+    "where",
+    "for_all",
+    "integers",
+    "let",
+    "player",
+    "strategy",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,7 +114,7 @@ class _Reader:
         return [Claim(key, game, table, own, load, siblings) for key in made]
 
     def _game(self, table: Field, own: frozenset[str]) -> tuple[Game, Family, Settings]:
-        key = repr([table.get(k, "").data for k in ("game", "set", "where", "let", "for_all")])
+        key = repr([table.get(k, "").data for k in _CONTEXT_KEYS[1:-2]])
         if key not in self.games:
             family = self.shared
             if "game" in table:
@@ -122,7 +133,7 @@ class _Reader:
             settable = family.settable(settings)
             self.settable |= settable
             given = {k: v for k, v in self.context.settings.items() if k in settable}
-            where = table.get("where", True).condition()
+            where = read_where(table)
             with located(table.place):
                 game = family.game(given | settings, where, own)
                 extra = restricted(self.context.where, scope(game))

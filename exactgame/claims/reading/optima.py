@@ -1,6 +1,6 @@
 """Claims about the whole set of a player's optimal strategies."""
 
-from exactgame.checking.statements import Optimal, Statement
+from exactgame.checking.statements import Optimal, Statement, Unique
 from exactgame.claims.model import Claim, Question
 from exactgame.claims.reading.matrices import (
     finite_game_of,
@@ -8,18 +8,20 @@ from exactgame.claims.reading.matrices import (
     numeric_matrix_of,
     read_choices,
 )
-from exactgame.claims.reading.steps import measure
+from exactgame.claims.reading.steps import ask, measure
 from exactgame.claims.reading.strategies import read_strategy
 from exactgame.errors import UndecidedError
 from exactgame.games.base import PLAYERS
 
 
-def read_unique(claim: Claim) -> Question:
+def read_unique(claim: Claim) -> Question | list[Question]:
     """`unique`: whether `player`, or else each player, has just one optimal strategy."""
     stated = claim.stated.flag()
+    players = (claim.player,) if "player" in claim.table else PLAYERS
+    if stated and claim.game.integers:
+        return [ask(claim, Unique(player)) for player in players]
     if finite_game_of(claim).parameters:
         raise UndecidedError("with free parameters, list the only strategy under 'extreme'")
-    players = (claim.player,) if "player" in claim.table else PLAYERS
     return measure(listed_game_of(claim), "unique", (players,), stated)
 
 

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from exactgame.checking.finite import Reply
 from exactgame.checking.pieces import Piece
-from exactgame.exact.terms import make, symbol
+from exactgame.exact.printing import term_text
+from exactgame.exact.terms import Term, make, symbol
 from exactgame.formats.fields import Json
 from exactgame.games.base import PLAYERS
 from exactgame.games.constrained import ConstrainedGame, Polytope, SparseRow, Vector
@@ -43,9 +45,9 @@ class ConstrainedKind(FiniteKind[ConstrainedGame, Vector]):
         return blocks
 
     def solve(self, game: ConstrainedGame, floats: bool) -> Piece:
-        from exactgame.solvers.optimum import solve_constrained
+        from exactgame.kinds.constrained.search import solve_large
 
-        optimum = solve_constrained(game, floats=floats)
+        optimum = solve_large(game, floats)
         first, second = (Reply(optimum.vectors[1 - p], optimum.duals[p]) for p in PLAYERS)
         return Piece(True, optimum.value, optimum.vectors, hints=(first, second))
 
@@ -56,14 +58,27 @@ class ConstrainedKind(FiniteKind[ConstrainedGame, Vector]):
         return {"hints": [{"reply": reply, "dual": dual} for reply, dual in pairs]}
 
     def brief(self, game: ConstrainedGame, player: int, strategy: Vector) -> Line | None:
-        return vectors.brief_vector(game.polytopes[player].labels, strategy)
+        return vectors.brief_vector(*_own(game.polytopes[player], strategy))
+
+    def public(
+        self, game: ConstrainedGame, player: int, strategy: Vector, convert: Callable[[Term], Any]
+    ) -> Any:
+        """A tuple; or if the variables were given by formula, a dictionary by their labels."""
+        labels, weights = _own(game.polytopes[player], strategy)
+        if game.polytopes[player].implied is None:
+            return tuple(map(convert, weights))
+        return dict(zip(labels, map(convert, weights), strict=True))
 
     def write_strategy(self, game: ConstrainedGame, player: int, strategy: Vector) -> Json:
-        return vectors.texts(strategy)
+        if (polytope := game.polytopes[player]).implied is None:
+            return vectors.texts(strategy)
+        pairs = zip(polytope.labels, strategy, strict=True)
+        return {label: term_text(weight) for label, weight in pairs if weight != 0}
 
     def describe_strategy(self, game: ConstrainedGame, player: int, strategy: Vector) -> Document:
-        header = (("row", "column")[player], "weight")
-        return vectors.describe_vector(game.polytopes[player].labels, strategy, header)
+        polytope = game.polytopes[player]
+        noun = ("row", "column")[player] if polytope.implied is None else "variable"
+        return vectors.describe_vector(*_own(polytope, strategy), (noun, "weight"))
 
     def choices(self, game: ConstrainedGame, player: int) -> Sequence[str]:
         return game.polytopes[player].labels
@@ -71,7 +86,13 @@ class ConstrainedKind(FiniteKind[ConstrainedGame, Vector]):
     def weights(
         self, game: ConstrainedGame, player: int, strategy: Vector
     ) -> list[tuple[str, Line]]:
-        return vectors.labelled_weights(game.polytopes[player].labels, strategy)
+        return vectors.labelled_weights(*_own(game.polytopes[player], strategy))
+
+
+def _own(polytope: Polytope, strategy: Vector) -> tuple[Sequence[str], Vector]:
+    """The labels and the weights, without the coordinates that were added."""
+    count = polytope.size - len(polytope.implied or ())
+    return polytope.labels[:count], strategy[:count]
 
 
 def _dense(rows: Sequence[SparseRow], width: int) -> list[Vector]:
@@ -84,7 +105,7 @@ def _texts(rows: Sequence[SparseRow], width: int) -> Json:
 
 def _equations(polytope: Polytope, letter: str) -> list[Line]:
     names = [
-        symbol(label if label.isidentifier() else f"{letter}{k}")
+        symbol(label if label.isidentifier() or polytope.implied is not None else f"{letter}{k}")
         for k, label in enumerate(polytope.labels, 1)
     ]
     return [

@@ -2,11 +2,17 @@
 
 from collections.abc import Sequence
 
+from exactgame.errors import located
+from exactgame.exact.parser import parse_indexed
+from exactgame.exact.terms import make
 from exactgame.formats.fields import Field
 from exactgame.games.constrained import ConstrainedGame, Polytope, SparseRow, Vector, simplex
+from exactgame.games.programs import Indexed, ProgramGame
 from exactgame.kinds.reading import COMMON_KEYS, read_labels, read_vector
 
 KEYS = (("row_labels", "E", "e"), ("column_labels", "F", "f"))
+VARIABLE_KEYS = ("row_variables", "column_variables")
+CONSTRAINT_KEYS = ("row_constraints", "column_constraints")
 
 
 def read(table: Field) -> ConstrainedGame:
@@ -19,8 +25,43 @@ def read(table: Field) -> ConstrainedGame:
     return ConstrainedGame(_sparse(rows, width), polytopes)
 
 
+def read_program(table: Field) -> ProgramGame:
+    table.only(*COMMON_KEYS, "payoff", *VARIABLE_KEYS, *CONSTRAINT_KEYS)
+    unknowns = tuple(tuple(map(_indexed, _lines(table[key]))) for key in VARIABLE_KEYS)
+    constraints = tuple(tuple(map(_indexed, _lines(table[key]))) for key in CONSTRAINT_KEYS)
+    payoff = table["payoff"].term()
+    with located(table.place):
+        return ProgramGame(unknowns, constraints, payoff)
+
+
+def _lines(field: Field) -> list[Field]:
+    return field.items() if field.is_list else [field]
+
+
+def _indexed(field: Field) -> Indexed:
+    text = field.text()
+    with located(field.place):
+        term, over = parse_indexed(text)
+    resolve = field.allowing(over.indices).resolve
+    return Indexed(resolve(term), over.map_terms(resolve))
+
+
 def read_strategy(game: ConstrainedGame, player: int, data: Field) -> Vector:
-    return read_vector(data, game.polytopes[player].labels)
+    """Slacks that are left out are worked out. The checker sees whether they are at least 0."""
+    polytope = game.polytopes[player]
+    weights = list(read_vector(data, polytope.labels))
+    implied = polytope.implied or {}
+    if len(weights) == polytope.size - len(implied):
+        weights += [0] * len(implied)
+    for column, row in implied.items() if len(weights) == polytope.size else ():
+        equation = polytope.equations[row]
+        rest = make("+", *(entry * weights[j] for j, entry in equation.items() if j != column))
+        weights[column] = make("/", polytope.totals[row] - rest, equation[column])
+    return tuple(weights)
+
+
+def read_unsized(game: ProgramGame, player: int, data: Field) -> None:
+    raise data.error(f"the variables depend on {min(game.integers)}; set it")
 
 
 def _polytope(table: Field, player: int, size: int) -> Polytope:

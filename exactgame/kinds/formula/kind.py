@@ -5,7 +5,14 @@ from dataclasses import replace
 from typing import Any, cast
 
 from exactgame.checking.formula import label_text
-from exactgame.checking.mixtures import MAX_CHOICES, Mixture, choices_at, side, weights_at
+from exactgame.checking.mixtures import (
+    MAX_CHOICES,
+    Mixture,
+    choices_at,
+    membership,
+    side,
+    weights_at,
+)
 from exactgame.checking.pieces import Piece
 from exactgame.checking.theorems import Theorem
 from exactgame.errors import InputError
@@ -15,10 +22,10 @@ from exactgame.exact.points import value_at
 from exactgame.exact.polynomials import simplified
 from exactgame.exact.printing import term_text
 from exactgame.exact.ranges import IndexSet
-from exactgame.exact.terms import Expr, Point, Term, all_of, pinned, substitute, symbol
+from exactgame.exact.terms import Expr, Point, Term, pinned, substitute, symbol
 from exactgame.formats.fields import Json
 from exactgame.games.base import PLAYERS, Game
-from exactgame.games.formula import FormulaGame
+from exactgame.games.formula import TERM, FormulaGame
 from exactgame.games.matrix import MatrixGame
 from exactgame.kinds.base import Kind
 from exactgame.kinds.formula import mixtures, reading
@@ -31,19 +38,21 @@ class FormulaKind(Kind[FormulaGame, Mixture]):
     read_strategy = staticmethod(reading.read_strategy)
 
     def write(self, game: FormulaGame) -> dict[str, Json]:
-        return {
-            "kind": "matrix",
+        table = {
             "rows": str(game.rows),
             "columns": str(game.columns),
             "payoff": term_text(game.payoff),
         }
+        sequences = {name: term_text(shown) for name, shown in _sequences(game)}
+        return {"kind": "matrix", **table} | ({"sequences": sequences} if sequences else {})
 
     def summary(self, game: FormulaGame) -> str:
         return "a matrix game, by formula"
 
     def describe(self, game: FormulaGame) -> Document:
         sides = [("Rows: ", _shown(game.rows)), ("Columns: ", _shown(game.columns))]
-        return [Bullets([*sides, ("Payoff to player 1, who picks the row: ", game.payoff)])]
+        terms = [(f"Each term of {name}: ", shown) for name, shown in _sequences(game)]
+        return [Bullets([*sides, ("Payoff to player 1, who picks the row: ", game.payoff), *terms])]
 
     def write_strategy(self, game: FormulaGame, player: int, strategy: Mixture) -> Json:
         return mixtures.write_mixture(strategy)
@@ -75,7 +84,19 @@ class FormulaKind(Kind[FormulaGame, Mixture]):
 
         return plain_mixtures(game, player)
 
+    def lists(
+        self, game: FormulaGame, piece: Piece, player: int
+    ) -> Iterator[tuple[Term, Sequence[object]]]:
+        from exactgame.kinds.formula.search.uniqueness import uniqueness_hints
+
+        yield (
+            piece.where,
+            list(uniqueness_hints(game, piece, player)) if game.kind == "formula" else (),
+        )
+
     def cost(self, game: FormulaGame, sizes: Point) -> int:
+        if game.sequences:
+            return 10**9
         return (choices := choices_at(game, sizes)) ** 2 * (1 if choices <= MAX_CHOICES else 10**6)
 
     def at(self, game: FormulaGame, piece: Piece, point: Point) -> tuple[Game, Piece]:
@@ -102,11 +123,15 @@ class FormulaKind(Kind[FormulaGame, Mixture]):
         raise InputError(f"the size of the matrix depends on {name}; set it, as in --set {name}=3")
 
 
-def _shown(indices: IndexSet) -> Math:
+def _shown(indices: IndexSet) -> Math | str:
     """The set as it is typed; and where it is typeset, as the inequalities of its indices."""
-    bounds = (
-        Expr("<=", sides)
-        for each in indices.ranges
-        for sides in ((each.first, symbol(each.name)), (symbol(each.name), each.last))
-    )
-    return Math(str(indices), all_of(*bounds, indices.filter))
+    if not all(each.is_interval for each in indices.ranges):
+        return str(indices)
+    shown = membership(indices)
+    return str(indices) if shown is True else Math(str(indices), shown)
+
+
+def _sequences(game: FormulaGame) -> Iterator[tuple[str, Term]]:
+    for name, condition in game.sequences:
+        term = Expr("item", (symbol(name), symbol("i" if name != "i" else "k")))
+        yield name, substitute(condition, {TERM: term})

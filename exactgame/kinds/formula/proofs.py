@@ -3,9 +3,17 @@
 from collections.abc import Iterator, Sequence
 
 from exactgame.checking.cases.algebra import factored, fraction
+from exactgame.checking.cases.cases import has_floors
 from exactgame.checking.cases.feasible import possible
 from exactgame.checking.cases.steps import Outcome, Step, examine
-from exactgame.checking.mixtures import Mixture, expectation, reply_step, side, whole_names
+from exactgame.checking.mixtures import (
+    Mixture,
+    expectation,
+    reply_step,
+    side,
+    whole_names,
+    with_conditions,
+)
 from exactgame.checking.registry import checker_of
 from exactgame.checking.statements import Secures
 from exactgame.checking.theorems import Theorem
@@ -25,6 +33,10 @@ from exactgame.report.document import (
 from exactgame.solvers.whole_conditions import implies, merged, tidy
 
 _MOST_MERGED = 40
+_ESCAPE = (
+    "The player's gains are bounded, and no choice does better than this against the replies that "
+    "lie far beyond it. So by Fatou's lemma no mixture secures more."
+)
 
 
 def scope(where: Term) -> Line:
@@ -39,7 +51,9 @@ def proofs(theorems: Sequence[Theorem]) -> Iterator[Block]:
         game, fact = theorem.statement.game, theorem.statement.fact
         assert isinstance(game, FormulaGame)
         where = tidy(all_of(checker_of(game).domain, theorem.statement.where), game.integers)
-        if not isinstance(fact, Secures):
+        if theorem.rule == "escape":
+            general.append(Paragraph(_ESCAPE))
+        elif not isinstance(fact, Secures):
             reason = "The matrix is skew-symmetric, so any strategy earns 0 against itself."
             general[:] = [Paragraph((reason, " Hence the value is 0 ", scope(where), "."))]
         elif theorem.rule == "best reply":
@@ -67,7 +81,10 @@ def guarantee_proof(
     game: FormulaGame, where: Term, player: int, mixture: Mixture, amount: Term
 ) -> Iterator[Block]:
     """Why the mixture is a strategy, and what it earns against each reply."""
-    over, step = side(game, player), reply_step(game, where, player, mixture, amount)
+    over, step = (
+        side(game, player),
+        with_conditions(game, reply_step(game, where, player, mixture, amount)),
+    )
     weights: Line = ""
     payoff: Line = "the expected payoff"
     if not isinstance(mixture, tuple):
@@ -118,6 +135,11 @@ def _margin(step: Step, row: tuple[Term, Term, Term]) -> Term:
 def _rows(step: Step, where: Term, integers: frozenset[str]) -> list[tuple[Term, Term, Term]]:
     """The step's cases, with those joined in which the same formulas hold."""
     outcomes = list(examine(step, integers))
+    if any(has_floors(*getattr(c, "args", ())) for each in outcomes for c in each.conditions):
+        # To join such cases would take far longer than the proof did.
+        if all(simplified(each.left - each.right) == 0 for each in outcomes):
+            return [(True, step.right, step.right)]
+        return [(all_of(*e.classes, *e.conditions), e.left, e.right) for e in outcomes]
     if all(_agrees(each, (each.right, each.right), integers) for each in outcomes):
         return [(True, step.right, step.right)]
     outcomes.sort(key=lambda each: _thinness(each, integers))

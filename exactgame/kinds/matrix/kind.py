@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Any
 
 from exactgame.checking.pieces import Piece
 from exactgame.exact.printing import term_text
+from exactgame.exact.terms import Term
 from exactgame.formats.fields import Json
 from exactgame.games.base import Game
 from exactgame.games.constrained import Vector
@@ -51,6 +53,7 @@ class MatrixKind(FiniteKind[MatrixGame, Vector]):
             payoffs=tuple(tuple(game.payoffs[i][j] for j in columns) for i in rows),
             row_labels=tuple(game.labels(0)[i] for i in rows),
             column_labels=tuple(game.labels(1)[j] for j in columns),
+            origin=replace(game.origin, indices=(), choices=()),
         )
 
     def solve(self, game: MatrixGame, floats: bool) -> Piece:
@@ -61,6 +64,14 @@ class MatrixKind(FiniteKind[MatrixGame, Vector]):
 
     def choices(self, game: MatrixGame, player: int) -> Sequence[str]:
         return game.labels(player)
+
+    def public(
+        self, game: MatrixGame, player: int, strategy: Vector, convert: Callable[[Term], Any]
+    ) -> Any:
+        """A tuple; or for a game from a function, a dictionary by the caller's own objects."""
+        weights = tuple(map(convert, strategy))
+        choices = game.origin.choices
+        return dict(zip(choices[player], weights, strict=True)) if choices else weights
 
     def brief(self, game: MatrixGame, player: int, strategy: Vector) -> Line | None:
         return vectors.brief_vector(game.labels(player), strategy)

@@ -1,16 +1,16 @@
 """Read a matrix game, and its strategies."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 
-from exactgame.errors import InputError, located
-from exactgame.exact.parser import parse_term
-from exactgame.exact.printing import term_text
-from exactgame.exact.terms import substitute
+from exactgame.errors import located
+from exactgame.exact.terms import Point, Term, make, substitute, subterms
+from exactgame.exact.values import listed, places
 from exactgame.formats.fields import Field, Numeral
 from exactgame.formats.grids.mirror import Labels, Payoffs, filled, mirror_columns
 from exactgame.games.constrained import Vector
+from exactgame.games.formula import member_label
 from exactgame.games.matrix import MatrixGame
-from exactgame.kinds.reading import COMMON_KEYS, read_labels, read_vector
+from exactgame.kinds.reading import COMMON_KEYS, find_label, read_labels, read_member, read_vector
 
 
 def read(table: Field) -> MatrixGame:
@@ -46,7 +46,7 @@ def read_strategy(game: MatrixGame, player: int, data: Field) -> Vector:
     members = game.origin.indices[player] if game.origin.indices else ()
     if data.is_table:
         labels = game.labels(player)
-        return read_vector(_with_keys_evaluated(data) if members else data, labels)
+        return _by_member(data, members, labels) if members else read_vector(data, labels)
     if not members:
         raise data.error("give a strategy as a list of probabilities, or a table by label")
     formula = data.allowing(members[0]).term()
@@ -54,20 +54,18 @@ def read_strategy(game: MatrixGame, player: int, data: Field) -> Vector:
         return tuple(substitute(formula, member) for member in members)
 
 
-def _with_keys_evaluated(data: Field) -> Field:
-    """Turn keys such as `n - 1` and `(n, 0)` into the labels of a matrix made from a formula."""
-    entries: dict[str, object] = {}
+def _by_member(data: Field, members: Sequence[Point], labels: Sequence[str]) -> Vector:
+    """Keys such as 1 and n meet when n is small, and then their weights add."""
+    every = listed(listed(member.values()) for member in members)
+    tight = [label.replace(" ", "") for label in labels]
+    has_texts = any(part.op == "text" for part in subterms(every))
+    weights: list[Term] = [0] * len(members)
     for key, entry in data.entries().items():
-        try:
-            parts = [parse_term(key)]
-        except InputError:
-            with located(entry.place):
-                parts = [parse_term(part) for part in key.strip().strip("()").split(",")]
-        listed = ", ".join(term_text(entry.resolve(part)) for part in parts)
-        label = listed if len(parts) == 1 else f"({listed})"
-        if label in entries:
-            # Keys such as 1 and n meet when n is small, and then their weights add.
-            entries[label] = f"({entries[label]}) + ({term_text(entry.term())})"
+        if has_texts and key.replace(" ", "") in tight:
+            index = find_label(key, labels, entry)
         else:
-            entries[label] = term_text(entry.term())
-    return replace(data, data=entries, values={})
+            label = read_member(list(members[0]), key, entry)
+            found = places(every, listed(label))
+            index = found[0] if found else find_label(member_label(label), labels, entry)
+        weights[index] = make("+", weights[index], entry.term())
+    return tuple(weights)

@@ -5,8 +5,17 @@ from dataclasses import replace
 from functools import cached_property, reduce
 
 from exactgame.errors import UndefinedError
-from exactgame.exact.ranges import IndexSet, Range
-from exactgame.exact.terms import UNDEFINED, Expr, Term, free_names, is_condition, substitute
+from exactgame.exact.ranges import IndexSet
+from exactgame.exact.terms import (
+    STRUCTURAL,
+    UNDEFINED,
+    Expr,
+    Term,
+    free_names,
+    is_condition,
+    substitute,
+    subterms,
+)
 from exactgame.games.constrained import Vector
 from exactgame.games.formula import FormulaGame
 from exactgame.games.matrix import MatrixGame
@@ -20,12 +29,17 @@ _FUNCTIONS |= {name: name for name in ("factorial", "binomial")}
 
 
 def matrix_model(game: MatrixGame, source: Source) -> MatrixModel:
-    if isinstance(formula := game.origin.formula, FormulaGame):
+    if isinstance(formula := game.origin.formula, FormulaGame) and _has_numbers_alone(formula):
         formula = formula.map_terms(lambda term: substitute(term, game.origin.settings))
         check_size(game.size)
         if formula.written_out().payoffs == game.payoffs:
             return FormulaModel(game, source, formula)
     return MatrixModel(game, source)
+
+
+def _has_numbers_alone(game: FormulaGame) -> bool:
+    """A game on lists, sets or graphs is exported as its matrix."""
+    return not any(part.op in STRUCTURAL for term in game.terms() for part in subterms(term))
 
 
 def _is_whole(term: Term) -> bool:
@@ -76,8 +90,6 @@ def _pattern(over: IndexSet) -> str:
 
 def _members(over: IndexSet) -> str:
     """The type and the definition of the list of an index set's members."""
-    if not all(isinstance(each, Range) for each in over.ranges):
-        raise NotExportedError(f"the Lean library has no definition for the set {over}")
     body = f"[{_pattern(over)}]"
     if over.filter is not True:
         body = f"if {rational(over.filter)} then {body} else []"
@@ -108,7 +120,7 @@ class FormulaModel(MatrixModel):
             return None
         return Text(f"(ofRat {rational(term)} : K)", f"(.rat {rational(term)})")
 
-    def _unfolded(self, term: Term, indices: Mapping[str, int]) -> Term:
+    def _unfolded(self, term: Term, indices: Mapping[str, Term]) -> Term:
         if isinstance(term, Expr) and not self._is_rational(term):
             return replace(term, args=tuple(self._unfolded(arg, indices) for arg in term.args))
         try:

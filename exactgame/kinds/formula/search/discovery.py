@@ -25,6 +25,7 @@ from exactgame.exact.terms import (
     pinned,
     substitute,
     symbol,
+    without_wholeness,
 )
 from exactgame.games.base import PLAYERS, point_text
 from exactgame.games.formula import FormulaGame
@@ -52,7 +53,11 @@ def _short_domain(game: FormulaGame) -> Term:
     """Where to search. A condition such as `2**n > 9` is left out, as no size is found in it."""
     whole, integers = checker_of(game).domain, whole_names(game)
     domain = all_of(*filter(is_algebraic, parts_of(whole, "and")))
-    return domain if domain == game.where else union(gaps(domain, (), integers), integers)
+    return (
+        domain
+        if domain == without_wholeness(game.where)
+        else union(gaps(domain, (), integers), integers)
+    )
 
 
 def _neighbourhood(point: Point, integers: frozenset[str]) -> Term:

@@ -33,6 +33,9 @@ class _Around(Case):
     def choose(self, condition: Term, opposite: Term) -> bool:
         return holds_at(self.unscaled(condition), self.point)
 
+    def may_hold(self, condition: Term) -> bool:
+        return holds_at(self.unscaled(condition), self.point)
+
 
 def form_near(game: FormulaGame, term: Term, point: Mapping[str, Term]) -> Term:
     """A closed form that equals the term at the point, and at the others of the same case."""

@@ -20,8 +20,10 @@ from exactgame.checking.statements import Ceiling, Statement
 from exactgame.checking.theorems import check
 from exactgame.errors import UndecidedError
 from exactgame.exact.terms import any_of, free_names, make
+from exactgame.games.base import PLAYERS
 from exactgame.games.formula import FormulaGame
 from exactgame.kinds.formula.search.discovery import MAX_SMALL_CASES, Discovery
+from exactgame.kinds.formula.search.templates import comb_piece, sequence_pieces
 from exactgame.running import overtime
 from exactgame.solvers.options import Options
 from exactgame.solvers.whole_conditions import gaps
@@ -33,6 +35,13 @@ TINY = 10
 
 def for_all_sizes(game: FormulaGame, options: Options) -> Iterator[Piece]:
     """Small cases in rising order, then general pieces, and at last the value by symmetry."""
+    if game.sequences:
+        plain = [list(plain_mixtures(game, player)) for player in PLAYERS]
+        yield from sequence_pieces(game, options.stated, plain)
+        return
+    if comb := comb_piece(game, checker_of(game).domain, options.floats):
+        yield comb
+        return
     search = Discovery(game, options.floats, options.stated).run()
     pieces = [*search.pieces, *_small_cases(search)]
     yield from sorted(pieces, key=lambda piece: (not piece.point, list(piece.point.values())))

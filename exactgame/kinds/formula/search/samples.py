@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from operator import mul
+from typing import cast
 
 from exactgame.checking.mixtures import Entries, matrix_at
 from exactgame.errors import UndecidedError
@@ -36,7 +37,8 @@ class Sample:
         matrix = matrix_at(game, point)
         if not matrix.is_numeric:
             raise UndecidedError("it needs rational payoffs")
-        self.members = [[tuple(m.values()) for m in side] for side in matrix.origin.indices]
+        labels = [[tuple(m.values()) for m in side] for side in matrix.origin.indices]
+        self.members = cast("list[list[Member]]", labels)
         self._optimum = solve_matrix(matrix.numbers, floats=floats)
         self.value = to_rational(self._optimum.value)
         surplus = [[to_mpq(entry - self.value) for entry in row] for row in matrix.numbers]

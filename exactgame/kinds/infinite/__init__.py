@@ -1,0 +1,1 @@
+"""Matrix games in which a player may name any whole number."""

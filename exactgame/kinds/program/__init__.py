@@ -1,0 +1,1 @@
+"""Constrained games by formula."""

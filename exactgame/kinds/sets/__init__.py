@@ -1,0 +1,1 @@
+"""Games whose strategy sets are too large to list."""
