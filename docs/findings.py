@@ -27,6 +27,13 @@ source does not state the result; we have not searched the literature for it.
 `python docs/findings.py` writes this page from the verdicts. `exactgame verify NAME` prints an
 audit in full, with its proofs."""
 
+GUESSING = """\
+## Number guessing
+
+The catalog's `number-guessing` is the game of finding a number in 1..n from the answers "higher" and
+"lower", at 1 for each guess. OEIS A286676 lists its value up to n = 52. Each value below is a checked
+answer of `exactgame solve number-guessing --set n=N`, and is kept in `number-guessing.txt`."""
+
 NOTES = {
     "lee": "In Ω the chip starts unseen on the label 1, 2 or -3, with the chances a, b and "
     "1 - a - b. Then p, q and r are the expected labels 0, 1 and 2 places clockwise from the start."
@@ -59,6 +66,10 @@ def _blocks(audits: Mapping[str, Verification]) -> Iterator[str]:
                 yield f"### {SOURCES[name]}"
                 yield from [NOTES[name]] if name in NOTES and title == NEW else []
                 yield from map(_entry, chosen)
+    yield GUESSING
+    lines = Path(__file__).with_name("number-guessing.txt").read_text(encoding="utf-8").splitlines()
+    rows = (f"| {' | '.join(line.split())} |" for line in lines)
+    yield "\n".join(["| n | Value |", "|--:|---|", *rows])
 
 
 def _sections(audit: Verification) -> Iterator[tuple[Verdict, str]]:

@@ -91,7 +91,8 @@ def test_no_hint_proves_a_false_uniqueness(direction):
             uniqueness(checker, checker.domain, 0, share, hints)
 
 
-def test_a_window_that_is_a_parameter():
-    covering = square("1 if abs(i - j) <= k else 0", integers=["k"], where="k >= 0")
-    assert verdict(covering, value="1/ceil(n/(2k + 1))") == "proved"
-    assert verdict(covering, value="1/(n//(2k + 1) + 1)") == "refuted"
+def test_a_modulus_that_is_a_parameter():
+    window = square("1 if 0 <= i - j < m else 0", integers=["m"], where="m >= 1")
+    comb = {"player": 2, "strategy": "1/ceil(n/m) if (j - 1) % m == 0 else 0"}
+    assert verdict(window, **comb, guarantees="1/ceil(n/m)") == "proved"
+    assert verdict(window, **comb, guarantees="1/(n//m + 1)") == "refuted"

@@ -2,6 +2,7 @@
 
 import json
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
@@ -64,3 +65,10 @@ def test_a_real_parameter_stays_free_and_a_size_does_not():
 def test_bad_programs_are_named(change, cause):
     with pytest.raises(eg.InputError, match=cause):
         load(GUARDS | change)
+
+
+def test_the_table_of_findings():
+    lines = (Path(__file__).parents[3] / "docs/number-guessing.txt").read_text().splitlines()
+    table = dict(map(str.split, lines))
+    assert (table["52"], table["100"]) == ("265/54", "296/51")
+    assert eg.solve("number-guessing", n=14).value == Fraction(table["14"])
