@@ -200,6 +200,8 @@ def _wrong_amount(judge: Judge, theorem: Theorem, point: Point) -> Finding:
         return Finding(None, "The formula that is claimed has no value there.")
     if isinstance(given, Ceiling):
         reason = ("The game is symmetric, so no player can secure more than ", true, ", as ")
+        if comparison.premises[0].rule != "symmetry":
+            reason = (f"Player {given.player + 1} can secure nothing better than ", true, ", as ")
         return Finding(None, (reason, stated, " would need."))
     if not isinstance(given, Value):
         contrast = (", which is more than ", ", which is less than ")[given.player]
