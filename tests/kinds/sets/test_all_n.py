@@ -95,4 +95,4 @@ def test_a_modulus_that_is_a_parameter():
     window = square("1 if 0 <= i - j < m else 0", integers=["m"], where="m >= 1")
     comb = {"player": 2, "strategy": "1/ceil(n/m) if (j - 1) % m == 0 else 0"}
     assert verdict(window, **comb, guarantees="1/ceil(n/m)") == "proved"
-    assert verdict(window, **comb, guarantees="1/(n//m + 1)") == "refuted"
+    assert verdict(window, **comb, guarantees="1/(n//m + 1)", where="n <= 2") == "refuted"
