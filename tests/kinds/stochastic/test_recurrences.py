@@ -78,3 +78,7 @@ def test_choices_that_depend_on_the_state():
     game["state"].insert(1, rule)
     assert eg.solve(load(game, n=4)).value == 1
     assert verdict(game, value=0) == "refuted"
+
+
+def test_an_index_that_takes_few_values():
+    assert sympy.simplify(eg.solve("inspection", m=1).value - sympy.sympify("(1 - n)/(n + 1)")) == 0

@@ -23,6 +23,7 @@ from exactgame.solvers.guessing import guess_sequence
 MAX_DEGREE = 4
 _MOST_UNKNOWNS = 90
 _SPARE = 6
+_FEW = 3
 
 
 def guessed(game: Recurrence, samples: Sequence[Sample]) -> Term | None:
@@ -31,6 +32,11 @@ def guessed(game: Recurrence, samples: Sequence[Sample]) -> Term | None:
         return None
     used = free_names(game.discount, *(term for rule in game.rules for term in rule.terms()))
     names = [name for name in samples[0].point if name in used or name.startswith("i'")]
+    levels = {name: dict.fromkeys(each.point[name] for each in samples) for name in names}
+    names = [name for name in names if len(levels[name]) > 1]
+    for name in names if len(names) > 1 else ():
+        if name.startswith("i'") and len(levels[name]) <= _FEW:
+            return _level_by_level(game, samples, name, list(levels[name]))
     data = {tuple(each.point[name] for name in names): each.value for each in samples}
     if len(set(data.values())) == 1:
         return samples[0].value
@@ -53,6 +59,18 @@ def guessed(game: Recurrence, samples: Sequence[Sample]) -> Term | None:
                     if (found := _fit(basis, rows)) is not None:
                         return found
     return None
+
+
+def _level_by_level(
+    game: Recurrence, samples: Sequence[Sample], name: str, levels: Sequence[Term]
+) -> Term | None:
+    """A formula for each of the few values that an index takes."""
+    whole = None
+    for level in levels:
+        if (own := guessed(game, [each for each in samples if each.point[name] == level])) is None:
+            return None
+        whole = own if whole is None else make("if", make("==", symbol(name), level), own, whole)
+    return whole
 
 
 def _extras(game: Recurrence, whole: Sequence[Expr]) -> Iterator[Sequence[Term]]:
