@@ -12,7 +12,16 @@ from exactgame.checking.statements import Excludes, Secures, Statement, covering
 from exactgame.checking.theorems import check
 from exactgame.errors import CheckFailedError, UndecidedError
 from exactgame.exact.leaves import map_leaves
-from exactgame.exact.terms import Point, Term, all_of, any_of, parts_of, restricted, substitute
+from exactgame.exact.terms import (
+    Point,
+    Term,
+    all_of,
+    any_of,
+    is_transcendental,
+    parts_of,
+    restricted,
+    substitute,
+)
 from exactgame.games.base import PLAYERS, FiniteGame, Game, point_text
 from exactgame.kinds.registry import kind_of
 from exactgame.running import STOPPED, checkpoint, expire, note, overtime, progress, share_of_time
@@ -91,6 +100,8 @@ def _chosen(game: Game, pieces: Sequence[Piece], select: str, reason: str) -> Se
         return pieces
     from exactgame.answers.selection import selected
 
+    if select == "undominated" and any(map(is_transcendental, game.formulas)):
+        return pieces
     if select != "undominated":
         return [checked(game, each) for each in selected(game, pieces, select)]
     with _if_time_allows(), share_of_time(1.5):

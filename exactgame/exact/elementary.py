@@ -11,10 +11,10 @@ from fractions import Fraction
 from functools import lru_cache, reduce
 from operator import add, mul, truediv
 
-from flint import fmpz
+from flint import fmpq_mat, fmpz
 
 from exactgame.errors import UndecidedError, UndefinedError
-from exactgame.exact.algebraic import Root, nth_root, polynomial_root
+from exactgame.exact.algebraic import Root, integrand_of, nth_root, polynomial_root
 from exactgame.exact.balls import PRECISIONS, ball, enclosure_of, sign_of
 from exactgame.exact.numbers import Rational, to_fraction, to_rational
 from exactgame.exact.quotients import Poly, RationalFunction
@@ -91,14 +91,11 @@ class Normal(Tower):
             case "atan":
                 return self._atan(self._read(args[0]))
             case "integral":
-                end = self.term(self._read(args[2]))
-                return ZERO if end == args[1] else lifted(self.atom(Expr(op, (*args[:2], end))))
+                return self._integral(Expr(op, (*args[:2], self.term(self._read(args[2])))))
             case "root" if len(args) == 2:
                 return self.number(polynomial_root(*args))
             case "root":
-                self._known[term] = lifted(self.atom(term))
-                there = substitute(args[0], dict.fromkeys(free_names(args[0]), term))
-                self._note_zero(self._read(there))
+                return self._zero(term)
         return lifted(self.atom(term))
 
     def _function(self, op: str, inner: RationalFunction) -> RationalFunction:
@@ -229,6 +226,29 @@ class Normal(Tower):
         self.inner[max(degrees(self.atom(PI)))] = rational(-1)
         return self._in_basis("atan", function, self._add_to_zero)
 
+    def _integral(self, term: Expr) -> RationalFunction:
+        """In terms of log|p| and of the integrals met before over the same p, if it can be."""
+        (top, bottom), (start, end) = integrand_of(term.args[0]), term.args[1:]
+        if start == end:
+            return ZERO
+        alike = (a for a in self.atoms if a.op == "integral" and a.args[1:] == (start, end))
+        known = [atom for atom in alike if integrand_of(atom.args[0])[1] == bottom]
+        tops = [*(integrand_of(atom.args[0])[0] for atom in known), bottom.derivative(), top]
+        rows = [[each[k] for each in tops] for k in range(max(map(len, tops)))]
+        echelon, rank = fmpq_mat(rows).rref()
+        if term in known or rank != len(tops) - 1 or echelon[rank - 1, rank - 1] != 1:
+            return lifted(self.atom(term))
+        listed = list(enumerate(map(to_rational, bottom.coeffs())))
+        ends = (
+            make("+", *(c * make("**", at, k) if k else c for k, c in listed))
+            for at in (end, start)
+        )
+        parts = [
+            *(lifted(self.atom(atom)) for atom in known),
+            self._log(self._read(make("/", *ends))),
+        ]
+        return reduce(add, (rational(echelon[k, rank]) * part for k, part in enumerate(parts)))
+
     def _in_basis(
         self,
         op: str,
@@ -273,6 +293,20 @@ class Normal(Tower):
                 real, imaginary = map(self.remainder, (real - imaginary * y, imaginary + real * y))
         low, high = enclosure_of(make("+", *map(mul, relation, atoms)), 1)
         return imaginary.is_zero() and low > -1 and high < 1
+
+    def _zero(self, term: Expr) -> RationalFunction:
+        """`root(f, a, b)`. It is one that was met before, if that lies there and makes f vanish."""
+        formula, low, high = term.args
+        for atom in [*(atom for atom in self.atoms if atom.op == "root" and atom != term), term]:
+            inside = (sign_of(ball(gap, bits=256)) > 0 for gap in (atom - low, high - atom))
+            if atom == term or all(inside):
+                self._known[atom] = lifted(self.atom(atom))
+                level = self._read(substitute(formula, dict.fromkeys(free_names(formula), atom)))
+                if atom == term:
+                    self._note_zero(level)
+                elif not self._without_zeros(level):
+                    break
+        return self._known[atom]
 
     def _note_zero(self, function: RationalFunction) -> None:
         """Keep the factor that makes a function 0, if balls show that all others do not."""

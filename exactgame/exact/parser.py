@@ -15,6 +15,7 @@ from exactgame.exact.ranges import INFINITY, MINUS_INFINITY, IndexSet, Range
 from exactgame.exact.structures import as_number
 from exactgame.exact.terms import (
     COMPARISONS,
+    PI,
     Expr,
     Term,
     all_of,
@@ -454,6 +455,8 @@ class _Parser:
 
 
 def _zero_between(formula: Term, low: Term, high: Term) -> Term:
+    if len(free_names(formula)) > 1:  # It can have no parameter, so pi is the number.
+        formula = substitute(formula, {"pi": PI})
     plain = len(free_names(formula)) == 1 and not is_condition(formula)
     if not plain or isinstance(low, Expr | bool) or isinstance(high, Expr | bool) or low >= high:
         raise InputError("write root(f, a, b) for the zero of f between the rationals a < b")

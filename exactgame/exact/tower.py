@@ -96,6 +96,16 @@ def _value(coefficients: tuple[Any, ...], theta: Real) -> Real:
     return quotient_at(polynomial, _PAIR[0] ** 0, (theta, 0))
 
 
+@lru_cache(maxsize=1 << 8)
+def _joined(number: Root, theta: Root) -> Root:
+    """A primitive element of the field of both."""
+    for k in range(4):
+        wider = quotient_at(_PAIR[0] + k * _PAIR[1], _PAIR[0] ** 0, (number, theta))
+        if isinstance(wider, Root) and in_field(theta, wider) and in_field(number, wider):
+            return wider
+    raise UndecidedError(f"a formula's roots have a degree above {MAX_DEGREE}, taken together")
+
+
 class Tower:
     def __init__(self) -> None:
         self.theta: Real = 0
@@ -124,12 +134,8 @@ class Tower:
             raise StartOver
         if (listed := in_field(number, self.theta)) is not None:
             return lifted(sum(to_fmpq(c) * THETA**k for k, c in enumerate(listed)))
-        for k in range(4):
-            wider = quotient_at(_PAIR[0] + k * _PAIR[1], _PAIR[0] ** 0, (number, self.theta))
-            if isinstance(wider, Root) and all(in_field(x, wider) for x in (number, self.theta)):
-                self.theta = wider
-                raise StartOver
-        raise UndecidedError(f"a formula's roots have a degree above {MAX_DEGREE}, taken together")
+        self.theta = _joined(number, self.theta)
+        raise StartOver
 
     def real(self, polynomial: Poly) -> Real:
         """The value of a polynomial in θ."""

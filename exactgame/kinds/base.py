@@ -21,7 +21,7 @@ from exactgame.checking.theorems import Theorem
 from exactgame.errors import InputError
 from exactgame.exact.leaves import has_formulas, map_leaves
 from exactgame.exact.printing import term_text
-from exactgame.exact.terms import Point, Term, all_of, without_wholeness
+from exactgame.exact.terms import Point, Term, all_of, is_transcendental, without_wholeness
 from exactgame.formats.fields import Field, Json
 from exactgame.games.base import FiniteGame, Game
 from exactgame.report.document import Document, Line
@@ -210,8 +210,15 @@ class FiniteKind(Kind[F, S]):
         from exactgame.solvers.conditions import simplified_condition
         from exactgame.solvers.parametric.sharing import shared_cells
 
-        domain = without_wholeness(checker_of(game).domain)
-        yield from shared_cells(game, simplified_condition(domain), options)
+        def cells(game: FiniteGame[Any], domain: Term) -> Iterator[Piece]:
+            return shared_cells(game, simplified_condition(without_wholeness(domain)), options)
+
+        if any(map(is_transcendental, (game.where, *game.formulas))):
+            from exactgame.solvers.parametric.stand_ins import with_stand_ins
+
+            yield from with_stand_ins(game, checker_of(game).domain, cells)
+        else:
+            yield from cells(game, checker_of(game).domain)
 
     def shortened(self, game: F, pieces: Sequence[Piece], covered: bool) -> Sequence[Piece]:
         if len(pieces) < 2:

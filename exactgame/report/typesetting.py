@@ -23,6 +23,8 @@ from exactgame.report.document import Math
 
 WIDEST_FRACTION = 48
 """A longer numerator or denominator is set with a slash, so that the line can break."""
+WIDEST_EXPONENT = 20
+"""e to a longer power is set as exp(...)."""
 
 _SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
 _FUNCTIONS = {"sign": "sgn", "atan": "arctan"}
@@ -183,7 +185,7 @@ class Typesetter(ABC):
                 )
             case "pi":
                 return self.name("pi")
-            case "exp":
+            case "exp" if printed_width(args[0]) <= WIDEST_EXPONENT:
                 e = self.word("e")
                 return e if args[0] == 1 else self.power(e, self._exponent(args[0]))
             case "radical":

@@ -21,7 +21,7 @@ from exactgame.exact.branches import Truth
 from exactgame.exact.calculus import derivative
 from exactgame.exact.elementary import Normal, normal
 from exactgame.exact.numbers import Rational, simplest_between, to_rational
-from exactgame.exact.points import bounds_at, holds_at, sign_of_constant
+from exactgame.exact.points import bounds_at, defined, holds_at, sign_of_constant
 from exactgame.exact.quotients import RationalFunction
 from exactgame.exact.terms import (
     COMPARISONS,
@@ -37,10 +37,10 @@ from exactgame.exact.tower import degrees, grouped
 from exactgame.running import tick, unless_undecided
 
 MAX_DERIVATIVES = 4
-MAX_HALVINGS = 160
+MAX_HALVINGS = 120
 MAX_RADICALS = 4
 """The most radicals that are eliminated, to find a function's zeros."""
-_LARGEST_DERIVED = 150
+_LARGEST_DERIVED = 300
 _NAMED_AFTER = 16
 """After so many halvings, a zero that has no formula is written as `root(f, low, high)`."""
 
@@ -130,14 +130,14 @@ class _Interval(Guarded):
         if sign := self._by_balls(term):
             return sign
         if (zeros := _zeros(term, self.name)) is not None:
-            for zero in filter(self._contains, zeros):
+            for zero in filter(self.contains, zeros):
                 raise _Cut(zero)
             return sign_of_constant(substitute(term, {self.name: self.middle}))
         if (inverted := _inverted(term)) is not None:
             return self.sign(inverted, depth)
         return self._by_slope(term, depth)
 
-    def _contains(self, point: Term) -> bool:
+    def contains(self, point: Term) -> bool:
         above = self.low is None or (point != self.low and sign_of_constant(point - self.low) > 0)
         return above and (
             self.high is None or (point != self.high and sign_of_constant(point - self.high) < 0)
@@ -145,7 +145,10 @@ class _Interval(Guarded):
 
     def _by_slope(self, term: Expr, depth: int) -> int:
         """The term is continuous up to each end at which it has a value."""
-        if depth == MAX_DERIVATIVES or term.size > _LARGEST_DERIVED:
+        if (
+            depth == MAX_DERIVATIVES
+            or sum(bool(part.names) for part in subterms(term, closed=False)) > _LARGEST_DERIVED
+        ):
             raise _Open
         slope = self.sign(derivative(term, self.name), depth + 1)
         signs = []
@@ -216,12 +219,24 @@ def point_on_line(condition: Term, steps: int) -> Term | None:
     (name,) = free_names(condition)
     waiting, is_open = deque([_Interval(name)]), False
     cuts: list[Term] = []
+    # Two sides may well touch at a zero that the condition names.
+    zeros = [
+        p
+        for p in dict.fromkeys(subterms(condition, closed=False))
+        if p.op == "root" and len(p.args) == 3
+    ]
+    zeros = [zero for zero in zeros if defined(zero) is True]
     while waiting and (steps := steps - 1) >= 0:
         tick()
         interval = waiting.popleft()
         halvings = interval.halvings
         try:
             outcome = interval.truth(condition)
+            if not isinstance(outcome, bool) and (
+                zero := next(filter(interval.contains, zeros), None)
+            ):
+                zeros.remove(zero)
+                raise _Cut(zero)
         except UndefinedError:
             continue
         except _Cut as raised:

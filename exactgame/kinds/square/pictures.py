@@ -66,7 +66,7 @@ def payoff_map(game: SquareGame, solved: Callable[[], Piece | None]) -> Figure:
             (far.set_xlabel, far.set_ylabel)[player](f"player {player + 1}'s weights")
     axes.set(xlim=spans[0], ylim=spans[1])
     if any(axes.get_legend_handles_labels()):
-        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.17), ncols=2, frameon=False)
+        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.24), ncols=2, frameon=False)
     return figure
 
 

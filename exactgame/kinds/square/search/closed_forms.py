@@ -11,6 +11,7 @@ from exactgame.exact.calculus import derivative
 from exactgame.exact.elementary import Normal, normal
 from exactgame.exact.numbers import to_rational
 from exactgame.exact.points import Branches, bounds_at
+from exactgame.exact.polynomials import atoms_of
 from exactgame.exact.terms import (
     Expr,
     Point,
@@ -37,13 +38,20 @@ def solution_near(equations: Sequence[Term], names: Sequence[str], near: Point) 
     if len(names) == 2 and len(factors) > 1 and not any(map(is_transcendental, factors)):
         factors += _eliminated(factors[0], factors[-1], names, near)
     for solve in (_closed_form, _named_zero):
-        for factor, name in product(factors, names):
+        for factor, name in sorted(product(factors, names), key=_needs_an_inverse):
             with unless_undecided():
                 if name in factor.names and (formula := solve(factor, name, near)) is not None:
                     rest = [substitute(each, {name: formula}) for each in factors]
                     found = solution_near(rest, [each for each in names if each != name], near)
                     return found | {name: normal(substitute(formula, found))}
     raise UndecidedError("the ends of a density's interval were not found")
+
+
+def _needs_an_inverse(pair: tuple[Expr, str]) -> bool:
+    """Of an equation in several names, those outside its functions are solved for first."""
+    equation, name = pair
+    inside = any(atom.op != "name" and name in atom.names for atom in atoms_of(equation))
+    return inside and len(equation.names) > 1
 
 
 def _at(term: Term, near: Point) -> Fraction:

@@ -1,28 +1,45 @@
 """Solve a game on the square for all values of its parameters, one region at a time."""
 
 import random
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from itertools import product
 
 from exactgame.checking.reals import find_point
 from exactgame.checking.square.domain import require_game
+from exactgame.checking.square.guarantees import expected
 from exactgame.checking.square.primitives import coefficients
+from exactgame.checking.statements import as_good
 from exactgame.errors import UndecidedError
+from exactgame.exact.calculus import derivative
+from exactgame.exact.elementary import normal
 from exactgame.exact.intervals import Cut, comparisons
 from exactgame.exact.numbers import to_rational
 from exactgame.exact.points import complement, defined, holds_at, real_at
 from exactgame.exact.polynomials import Ring, factors, is_rational_function, simplified
 from exactgame.exact.quotients import RationalFunction
 from exactgame.exact.relations import approximation
-from exactgame.exact.terms import Point, Term, all_of, any_of, make, substitute, symbol
-from exactgame.games.base import point_text
+from exactgame.exact.terms import (
+    Point,
+    Term,
+    all_of,
+    any_of,
+    is_transcendental,
+    make,
+    substitute,
+    symbol,
+)
+from exactgame.games.base import PLAYERS, point_text
 from exactgame.games.square import SquareGame
-from exactgame.kinds.square.search.exact import MAX_ATOMS, Finisher, Solved, is_solution
+from exactgame.kinds.square.search.exact import MAX_ATOMS, NEAR, Finisher
 from exactgame.kinds.square.search.grids import Search
 from exactgame.kinds.square.search.lifting import lifted
 from exactgame.kinds.square.search.numeric import by_densities, exact_solution
 from exactgame.kinds.square.search.optimality import holds_for, region_of
 from exactgame.kinds.square.search.replies import is_piecewise_rational
+from exactgame.kinds.square.search.rounding import Mixture, mean, merged
+from exactgame.kinds.square.search.solved import Solved, is_solution
 from exactgame.running import progress, unless_undecided
 from exactgame.solvers.conditions import implies
 from exactgame.solvers.inequalities import inequality, polynomial_condition
@@ -84,17 +101,34 @@ class Cover:
             solved = next(known, None) if slab is True else None
             solved = solved or by_densities(game, sample)
             if solved and solved.strategies[0].densities:
-                region = _density_region(game, solved)
-            elif is_piecewise_rational(game):
+                region = _plain_region(game, solved)
+            elif is_piecewise_rational(game) and not is_transcendental(game.payoff):
                 solved = solved or lifted(game, sample, *self._exactly(game, sample))
                 region = region_of(game, solved, sample)
             else:
-                raise UndecidedError(
-                    "with free parameters, atoms are found only if the payoff is piecewise rational"
-                )
+                solved = solved or self._in_closed_form(game, sample)
+                region = _plain_region(game, solved)
             self.regions.setdefault(solved, []).append(all_of(slab, game.where, region))
             return region
         return False
+
+    def _in_closed_form(self, game: SquareGame, sample: Point) -> Solved:
+        from exactgame.kinds.square.search.stationary import stationary
+
+        there = replace(game, where=True).substitute(sample)
+        assert isinstance(there, SquareGame)
+        search = Search(there, self.floats, MAX_ATOMS)
+        if len(game.variables) == 2 and any(
+            search.gap <= NEAR * search.scale for _ in search.rounds
+        ):
+            kept = [merged(search.best[player].mixture, Fraction(1, 32)) for player in PLAYERS]
+            options: list[list[Mixture]] = [[{mean(each): 1}, each] for each in kept]
+            for guess in product(*options):
+                with unless_undecided():
+                    solved = stationary(game, guess, NEAR, sample)
+                    if solved and holds_for(game, solved, sample):
+                        return solved
+        raise UndecidedError("no formulas in the parameters were found")
 
     def _settle_edge(self, game: SquareGame, point: Point, slab: Term) -> Term:
         """Cover the domain's part on a surface through the point, and return the surface."""
@@ -120,19 +154,37 @@ class Cover:
         return any_of(*(make("==", surface, 0) for surface in surfaces))
 
 
-def _density_region(game: SquareGame, solved: Solved) -> Term:
+def _plain_region(game: SquareGame, solved: Solved) -> Term:
     """Where the formulas give strategies, if the checker proves that they are optimal there."""
     rules = [defined(solved.value)]
     for strategy in solved.strategies:
-        rules += [make(">=", atom.weight, 0) for atom in strategy.atoms]
+        for atom in strategy.atoms:
+            rules += (make(">=", each, 0) for each in (atom.weight, atom.at[0], 1 - atom.at[0]))
         for each in strategy.densities:
             rules += map(
                 make, ("<=", "<", "<="), (0, each.start, each.end), (each.start, each.end, 1)
             )
+    if not any(strategy.densities for strategy in solved.strategies):
+        rules += _against_ends(game, solved)
     region = all_of(*(rule for rule in rules if not implies(game.where, rule)))
     if not is_solution(game.restrict(region), solved):
-        raise UndecidedError("densities were found, but not the region in which they are optimal")
+        raise UndecidedError("formulas were found, but not the region in which they are optimal")
     return region
+
+
+def _against_ends(game: SquareGame, solved: Solved) -> Iterator[Term]:
+    """No reply at an end gains, nor one just inside an end that the opponent uses."""
+    for player, strategy in enumerate(solved.strategies):
+        (name,), used = game.names[1 - player], solved.strategies[1 - player].atoms
+        earned = make(
+            "+", *(make("*", *part) for part in expected(game, player, strategy, game.payoff))
+        )
+        for end in (0, 1):
+            with unless_undecided():
+                gain = earned - solved.value
+                if any(atom.at == (end,) for atom in used):
+                    gain = (1 - 2 * end) * derivative(gain, name)
+                yield as_good(player, normal(substitute(gain, {name: end})), 0)
 
 
 def _away_from(sample: Point) -> Term:

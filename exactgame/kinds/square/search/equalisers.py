@@ -118,7 +118,7 @@ def sides_of(game: SquareGame, point: Point, mark: Fraction) -> tuple[Side, Side
     (x,), (y,) = game.names
     near, step = {**point, x: mark, y: mark}, Fraction(1, 1000)
     less, more = (
-        _smooth(Branches({**near, name: mark - step}).value(game.payoff)) for name in (x, y)
+        smooth(Branches({**near, name: mark - step}).value(game.payoff)) for name in (x, y)
     )
     if normal(less - more) == 0:
         return None
@@ -127,11 +127,11 @@ def sides_of(game: SquareGame, point: Point, mark: Fraction) -> tuple[Side, Side
     )
 
 
-def _smooth(term: Term) -> Term:
+def smooth(term: Term) -> Term:
     """With exp and log for a power whose exponent varies."""
     if not isinstance(term, Expr) or is_leaf(term):
         return term
-    args = list(map(_smooth, term.args))
+    args = list(map(smooth, term.args))
     if term.op == "**" and isinstance(args[1], Expr):
         return make("exp", args[1] * make("log", args[0]))
     return make(term.op, *args)

@@ -6,18 +6,16 @@ are solved to many digits, from which algebraic numbers are recognised. The chec
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from itertools import product
 
-from exactgame.checking.square.guarantees import beating_reply, flaw_in
 from exactgame.errors import UndefinedError
 from exactgame.exact.algebraic import Root, real_term
 from exactgame.exact.numbers import Rational, to_rational
 from exactgame.exact.points import near_at, real_at, value_at
 from exactgame.exact.relations import approximation, recognised
-from exactgame.exact.terms import Term, make
+from exactgame.exact.terms import Term, is_transcendental, make
 from exactgame.games.base import PLAYERS
 from exactgame.games.square import Atom, Distribution, SquareGame
 from exactgame.kinds.square.search.equations import Sum, System, Vector
@@ -35,6 +33,7 @@ from exactgame.kinds.square.search.rounding import (
     simplest_mixture,
     simplest_near,
 )
+from exactgame.kinds.square.search.solved import Solved, is_solution
 from exactgame.running import unless_undecided
 
 MAX_ATOMS = 12
@@ -47,28 +46,11 @@ LENGTHS = (6 * BITS, 16 * BITS, 48 * BITS, 128 * BITS)
 NEAR, TINY = Fraction(1, 2**12), Fraction(1, 2**40)
 
 
-@dataclass(frozen=True, slots=True)
-class Solved:
-    """A value and a strategy for each player."""
-
-    value: Term
-    strategies: tuple[Distribution, Distribution]
-
-
-def is_solution(game: SquareGame, solved: Solved) -> bool:
-    """Whether the checker proves it, throughout the game's domain."""
-    with unless_undecided():
-        return all(flaw_in(game, p, solved.strategies[p]) is None for p in PLAYERS) and all(
-            beating_reply(game, p, solved.strategies[p], solved.value) is None for p in PLAYERS
-        )
-    return False
-
-
 def mixture_of(strategy: Distribution) -> Mixture:
     """The strategy in rationals, to many digits."""
     return {
-        tuple(approximation(real_at(c), BITS) for c in atom.at): approximation(
-            real_at(atom.weight), BITS
+        tuple(approximation(near_at(c), BITS) for c in atom.at): approximation(
+            near_at(atom.weight), BITS
         )
         for atom in strategy.atoms
     }
@@ -147,18 +129,34 @@ class Finisher:
             simpler[player] = next(
                 (m for m in pure if self._secures(player, m, floor, TINY)), mixture
             )
-        return (simpler != mixtures and self._from_guess(simpler, TINY)) or solved
+        changed = list(map(len, simpler)) != list(map(len, mixtures))
+        if is_piecewise_rational(self.game):
+            changed = simpler != mixtures
+        return (changed and self._from_guess(simpler, TINY)) or solved
 
     def _from_guess(self, guess: Sequence[Mixture], slack: Rational) -> Solved | None:
         if max(map(len, guess)) > MAX_ATOMS:
             return None
         solved = self._rational([simplest_mixture(mixture, slack) for mixture in guess])
-        if solved is not None or not is_piecewise_rational(self.game):
+        if solved is not None:
             return solved
+        if not is_piecewise_rational(self.game) or is_transcendental(self.game.payoff):
+            return self._elementary(guess, slack)
         solved = self._algebraic(guess, slack)
         if solved is None and (tied := self.with_ties(guess, slack)) != list(guess):
             solved = self._algebraic(tied, slack)
         return solved
+
+    def _elementary(self, guess: Sequence[Mixture], slack: Rational) -> Solved | None:
+        from exactgame.kinds.square.search.stationary import stationary
+
+        with unless_undecided():
+            solved = (
+                stationary(self.game, guess, slack, {}) if len(self.game.variables) == 2 else None
+            )
+            if solved and self._is_new(solved) and is_solution(self.game, solved):
+                return solved
+        return None
 
     def _is_new(self, key: object) -> bool:
         known = key in self._tried
@@ -180,8 +178,13 @@ class Finisher:
         for player, mixture in enumerate(mixtures):
             if min(mixture.values()) <= 0 or not all(map(opponents[1 - player].allows, mixture)):
                 return False
-        gap = -sum(opponents[p].replies(mixtures[p], Fraction(1, 2**24)).least for p in PLAYERS)
-        return gap <= TINY * self.search.scale
+        precisions: list[Rational] = [1] * (not is_piecewise_rational(self.game))
+        precisions.append(Fraction(1, 2**24))
+        gaps = (
+            -sum(opponents[p].replies(mixtures[p], each).least for p in PLAYERS)
+            for each in precisions
+        )
+        return all(gap <= TINY * self.search.scale for gap in gaps)
 
     def _algebraic(self, guess: Sequence[Mixture], slack: Rational) -> Solved | None:
         if max(map(len, guess)) > (MAX_ATOMS // 2 if self.search.jumps else self.most):

@@ -18,12 +18,12 @@ from exactgame.exact.polynomials import Ring, simplified
 from exactgame.exact.terms import COMPARISONS, Expr, Point, Term, make, substitute, subterms, symbol
 from exactgame.games.base import PLAYERS
 from exactgame.games.square import Atom, Density, Distribution, SquareGame
-from exactgame.kinds.square.search.exact import Solved
+from exactgame.kinds.square.search.solved import Solved
 from exactgame.running import unless_undecided
 
 MAX_TIES = 3
 SMALL = Fraction(1, 10**4)
-RATES = (1, 2, 4, 10, 100, 1000)
+RATES = (1, 2, 4, 20, 1000)
 EDGES = (Fraction(1, 10), Fraction(1, 1000))
 
 
@@ -114,10 +114,10 @@ def _approach(
     fixed, nearly = strategy.map_terms(partial(substitute, values=point)), substitute(value, point)
     nearly += SMALL * (2 * player - 1)
     tried = enumerate(_nudged(fixed, SMALL / RATES[-1]))
-    if (k := next((k for k, each in tried if _secures(there, player, each, nearly)), None)) is None:
-        return None
     size = 1 + make("+", *(symbol(each) ** 2 for each in point))
-    for scale, rate, edge in product(dict.fromkeys([1, size]), RATES, EDGES):
+    ways = (k for k, each in tried if _secures(there, player, each, nearly))
+    options = list(product(dict.fromkeys([1, size]), RATES, EDGES))
+    for k, (scale, rate, edge) in ((k, option) for k in ways for option in options):
         members = list(_nudged(strategy, make("/", symbol(name), rate * scale)))[k]
         quick = members.map_terms(partial(substitute, values={**point, name: SMALL}))
         family = Family(members, name, edge)

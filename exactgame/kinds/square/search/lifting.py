@@ -5,9 +5,10 @@ from exactgame.exact.terms import Point
 from exactgame.games.square import Distribution, SquareGame
 from exactgame.kinds.square.search.elimination import Elimination
 from exactgame.kinds.square.search.equations import Sum, System
-from exactgame.kinds.square.search.exact import TINY, Finisher, Solved, mixture_of
+from exactgame.kinds.square.search.exact import TINY, Finisher, mixture_of
 from exactgame.kinds.square.search.newton import independent, pinned
 from exactgame.kinds.square.search.rounding import BITS
+from exactgame.kinds.square.search.solved import Solved
 
 
 def lifted(game: SquareGame, sample: Point, solved: Solved, finisher: Finisher) -> Solved:

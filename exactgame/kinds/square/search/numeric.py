@@ -1,5 +1,6 @@
 """Solve a game without parameters exactly, or else bound what each player can guarantee."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 
 from exactgame.checking.pieces import Piece
@@ -10,13 +11,7 @@ from exactgame.exact.numbers import Rational, simplest_between, to_rational
 from exactgame.exact.terms import Point, subterms
 from exactgame.games.base import PLAYERS
 from exactgame.games.square import Distribution, SquareGame
-from exactgame.kinds.square.search.exact import (
-    MAX_ATOMS,
-    NEAR,
-    Finisher,
-    Solved,
-    distribution_of,
-)
+from exactgame.kinds.square.search.exact import MAX_ATOMS, NEAR, Finisher, distribution_of
 from exactgame.kinds.square.search.families import approached, variants
 from exactgame.kinds.square.search.grids import Search
 from exactgame.kinds.square.search.optimality import holds_for
@@ -27,6 +22,7 @@ from exactgame.kinds.square.search.rounding import (
     simplest_mixture,
     with_short_weights,
 )
+from exactgame.kinds.square.search.solved import Solved
 from exactgame.running import STOPPED, expire, overtime, share_of_time, unless_undecided
 
 TOLERANCE = Fraction(1, 1000)
@@ -70,8 +66,20 @@ def _in_the_limit(game: SquareGame, search: Search) -> Piece | None:
     """If the bounds are closing in, the game may have a value that ties keep out of reach."""
     if search.gap > CLOSING * search.scale:
         return None
-    found = (quick_solution(each, search.floats) for each in variants(game))
-    return approached(game, filter(None, found), {})
+    is_dense = min(len(effort.mixture) for effort in search.best.values()) > MAX_ATOMS
+
+    def solutions() -> Iterator[Solved | None]:
+        for variant in variants(game):
+            with unless_undecided():
+                require_game(variant)
+                own = Search(variant, search.floats, MOST)
+                yield (
+                    by_densities(variant, {})
+                    if is_dense
+                    else exact_solution(Finisher(variant, own), own.scale)
+                )
+
+    return approached(game, filter(None, solutions()), {})
 
 
 def by_densities(game: SquareGame, point: Point) -> Solved | None:
@@ -83,15 +91,6 @@ def by_densities(game: SquareGame, point: Point) -> Solved | None:
 
     found = with_densities(game, point)
     return next((each for each in found if holds_for(game, each, point)), None)
-
-
-def quick_solution(game: SquareGame, floats: bool) -> Solved | None:
-    """An exact solution with densities or a few atoms, if one is found without narrow bounds."""
-    with unless_undecided():
-        require_game(game)
-        search = Search(game, floats, MOST)
-        return by_densities(game, {}) or exact_solution(Finisher(game, search), search.scale)
-    return None
 
 
 def _search_for(game: SquareGame, tolerance: Rational | None, floats: bool) -> Search:
@@ -106,6 +105,9 @@ def _search_for(game: SquareGame, tolerance: Rational | None, floats: bool) -> S
 def exact_solution(finisher: Finisher, tolerance: Rational) -> Solved | None:
     """Run the search while its mixtures have few clusters, or its gap is above the tolerance."""
     search = finisher.search
+    floor = COARSE if search.jumps else FINEST
+    if len(finisher.game.variables) == 2 and not is_piecewise_rational(finisher.game):
+        floor = NEAR
     due, attempted = Fraction(search.scale, 16), None
     for _ in search.rounds:
         if search.gap <= due:
@@ -122,7 +124,7 @@ def exact_solution(finisher: Finisher, tolerance: Rational) -> Solved | None:
                 and not search.jumps
                 and search.gap <= NEAR * search.scale
             )
-            or search.gap <= (COARSE if search.jumps else FINEST) * search.scale
+            or search.gap <= floor * search.scale
         )
         if hopeless and 5 * search.gap <= 4 * tolerance:
             break

@@ -35,7 +35,7 @@ from exactgame.exact.terms import (
 )
 from exactgame.games.base import PLAYERS
 from exactgame.games.square import SquareGame
-from exactgame.kinds.square.search.exact import Solved, is_solution
+from exactgame.kinds.square.search.solved import Solved, is_solution
 from exactgame.running import tick
 from exactgame.solvers.inequalities import inequality
 

@@ -2,23 +2,25 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import islice, product
 
 from exactgame.checking.pieces import Piece
+from exactgame.checking.reals import find_point
 from exactgame.checking.registry import checker_of
 from exactgame.checking.square.guarantees import expected
 from exactgame.errors import UndecidedError
 from exactgame.exact.intervals import is_univariate, solution_set
 from exactgame.exact.numbers import to_fraction
-from exactgame.exact.points import value_at
+from exactgame.exact.points import complement, interior, value_at
 from exactgame.exact.polynomials import simplified
-from exactgame.exact.terms import Term, any_of, free_names, make
+from exactgame.exact.terms import Term, all_of, any_of, free_names, make
 from exactgame.games.base import PLAYERS
 from exactgame.games.square import Distribution, SquareGame
 from exactgame.kinds.square.search.cover import Cover
-from exactgame.kinds.square.search.exact import Solved, is_solution
+from exactgame.kinds.square.search.families import approached, variants
 from exactgame.kinds.square.search.numeric import solve_numeric
 from exactgame.kinds.square.search.scaling import on_own_intervals, on_unit_square
+from exactgame.kinds.square.search.solved import Solved, is_solution
 from exactgame.running import STOPPED, expire, overtime, tick, unless_undecided
 from exactgame.solvers.conditions import implies, simplified_condition
 from exactgame.solvers.options import Options
@@ -79,7 +81,28 @@ def _by_regions(game: SquareGame, options: Options) -> Iterator[Piece]:
         pieces = [Piece(simplified_condition(r), s.value, s.strategies) for s, r in regions.items()]
     yield from sorted(pieces, key=lambda p: solution_set(p.where) if is_univariate(p.where) else ())
     if cover.obstacles:
-        raise UndecidedError(cover.obstacles[0])
+        left = all_of(game.where, *map(complement, regions.values()))
+        for piece in _by_families(replace(game, where=left), options.floats):
+            yield piece
+            left = all_of(left, complement(piece.where))
+        if not implies(left, False):
+            raise UndecidedError(cover.obstacles[0])
+
+
+def _by_families(game: SquareGame, floats: bool) -> Iterator[Piece]:
+    """Where the search has failed, the regions of the game with its ties settled."""
+    for variant in islice(variants(game), 1):
+        cover = Cover(floats)
+        with unless_undecided():
+            cover.extend(variant)
+        for solved, parts in cover.regions.items():
+            there = replace(game, where=simplified_condition(all_of(game.where, any_of(*parts))))
+            with unless_undecided():
+                point = dict.fromkeys(there.parameters, 0) | (
+                    find_point(interior(there.where)) or find_point(there.where) or {}
+                )
+                if piece := approached(there, [solved], point):
+                    yield piece
 
 
 def _stated_solution(game: SquareGame, stated: Sequence[Sequence[Distribution]]) -> Solved | None:

@@ -25,8 +25,8 @@ from exactgame.games.base import PLAYERS
 from exactgame.games.square import Atom, Density, Distribution, SquareGame
 from exactgame.kinds.square.search.closed_forms import shortened, solution_near
 from exactgame.kinds.square.search.equalisers import Side, sides_of
-from exactgame.kinds.square.search.exact import Solved
 from exactgame.kinds.square.search.floats import Program
+from exactgame.kinds.square.search.solved import Solved
 from exactgame.running import tick, unless_undecided
 
 START, END, VALUE = map(symbol, ("#start", "#end", "#value"))
