@@ -78,7 +78,7 @@ def exactgame(inputs: Inputs, meter: Meter) -> Answer:
         return _call("exactgame", "rays", inputs.cone_file, meter)
     files = [inputs.game_file] if workload.matrix or workload.convert or workload.table else []
     found = json.loads(meter.run(COMMAND, "solve", *files, *workload.options, "--format=json"))
-    return Answer() if "pieces" in found else _json_answer(found)
+    return Answer() if "pieces" in found or not files else _json_answer(found)
 
 
 def _call(module: str, job: str, path: str, meter: Meter) -> Answer:

@@ -128,8 +128,6 @@ def _enumerations() -> Iterator[Workload]:
 
 def _symbolic_jobs() -> Iterator[Workload]:
     yield Workload("la-relance", options=("la-relance",))
-    yield Workload("la-relance-hands", options=("la-relance-hands",))
-    yield Workload("von-neumann-hands", options=("von-neumann-hands",))
     yield Workload("kuhn-poker-any-bet", options=("kuhn-poker", "--set=bet=b", "--where=b > 0"))
     free_bet = "kuhn-poker", "--set=cards=13", "--set=bet=b", "--where=b > 0"
     yield Workload("kuhn-13-any-bet", options=free_bet)
@@ -169,6 +167,13 @@ def _strategy_sets() -> Iterator[Workload]:
     yield Workload("number-guessing-100", options=("number-guessing", "--set=n=100"))
 
 
+def _other_kinds() -> Iterator[Workload]:
+    names = "la-relance-hands", "von-neumann-hands", "big-match", "inspection", "goofspiel"
+    for name in (*names, "silent-duel"):
+        yield Workload(name, options=(name,))
+    yield Workload("gleason", options=("gleason", "--tolerance=1e-12"))
+
+
 def _without_floats() -> Iterator[Workload]:
     games = _dense(100), _dense(200), _blotto(20, 20, 3), _tree("leduc", "ranks", 3)
     return (replace(game, options=("--no-floats",)) for game in games)
@@ -188,5 +193,6 @@ SECTIONS = (
     ),
     Section("symbolic", "Free parameters, and all n", tuple(_symbolic_jobs())),
     Section("sets", "Strategy sets", tuple(_strategy_sets())),
+    Section("kinds", "Hands, states, the square and delays", tuple(_other_kinds())),
     Section("no-floats", "With --no-floats", tuple(_without_floats())),
 )

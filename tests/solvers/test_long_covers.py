@@ -34,14 +34,30 @@ def test_leduc_poker_with_a_free_raise_agrees_with_the_numeric_solver():
     assert answer.at(b="81/20").value == eg.solve("leduc", ranks=2, raise2="81/20").value
 
 
-def test_two_jobs_give_the_answer_of_one(monkeypatch):
-    shared = []
-    task = sharing._Task
+@pytest.fixture
+def turns(monkeypatch):
+    """Shares out from two gaps on, and counts the turns."""
+    taken = []
     monkeypatch.setattr(sharing, "_GAPS_A_JOB", 1)
-    monkeypatch.setattr(sharing, "seconds_left", lambda: shared.append(task))
+    monkeypatch.setattr(sharing, "_CLUSTER_GAPS", 2)
+    monkeypatch.setattr(sharing, "seconds_left", lambda: taken.append(1))
+    return taken
+
+
+def test_two_jobs_give_the_answer_of_one(turns):
     game = dense(1, 6)
     assert eg.solve(game, jobs=2).render("json") == eg.solve(game).render("json")
-    assert shared
+    assert turns
+
+
+def test_a_cluster_gives_the_answer_of_one_job(turns):
+    distributed = pytest.importorskip("distributed")
+    game = eg.load("kuhn-poker", cards=4, bet="b", where="b > 0")
+    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    with distributed.LocalCluster(n_workers=1, **options) as cluster:
+        shared = eg.solve(game, scheduler=cluster.scheduler_address)
+    assert shared.render("json") == eg.solve(game).render("json")
+    assert turns
 
 
 def test_a_parameter_named_jobs_is_still_set():
