@@ -10,7 +10,7 @@ from exactgame.running import tick
 
 _BITS = 28
 _ROUNDS = 40
-_RARE = 1_000
+_RARE = 100
 """A sequence that is played less than once in so many times is left out."""
 
 
