@@ -4,9 +4,11 @@ import random
 from fractions import Fraction
 
 import pytest
+from flint import fmpz_mat
 
 import exactgame as eg
 from exactgame.solvers.parametric import sharing
+from exactgame.solvers.pencils import solve_pencil
 
 
 def dense(seed, size, term="t"):
@@ -26,6 +28,20 @@ def test_a_dense_game_agrees_with_the_numeric_solver(size, term):
     assert answer.exit_code == 0
     for t in (0, Fraction(2, 7), Fraction(9, 11), 1):
         assert answer.at(t=t).value == eg.solve(game, t=t).value
+
+
+@pytest.mark.parametrize("size", [1, 9, 10**30])
+def test_a_pencil_modulo_primes_solves_both_systems(size):
+    rng, n = random.Random(size), 7
+    a, b = (fmpz_mat(n, n, [rng.randint(-size, size) for _ in range(n * n)]) for _ in "ab")
+    a[0, 0] += 5
+    right, left = ([rng.randint(-3, 3) for _ in range(n)] for _ in "rl")
+    d, *tops = (each(3) for each in solve_pencil(a, b, right, left, n * (size.bit_length() + 6)))
+    matrix = a + 3 * b
+    assert d == matrix.det() != 0
+    assert (matrix * fmpz_mat(n, 1, tops[:n])).entries() == [d * each for each in right]
+    assert (fmpz_mat(1, n, tops[n:]) * matrix).entries() == [d * each for each in left]
+    assert solve_pencil(a * 0, b, right, left, 50) is None
 
 
 def test_leduc_poker_with_a_free_raise_agrees_with_the_numeric_solver():

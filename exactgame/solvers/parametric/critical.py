@@ -27,6 +27,8 @@ from exactgame.solvers.inequalities import inequality, polynomial_condition
 
 _HIGH_DEGREE = 4
 _FAR = 16
+_RETRIED = 16
+"""The first polynomials are tried far away, where two roots may hide each other, and so again."""
 
 
 def region_at(
@@ -87,7 +89,7 @@ def _beyond(polynomials: Sequence[Any], x: Any, side: int) -> tuple[Cut, list[in
     step, nearest = fmpq(side * _FAR * (abs(x).ceil() + 1)), list[int]()
     signed = [(k, p if at > 0 else -p) for k, p in enumerate(polynomials) if (at := p(x))]
     far = x + step
-    for k, polynomial in signed * 2:
+    for k, polynomial in signed + signed[:_RETRIED]:
         if [k] != nearest and polynomial(far) < 0:
             while polynomial(x + step / 2) < 0:
                 step /= 2

@@ -6,7 +6,7 @@ from math import prod
 from operator import itemgetter
 from typing import Any
 
-from flint import fmpq_poly, fmpz
+from flint import fmpq_poly, fmpz, fmpz_mat
 
 from exactgame.exact.combinations import Functions, Lines
 from exactgame.exact.polynomials import Ring
@@ -15,9 +15,12 @@ from exactgame.polyhedra.lu import SparseLU
 from exactgame.polyhedra.program import Basis
 from exactgame.solvers.elimination import TOTAL, solve_system
 from exactgame.solvers.kronecker import solve_both_ways
+from exactgame.solvers.pencils import solve_pencil
 
 _PACKED = 6
 """From this size on, a dense kernel in one unknown is solved in integers."""
+_MODULAR, _MODULAR_BITS = 20, 10_000
+"""From this size on, and up to these bits, one whose entries are linear is solved modulo primes."""
 
 
 class Kernels:
@@ -92,6 +95,13 @@ class Kernels:
         """Bounds on the squares of the entries, in whole numbers, on the unit circle."""
         return self._table(lambda entry: int(sum(map(abs, entry.coeffs()))) ** 2)
 
+    @cached_property
+    def _pencil(self) -> list[list[list[Any]]]:
+        """The entries' constants and their slopes, if they have no other terms."""
+        if any(entry.degree() > 1 for row in self.across.whole or () for entry in row.values()):
+            return []
+        return [self._table(itemgetter(0)), self._table(itemgetter(1))]
+
     def _at_power_of_two(self, bits: int) -> list[list[Any]]:
         point = fmpz(2) ** bits
         return self._table(lambda entry: entry(point))
@@ -112,10 +122,15 @@ class Kernels:
         )
         square = prod(sum(pick(self._squares[i])) for i in rows) * (1 + sum(n * n for n in b + c))
         bits = square.bit_length() // 32 * 16 + 32
-        packed = self._packed(bits)
-        bordered = [[*pick(packed[i]), total] for i, total in zip(rows, b, strict=True)]
-        if (solved := solve_both_ways([*bordered, [*c, 0]], bits)) is None:
-            return None
+        solved = None
+        if len(rows) >= _MODULAR and bits < _MODULAR_BITS and self._pencil:
+            layers = (fmpz_mat([list(pick(layer[i])) for i in rows]) for layer in self._pencil)
+            solved = solve_pencil(next(layers), next(layers), b, c, square.bit_length() // 2 + 2)
+        if solved is None:
+            packed = self._packed(bits)
+            bordered = [[*pick(packed[i]), total] for i, total in zip(rows, b, strict=True)]
+            if (solved := solve_both_ways([*bordered, [*c, 0]], bits)) is None:
+                return None
         lead = solved[0].leading_coefficient()
         bottom, *tops = (fmpq_poly(each, lead) for each in solved)
         found = [RationalFunction.of(top, bottom) for top in tops]
