@@ -25,7 +25,7 @@ def _parser() -> argparse.ArgumentParser:
         help="sections or workloads: trees, 'dense-*', all/dense-10",
     )
     add("--list", action="store_true", help="name the workloads, and run nothing")
-    add("--cutoff", type=int, default=60, help="CPU seconds for each solver on each game (60)")
+    add("--cutoff", type=int, default=120, help="CPU seconds for a solver on a game (120)")
     add("--thorough", action="store_true", help="give every peer the whole cut-off on every game")
     add(
         "--path",

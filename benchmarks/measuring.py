@@ -54,7 +54,7 @@ class Meter:
         self.cpu = self.wall = 0.0
         self.memory = 0
 
-    def run(self, *command: str, allowance: int = 0) -> str:
+    def run(self, *command: str, allowance: int = 0, expected: int = 0) -> str:
         """The command's output. It has `allowance` more seconds, for work that is not counted."""
         output = self._folder / "output"
         seconds = max(1, math.ceil(self.limit - self.cpu)) + allowance
@@ -72,7 +72,7 @@ class Meter:
         self.memory = max(self.memory, int(memory))
         if code and (cpu > 0.95 * seconds or -code in (signal.SIGKILL, signal.SIGXCPU)):
             raise CutOffError
-        if code:
+        if code not in (0, expected):
             errors = output.with_suffix(".errors").read_text(errors="replace").strip()
             raise NoAnswerError(f"exit code {code:.0f}: {errors[-200:]}")
         return output.read_text(errors="replace")

@@ -77,7 +77,10 @@ def exactgame(inputs: Inputs, meter: Meter) -> Answer:
     if workload.reduced:
         return _call("exactgame", "rays", inputs.cone_file, meter)
     files = [inputs.game_file] if workload.matrix or workload.convert or workload.table else []
-    found = json.loads(meter.run(COMMAND, "solve", *files, *workload.options, "--format=json"))
+    words = "solve", *files, *workload.options, "--format=json"
+    found = json.loads(meter.run(COMMAND, *words, expected=3 * workload.bounds))
+    if workload.bounds and "bounds" not in found:
+        raise NoAnswerError("it found no bounds")
     return Answer() if "pieces" in found or not files else _json_answer(found)
 
 

@@ -35,6 +35,8 @@ class Workload:
     """A peer that is cut off is not run on the later, larger games of the same family."""
     reduced: bool = False
     """Whether the job is only to list the vertices of player 1's reduced system."""
+    bounds: bool = False
+    """Whether the answer is a pair of bounds, for which the exit code is 3."""
 
 
 @dataclass(frozen=True)
@@ -171,7 +173,7 @@ def _other_kinds() -> Iterator[Workload]:
     names = "la-relance-hands", "von-neumann-hands", "big-match", "inspection", "goofspiel"
     for name in (*names, "silent-duel"):
         yield Workload(name, options=(name,))
-    yield Workload("gleason", options=("gleason", "--tolerance=1e-12"))
+    yield Workload("gleason", options=("gleason", "--tolerance=1e-12"), bounds=True)
 
 
 def _without_floats() -> Iterator[Workload]:
