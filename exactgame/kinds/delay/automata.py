@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from functools import cache, partial
 from itertools import islice
 from typing import Any
@@ -11,7 +12,7 @@ from gmpy2 import mpq
 
 from exactgame.checking.delay.endless import Potentials
 from exactgame.checking.delay.process import Node
-from exactgame.exact.numbers import Mpq, number_text
+from exactgame.exact.numbers import Mpq, decimal_text, number_text
 from exactgame.exact.terms import Term
 from exactgame.formats.fields import Field, Json
 from exactgame.games.board.game import BoardGame
@@ -22,7 +23,7 @@ from exactgame.running import tick
 
 MAX_SHOWN = 24
 """The most states that a document lists."""
-LONGEST = 10**20
+LONGEST = 10**40
 _FRACTION = re.compile(r"(-?[0-9]{1,99})/([1-9][0-9]{0,99})")
 
 
@@ -58,6 +59,14 @@ def labelled_weights(board: BoardGame, automaton: Automaton) -> list[tuple[str, 
     return [(label, weight) for label, weight in weights if weight != 0]
 
 
+def readable(number: Term) -> Line:
+    """A long fraction as a decimal, if that is exactly the same."""
+    if not isinstance(number, Fraction) or number.denominator <= 100:
+        return number
+    places = next((k for k in range(40) if 10**k % number.denominator == 0), 0)
+    return Math(decimal_text(number, places)) if places else number
+
+
 def describe(board: BoardGame, automaton: Automaton) -> Document:
     def shown(steps: Steps) -> Line:
         return Math(steps_text(board, steps), tight=True) if steps else "any"
@@ -65,14 +74,13 @@ def describe(board: BoardGame, automaton: Automaton) -> Document:
     def lottery(chances: Lottery) -> Line:
         if list(chances.values()) == [1]:
             return min(chances)
-        return joined((name, " with ", chance) for name, chance in chances.items())
+        return joined((name, " with ", readable(chance)) for name, chance in chances.items())
 
     count = len(automaton.states)
     listed = count if count <= MAX_SHOWN else MAX_SHOWN // 4
     opening = f"It has {counted(count, 'state')}"
-    if count > MAX_SHOWN and any(
-        getattr(chance, "denominator", 1) > LONGEST for own in automaton for chance in own.values()
-    ):
+    chances = (chance for own in automaton for chance in own.values())
+    if count > MAX_SHOWN and any(getattr(x, "denominator", 1) > LONGEST for x in chances):
         return [Paragraph(f"{opening}, whose chances are long fractions. A JSON answer has them.")]
     rows: list[Sequence[Line]] = []
     for name, state in islice(automaton.states.items(), listed):
@@ -85,7 +93,7 @@ def describe(board: BoardGame, automaton: Automaton) -> Document:
                 told[()] = other
             if len(told) > 1 and all(after == next(iter(told.values())) for after in told.values()):
                 told = {(): told.popitem()[1]}
-            cells: Sequence[Line] = (lead, shown((step,)), chance)
+            cells: Sequence[Line] = (lead, shown((step,)), readable(chance))
             for key, after in told.items() or [((), {})]:
                 rows.append((*cells, shown(key) if after else "", lottery(after)))
                 cells, lead = ("", "", ""), ""

@@ -180,7 +180,7 @@ def _certificate(theorem: Theorem) -> Iterator[Block]:
             f"Player {fact.player + 1}'s automaton has "
             f"{counted(len(automaton.states), 'state')} and {counted(len(nodes), 'node')}. "
             "It holds the mean per move to ",
-            (("at least ", "at most ")[fact.player], amount, "."),
+            (("at least ", "at most ")[fact.player], automata.readable(amount), "."),
         )
     )
     if len(nodes) <= automata.MAX_SHOWN:
@@ -192,7 +192,7 @@ def _certificate(theorem: Theorem) -> Iterator[Block]:
                 ""
                 if x.told is None
                 else Math(automata.steps_text(game.board, (x.told,)), tight=True),
-                *(to_rational(own[x]) for own in (nodes, potentials.biases)),
+                *(automata.readable(to_rational(own[x])) for own in (nodes, potentials.biases)),
             )
             for x in nodes
         ]
