@@ -51,7 +51,10 @@ FEW_STATES = 30
 class Search:
     def __init__(self, board: BoardGame, options: Options) -> None:
         self.iteration, self.board = Iteration(board), board
-        self.precision = Precision(mpq(1, 100), options.floats)
+        self.steps = max(map(len, board.moves))
+        self.shrink = mpq(1, 100 if self.steps <= 2 else 4)
+        """The least factor from one loss to the next. With more steps, the lines grow faster."""
+        self.precision = Precision(mpq(1, 100 if self.steps <= 2 else 10), options.floats)
         first, second = board.moves
         lap = math.gcd(board.nodes, *(a + b for a in first for b in second))
         self.places = range(first[0] % lap, board.nodes, lap), range(0, board.nodes, lap)
@@ -82,12 +85,14 @@ class Search:
             if self.lines > MAX_LINES:
                 return
             if self.work > self.most_work:
-                self.obstacle = "they close too slowly"
+                self.obstacle = self.obstacle if settled else "they close too slowly"
                 return
             if settled:
-                self.refine(loss * max(mpq(1, 100), self.tolerance / self.gap * 2 / 3))
+                self.refine(loss * max(self.shrink, self.tolerance / self.gap * 2 / 3))
             else:
-                self.refine(min(loss, max(self.gap / 30, self.tolerance) / span))
+                self.refine(
+                    min(loss, max(self.gap / span / 30, self.tolerance / span, loss * self.shrink))
+                )
                 rounds *= 2
 
     def _focused(self) -> Iterator[list[Side]]:
@@ -119,14 +124,18 @@ class Search:
             self.second = iteration.earlier(1, before, precision, self.places[1])
             after = iteration.earlier(0, self.second, precision, self.places[0])
             (low, high), self.worth = rises(before, after), levelled(after)
-            steps = max(map(len, self.board.moves))
-            each = 1 if steps == 2 and precision.is_float else 60 if steps == 2 else 150 * steps**3
-            self.work += 500 * len(after) + each * self.lines
+            self.work += sum(self._cost(len(part.lines)) for part in after.values())
             if high - low <= 3 * precision.margin:
                 break
             if self.lines > MAX_LINES or self.work > self.most_work:
                 break
         return bool(high - low <= 12 * precision.margin)
+
+    def _cost(self, lines: int) -> int:
+        """About how many microseconds a round takes, at a position with so many lines."""
+        if self.steps <= 2:
+            return 500 + lines * (1 if self.precision.is_float else 60)
+        return int(lines * (8 + lines) ** (self.steps / 3) * self.steps**3 * 8)
 
     def sides(self, player: int, settled: bool) -> Iterator[Side]:
         """Automata of the present lines.
