@@ -5,7 +5,7 @@ function of x and one of y, then dividing and differentiating removes the integr
 condition, and leaves a linear differential equation for the density.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -13,10 +13,11 @@ from exactgame.checking.square.primitives import Integrator, combination, ring_i
 from exactgame.exact.algebraic import Real, real_roots, real_term
 from exactgame.exact.branches import is_leaf
 from exactgame.exact.calculus import derivative
-from exactgame.exact.elementary import normal
+from exactgame.exact.elementary import Normal, normal
 from exactgame.exact.points import Branches, sign_of_constant
 from exactgame.exact.polynomials import Ring, factors
 from exactgame.exact.terms import Expr, Point, Term, free_names, make, substitute, symbol
+from exactgame.exact.tower import grouped
 from exactgame.games.square import SquareGame
 
 MAX_STEPS = 7
@@ -47,7 +48,19 @@ class Side:
         return normal(Branches(self.sample).value(normal(term)))
 
     def equation(self) -> list[Term] | None:
-        """The coefficients of f, f', f'', ..., as formulas in the player's own variable."""
+        """The coefficients of f, f', f'', ..., as formulas in the player's own variable.
+
+        Dividing by whole slices of the payoff gives the least order, and by terms the least size.
+        """
+        return self._equation(lambda whole: whole) or self._equation(self._leading_term)
+
+    def _leading_term(self, whole: Term) -> Term:
+        form = Normal(whole)
+        moving = {k for k, atom in enumerate(form.atoms) if self.other.name in atom.names}
+        monomial, _ = next(grouped(form.functions[0].numerator, moving.__contains__))
+        return make("/", form.expanded(monomial), form.expanded(form.functions[0].denominator))
+
+    def _equation(self, divisor: Callable[[Term], Term]) -> list[Term] | None:
         kernels, t = [self.before, self.after], self.other.name
         operator: list[Term] = []
         for _ in range(MAX_STEPS):
@@ -61,7 +74,7 @@ class Side:
                 scaled = (make("/", each, operator[-1]) for each in operator)
                 return [normal(substitute(each, {t: self.own})) for each in scaled]
             slices = (normal(substitute(each, {self.own.name: Fraction(5, 7)})) for each in kernels)
-            scale = next((each for each in slices if each != 0), 1)
+            scale = next((divisor(each) for each in slices if each != 0), 1)
             kernels, operator = (
                 [normal(make("/", e, scale)) for e in row] for row in (kernels, operator)
             )
