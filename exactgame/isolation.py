@@ -19,7 +19,8 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from io import BytesIO
 from queue import Empty, SimpleQueue
-from types import FunctionType
+from traceback import walk_stack
+from types import FrameType, FunctionType
 from typing import IO, Any, TypeVar, cast
 
 from exactgame.errors import OutOfTimeError, UndecidedError
@@ -190,9 +191,17 @@ def _alarm(seconds: float) -> Iterator[None]:
     if sys.platform == "win32":
         yield
         return
-    signal.signal(signal.SIGALRM, lambda *_: tick())
+    signal.signal(signal.SIGALRM, _stop_unless_importing)
     signal.setitimer(signal.ITIMER_REAL, min(max(seconds, 0) + SIGNAL_AFTER, 10**8))
     try:
         yield
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+def _stop_unless_importing(_: int, frame: FrameType | None) -> None:
+    """The worker is used again, so it must not keep a module that is half loaded."""
+    if any("importlib._bootstrap" in each.f_code.co_filename for each, _ in walk_stack(frame)):
+        signal.setitimer(signal.ITIMER_REAL, SIGNAL_AFTER / 10)
+    else:
+        tick()

@@ -94,9 +94,10 @@ def test_a_small_budget_leaves_it_undecided(text):
         find_point(parse_condition(text), budget=1)
 
 
-def test_an_exponent_that_is_a_name_is_undecided():
+def test_an_exponent_that_is_a_name():
+    assert find_point(parse_condition("2^a < 0")) is None
     with pytest.raises(UndecidedError):
-        find_point(parse_condition("2^a < 0"))
+        find_point(parse_condition("(-2)^a < 0"))
 
 
 def test_the_time_limit_holds():

@@ -115,3 +115,9 @@ def test_a_time_limit_does_not_load_the_users_rules_afresh(monkeypatch):
 def test_a_time_limit_is_a_number():
     with pytest.raises(eg.InputError, match="number of seconds"):
         eg.solve([[1]], timeout=float("nan"))
+
+
+def test_a_matrix_of_huge_entries_is_refused():
+    game = {"kind": "matrix", "payoff": "10^(i*j)", "rows": "i in 1..900", "columns": "j in 1..900"}
+    with pytest.raises(eg.InputError, match="digits in all"):
+        eg.solve(game)

@@ -192,7 +192,8 @@ class Judge:
                 elif piece.value is not None:
                     yield self._from(there, value_of(self.game, piece))
                 else:
-                    offers = [[each] * (each is not None) for each in piece.strategies]
+                    is_open = bool(self.game.parameters)  # Else the piece's bounds say it all.
+                    offers = [[x] * (is_open and x is not None) for x in piece.strategies]
                     found = (self._from(there, theorem) for theorem in piece.theorems)
                     yield next(filter(None, found), None) or self._secured(there, offers)
 
