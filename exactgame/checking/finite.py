@@ -129,7 +129,10 @@ class FiniteChecker(Checker[F, S]):
                 "the constraints or the payoffs differ, which may not matter in play"
             )
         if first.shape != second.shape and (point := self.failure(region, False)):
-            cause = "the matrix is {}×{}, and the other {}×{}".format(*first.shape, *second.shape)
+            sizes = *first.shape, *second.shape
+            cause = "the game's matrix is {}×{}, and the one that is claimed is {}×{}".format(
+                *sizes
+            )
             return replace(point, cause=cause)
         if found := self._difference(region, first.constrained(), second.constrained(), factor):
             from exactgame.exact.points import value_at

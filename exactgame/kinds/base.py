@@ -21,7 +21,15 @@ from exactgame.checking.theorems import Theorem
 from exactgame.errors import InputError
 from exactgame.exact.leaves import has_formulas, map_leaves
 from exactgame.exact.printing import term_text
-from exactgame.exact.terms import Point, Term, all_of, is_transcendental, without_wholeness
+from exactgame.exact.terms import (
+    Expr,
+    Point,
+    Term,
+    all_of,
+    is_transcendental,
+    parts_of,
+    subterms,
+)
 from exactgame.formats.fields import Field, Json
 from exactgame.games.base import FiniteGame, Game
 from exactgame.report.document import Document, Line
@@ -193,6 +201,18 @@ class Kind(ABC, Generic[G, S]):
         raise InputError(f"the picture '{name}' lays out a figure of its own, and takes no axes")
 
 
+def _without_lattices(domain: Term) -> Term:
+    """Without conditions such as `m % 2 == 0`, each of whose points would be a region."""
+    return all_of(
+        *(
+            part
+            for part in parts_of(domain, "and")
+            if not (isinstance(part, Expr) and part.op == "==")
+            or not any(each.op == "%" for each in subterms(part))
+        )
+    )
+
+
 class FiniteKind(Kind[F, S]):
     """A kind whose games reduce to the constrained game, so that the shared searches serve it."""
 
@@ -211,7 +231,7 @@ class FiniteKind(Kind[F, S]):
         from exactgame.solvers.parametric.sharing import shared_cells
 
         def cells(game: FiniteGame[Any], domain: Term) -> Iterator[Piece]:
-            return shared_cells(game, simplified_condition(without_wholeness(domain)), options)
+            return shared_cells(game, simplified_condition(_without_lattices(domain)), options)
 
         if any(map(is_transcendental, (game.where, *game.formulas))):
             from exactgame.solvers.parametric.stand_ins import with_stand_ins

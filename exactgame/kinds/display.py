@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from exactgame.exact.terms import Expr, Term, is_object, symbol
+from exactgame.exact.terms import Expr, Term, is_object, symbol, whole_in, without_wholeness
 from exactgame.games.base import Game
 from exactgame.kinds.registry import kind_of
-from exactgame.report.document import Document, Heading, Line, Paragraph, point_line
+from exactgame.report.document import Document, Heading, Line, Paragraph, joined, point_line
 from exactgame.report.render import render
 
 _LARGEST_DISPLAYED = 2_500
@@ -28,7 +28,11 @@ def named(name: str, settings: Mapping[str, Term]) -> Line:
 
 def game_heading(game: Game) -> Document:
     summary = kind_of(game).summary(game)
-    domain = () if game.where is True else (", where ", game.where)
+    where, whole = without_wholeness(game.where), sorted(whole_in(game.where))
+    domain: Line = (
+        (", for whole ", joined(map(symbol, whole))) if whole else (),
+        () if where is True else (", where ", where),
+    )
     return [Heading(game_name(game)), Paragraph((summary[0].upper(), summary[1:], domain, "."))]
 
 

@@ -201,8 +201,11 @@ def _tabular(table: Table, columns: Sequence[int], layout: str) -> str:
 
     grid = [[cells[j] for j in columns] for cells in table.rows]
     rows = [row(cells) + " \\\\\n" for cells in grid]
-    tall = any(r"\frac" in text or r"\allowbreak" in text for text in rows)
-    body = ("\\addlinespace\n" if tall else "").join(rows)
+    tall = [r"\frac" in text or r"\allowbreak" in text for text in rows]
+    body = "".join(
+        "\\addlinespace\n" * (k > 0 and (tall[k - 1] or tall[k])) + text
+        for k, text in enumerate(rows)
+    )
     head = row([table.header[j] for j in columns]) + " \\\\\n\\midrule\n" if table.header else ""
     lines = sum(
         1 + max(map(_width, cells)) // _NARROWEST_WRAPPED * ("p{" in layout) for cells in grid

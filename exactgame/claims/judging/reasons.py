@@ -92,7 +92,7 @@ def _proved(question: Question, judge: Judge, theorem: Theorem) -> Finding:
         )
     if question.success:
         return Finding(theorem, question.success)
-    details = list(kind_of(game).proof(leaves_of(theorem, game)))
+    details = list(kind_of(game).proof(_needed(fact, leaves_of(theorem, game))))
     if judge.singly:
         details.append(Paragraph(f"Checked singly: {'; '.join(map(point_text, judge.singly))}."))
     if (
@@ -106,6 +106,19 @@ def _proved(question: Question, judge: Judge, theorem: Theorem) -> Finding:
             details,
         )
     return Finding(theorem, (_success(theorem), _scope(theorem.statement)), details)
+
+
+def _needed(fact: object, theorems: list[Theorem]) -> list[Theorem]:
+    """Without the search's strategy for a player whose own is proved to secure the value."""
+    if not isinstance(fact, Optimal):
+        return theorems
+    return [
+        each
+        for each in theorems
+        if not isinstance(own := each.statement.fact, Secures)
+        or own.player != fact.player
+        or own.strategy == fact.strategy
+    ]
 
 
 def _success(theorem: Theorem) -> Line:

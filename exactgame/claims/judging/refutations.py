@@ -199,10 +199,10 @@ def _wrong_amount(judge: Judge, theorem: Theorem, point: Point) -> Finding:
     if isinstance(stated, str):
         return Finding(None, "The formula that is claimed has no value there.")
     if isinstance(given, Ceiling):
-        reason = ("The game is symmetric, so no player can secure more than ", true, ", as ")
+        reason = ("The game is symmetric, so no player can secure more than ", true)
         if comparison.premises[0].rule != "symmetry":
-            reason = (f"Player {given.player + 1} can secure nothing better than ", true, ", as ")
-        return Finding(None, (reason, stated, " would need."))
+            reason = (f"Player {given.player + 1} can secure nothing better than ", true)
+        return Finding(None, (reason, ", which rules out ", stated, "."))
     if not isinstance(given, Value):
         contrast = (", which is more than ", ", which is less than ")[given.player]
         return Finding(None, (SECURES[given.player].capitalize(), true, contrast, stated, "."))

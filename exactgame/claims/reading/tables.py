@@ -15,7 +15,7 @@ from exactgame.exact.numbers import number_text
 from exactgame.formats.fields import Field, Json
 from exactgame.games.base import Game
 from exactgame.loading.family import Family
-from exactgame.loading.games import read_settings, table_family
+from exactgame.loading.games import VERBATIM, read_settings, table_family
 from exactgame.report.document import point_line
 
 _ROW_KEYS = {"parameters", "value", "bounds", "error", "decimal", "strategies", "game"}
@@ -30,7 +30,7 @@ def table_entries(root: Field, context: Context, referee: Referee) -> Iterator[E
         swept = (name for row in root["rows"].items() for name in row["parameters"].entries())
         family: Family | None = context.open_game(context.knowing(swept))
     else:
-        family = table_family(root["game"], folder) if "game" in root else None
+        family = table_family(root["game"], folder, VERBATIM) if "game" in root else None
     for row in root["rows"].items():
         row.only(*_ROW_KEYS, "supports", "extreme_counts")
         settings = read_settings(row["parameters"])
@@ -41,7 +41,8 @@ def table_entries(root: Field, context: Context, referee: Referee) -> Iterator[E
         if "game" in root and "game" in row:
             raise row.error("the table has a game, so a row cannot have its own")
         settings = {**context.settings, **settings}
-        game = family.game(settings) if family else table_family(row["game"], folder).game({})
+        own = family or table_family(row["game"], folder, VERBATIM)
+        game = own.game(settings if family else {})
         for about, key, table in _assertions(row):
             stated = replace(row, data=table, known=game.parameters)
             claim = Claim(key, game, stated, frozenset(), _no_other_game)

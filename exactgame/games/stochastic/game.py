@@ -132,7 +132,10 @@ def checked_cell(payoff: Term, moves: Iterable[tuple[int, Term]]) -> Cell:
         return cell
     for _, chance in cell.moves:
         if is_false(make(">=", chance, 0)):
-            raise InputError(f"a next state has the negative chance {term_text(chance)}")
+            raise InputError(
+                f"a next state has the negative chance {term_text(chance)}; if the players swap "
+                "roles there, give each player's turn a state of its own, with player 1's payoffs"
+            )
     if is_false(make("<=", total := make("+", *(chance for _, chance in cell.moves)), 1)):
         raise InputError(f"the chances of the next states add up to {term_text(total)}, above 1")
     return cell

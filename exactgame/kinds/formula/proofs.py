@@ -47,10 +47,14 @@ def proofs(theorems: Sequence[Theorem]) -> Iterator[Block]:
     """The base cases, and then each general statement with its proof."""
     small: dict[Term, list[Line]] = {}
     general: list[Block] = []
+    told: list[object] = []
     for theorem in theorems:
         game, fact = theorem.statement.game, theorem.statement.fact
         assert isinstance(game, FormulaGame)
         where = tidy(all_of(checker_of(game).domain, theorem.statement.where), game.integers)
+        if (fact, where) in told:
+            continue
+        told.append((fact, where))
         if theorem.rule == "escape":
             general.append(Paragraph(_ESCAPE))
         elif not isinstance(fact, Secures):

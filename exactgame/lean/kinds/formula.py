@@ -19,9 +19,10 @@ from exactgame.exact.terms import (
 from exactgame.games.constrained import Vector
 from exactgame.games.formula import FormulaGame
 from exactgame.games.matrix import MatrixGame
-from exactgame.lean.kinds.matrix import MatrixModel, check_size
+from exactgame.lean.kinds.matrix import BY_ENTRIES, MatrixModel, check_size
 from exactgame.lean.source import Source
 from exactgame.lean.syntax import NotExportedError, Scope, Text, identifier, number, split_sign
+from exactgame.running import note
 
 _SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "and": "∧", "or": "∨"}
 _FUNCTIONS = {"//": "quotient", "%": "remainder", "abs": "Rat.abs", "not": "¬", "sign": "sign"}
@@ -34,6 +35,8 @@ def matrix_model(game: MatrixGame, source: Source) -> MatrixModel:
         check_size(game.size)
         if formula.written_out().payoffs == game.payoffs:
             return FormulaModel(game, source, formula)
+    if formula is not None:
+        note(BY_ENTRIES)
     return MatrixModel(game, source)
 
 

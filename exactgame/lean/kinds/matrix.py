@@ -19,6 +19,8 @@ F = TypeVar("F", bound=FiniteGame[Vector])
 
 MAX_ENTRIES = 250_000
 
+BY_ENTRIES = "Lean is given this matrix by its entries, and does not check them against the formula"
+
 _AS_DATA = ".map (List.map Formula.rat))"
 
 
@@ -82,7 +84,8 @@ class MatrixModel(VectorModel[MatrixGame]):
     @property
     def notes(self) -> Sequence[str]:
         labels = self.game.column_labels
-        return [f"The columns are: {', '.join(labels)}"] if labels else []
+        columns = [f"The columns are: {', '.join(labels)}"] if labels else []
+        return [f"{BY_ENTRIES}."] * (self.game.origin.formula is not None) + columns
 
     @cached_property
     def entries(self) -> Sequence[Vector]:

@@ -39,6 +39,7 @@ the second if the payoff jumps."""
 def solve_numeric(game: SquareGame, tolerance: Rational | None, floats: bool) -> Piece:
     """An exact solution if one is found; otherwise bounds, narrowed towards the tolerance."""
     require_game(game)
+    solved = None
     with share_of_time(3):
         if (solved := by_densities(game, {})) is not None:
             return Piece(True, solved.value, solved.strategies)
