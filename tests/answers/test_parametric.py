@@ -282,3 +282,11 @@ def test_every_format_shows_the_regions(format):
     game = matrix([["1/t", 17], [0, 1]], "t < 5")
     for answer in (eg.solve(game), eg.solve(game, all=True)):
         assert "17" in answer.render(format)
+
+
+def test_a_domain_of_even_numbers_is_covered_by_intervals():
+    game = {"kind": "matrix", "payoffs": [["k", 1], [2, "k/3"]], "where": "k % 2 == 0 and k > 0"}
+    answer = eg.solve(game, timeout=60)
+    assert answer.complete
+    for k in (2, 4, 6, 20):
+        assert answer.at(k=k).value == eg.solve(game, k=k).value

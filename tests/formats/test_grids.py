@@ -101,7 +101,7 @@ def test_a_matrix_as_people_save_it(write, text):
         ("left,right\n", "no payoffs"),
         ("2 k,1\n-k,0\n", "line 1, column 1: cannot read"),
         ("1/2a,1\nb,0\n", "ambiguous"),
-        ("ln(2),0\nx,1\n", "not a function"),
+        ("erf(2),0\nx,1\n", "not a function"),
         ("1,-\n-,1\n", "not a payoff"),
         ("nan,nan\n1,2\n", "not a payoff"),
         ("1,0\t0,1\n0,1\t1,0\n", "a decimal or a pair"),

@@ -36,9 +36,9 @@ def test_another_encoding_is_named(cli, write):
 
 
 def test_where_the_encoding_cannot_be_told_the_error_offers_the_flag(cli, write):
-    name = write("game.csv", "½,1\n2,3".encode("utf-16-le"))
+    name = write("game.csv", "½,1".encode("utf-16-le"))
     assert "--encoding" in cli("solve", name).err
-    assert cli("solve", name, "--encoding", "utf-16-le", "--format", "json").json["value"] == "2"
+    assert cli("solve", name, "--encoding", "utf-16-le", "--format", "json").json["value"] == "1/2"
 
 
 @pytest.mark.parametrize(
@@ -125,7 +125,7 @@ def test_noise_in_a_list_and_in_a_formula(write, caplog):
 
 @pytest.mark.parametrize("end", ["1..inf", "1..Infinity", "-oo..0", "1..∞", "range(1, inf)"])
 def test_an_infinite_range_is_not_read_as_a_finite_one(end):
-    with pytest.raises(eg.InputError, match="infinite ranges"):
+    with pytest.raises(eg.InputError, match="only a player's own range may be infinite"):
         parse_term(f"sum(k for k in {end})")
 
 

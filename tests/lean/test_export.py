@@ -90,3 +90,11 @@ def test_a_label_cannot_leave_its_comment(exported, write):
     game = '[game]\nkind = "matrix"\npayoffs = [[1]]\nrow_labels = ["a\\naxiom bad : False"]'
     lines = exported("solve", write("game.toml", game)).splitlines()
     assert [line for line in lines if "bad" in line] == ["    row![1]  -- a\\naxiom bad : False"]
+
+
+def test_a_formula_that_lean_is_not_given_is_named(cli, write):
+    game = 'rows = "S in subsets(1..4, 2)"\ncolumns = "j in 1..4"\npayoff = "1 if j in S else 0"'
+    run = cli("solve", write("game.toml", f'[game]\nkind = "matrix"\n{game}'), "--format", "lean")
+    assert run.code == 0
+    assert "does not check them against the formula" in run.out
+    assert "does not check them against the formula" in run.err

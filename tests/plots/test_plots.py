@@ -84,5 +84,5 @@ def test_a_picture_that_does_not_suit(game, kind, message):
 def test_bars_show_irrational_weights_in_a_game_with_states():
     state = {"name": "G", "payoffs": [["1 + 3/5*G", "3 + G/5"], ["1 + 4/5*G", "2 + 2/5*G"]]}
     figure = eg.plot({"kind": "stochastic", "state": [state]})
-    widths = [bar.get_width() for bar in figure.axes[0].patches]
+    widths = [bar.get_width() for bar in figure.axes[1].patches]
     assert widths == pytest.approx([2**0.5 - 1, 2 - 2**0.5])

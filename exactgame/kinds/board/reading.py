@@ -28,8 +28,8 @@ def read(table: Field) -> BoardGame:
     board = read_board(table)
     if named := board.integers & ENDLESS:
         note(
-            f"{table['rounds'].place}: {min(named)} is read as a parameter's name; "
-            "only a board with delay = 1 can have no last round"
+            f"{table['rounds'].place}: only a board with delay = 1 can have no last round; "
+            f"here {min(named)} can only be a parameter, which the game must declare"
         )
     return board
 
