@@ -380,7 +380,7 @@ def test_a_misspelt_automaton_is_refused(strategy, message):
 def test_a_parameter_called_inf_or_delay_keeps_its_meaning(caplog):
     table = {"kind": "board", "labels": [1, "delay", -3], "rounds": "inf", "where": "inf > 0"}
     assert load(table).parameters == {"inf", "delay"}
-    assert "inf is read as a parameter's name" in caplog.text
+    assert "inf can only be a parameter" in caplog.text
     assert eg.solve(load(table, inf=3, delay=2)).value == Fraction(-2, 9)
     assert eg.solve(load(board([1, "delay", -3], 3), delay=2)).value == Fraction(-68, 117)
 
