@@ -7,10 +7,12 @@ from typing import Any
 
 from exactgame.exact.terms import Expr, Term
 
+_TERMS = Expr, int, Fraction
+
 
 def map_leaves(change: Callable[[Term], Any], data: Any) -> Any:
     """A copy of nested tuples, mappings and dataclasses, with `change` applied to each term."""
-    if isinstance(data, int | Fraction | Expr):
+    if isinstance(data, _TERMS):
         return change(data)
     if isinstance(data, Mapping):
         return {key: map_leaves(change, part) for key, part in data.items()}

@@ -99,7 +99,7 @@ class Ring:
     def quotient(self, term: Term) -> RationalFunction:
         """The term as a rational function of the atoms."""
         if not isinstance(term, Expr):
-            return RationalFunction(self.constant(term), self.one)
+            return RationalFunction(self.constant(term) if term else self.zero, self.one)
         if (known := self._read.get(id(term))) is None:
             if len(self._read) > _REMEMBERED:
                 self._read.clear()
@@ -173,6 +173,8 @@ class Ring:
         """The rational function or polynomial, factored. Equal functions give equal terms."""
         if not isinstance(function, RationalFunction):
             function = RationalFunction(function, self.one)
+        if function.denominator.is_one() and function.numerator.is_constant():
+            return to_rational(function.numerator.leading_coefficient()) if function else 0
         (up, above), (down, below) = map(self._factors, (function.numerator, function.denominator))
         scale = divide(up, down)
         if scale < 0 and (self._turn_a_difference(above) or self._turn_a_difference(below)):

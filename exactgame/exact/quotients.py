@@ -42,8 +42,10 @@ class RationalFunction:
         a, b, c, d = self.numerator, self.denominator, other.numerator, other.denominator
         if b == d:
             return RationalFunction(*_cancelled(a + c, b))
-        if b.is_one() or d.is_one():
-            return RationalFunction(times(a, d) + times(c, b), b * d)
+        if b.is_one():
+            return RationalFunction(times(a, d) + c, d)
+        if d.is_one():
+            return RationalFunction(a + times(c, b), b)
         b, d = b / (common := b.gcd(d)), d / common
         top, common = _cancelled(times(a, d) + times(c, b), common)
         return RationalFunction(top, times(times(b, d), common))
@@ -55,6 +57,10 @@ class RationalFunction:
         return self + -other
 
     def __mul__(self, other: RationalFunction) -> RationalFunction:
+        if self.denominator.is_one() and self.numerator.is_constant() and self:
+            return RationalFunction(self.numerator * other.numerator, other.denominator)
+        if other.denominator.is_one() and other.numerator.is_constant() and other:
+            return RationalFunction(self.numerator * other.numerator, self.denominator)
         a, d = _cancelled(self.numerator, other.denominator)
         c, b = _cancelled(other.numerator, self.denominator)
         return RationalFunction(times(a, c), times(b, d))

@@ -84,10 +84,11 @@ def _cause(error: Exception) -> str:
 
 def decode(data: bytes, name: str, encoding: str = "") -> str:
     """Text with Unix line ends, in the encoding given or else in the one that chardet finds."""
-    import chardet
+    from chardet import detect
 
-    found = chardet.detect(data, include_encodings=_GUESSED, max_bytes=len(data) + 1)
-    used = encoding or found["encoding"] or "utf-8"
+    used = encoding or (
+        detect(data, include_encodings=_GUESSED, max_bytes=len(data) + 1)["encoding"] or "utf-8"
+    )
     try:
         text = data.decode(used, "strict" if encoding else "replace")
     except LookupError:

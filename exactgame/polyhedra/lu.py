@@ -11,10 +11,11 @@ from exactgame.running import tick
 
 def subtract(vector: Sparse, factor: Mpq, other: Sparse) -> None:
     """Take `factor` times `other` from `vector`, in place. The factor must not be zero."""
+    opposite = -factor
     for key, entry in other.items():
         if key not in vector:
-            vector[key] = -factor * entry
-        elif rest := vector[key] - factor * entry:
+            vector[key] = opposite * entry
+        elif rest := vector[key] + opposite * entry:
             vector[key] = rest
         else:
             del vector[key]
@@ -121,11 +122,12 @@ class _ActiveMatrix:
             tick()
             row = rows[k]
             multipliers[k] = factor = row.pop(j) / entry
+            opposite = -factor
             for column, above in pivot_row.items():
                 if column not in row:
-                    row[column] = -factor * above
+                    row[column] = opposite * above
                     columns[column].add(k)
-                elif rest := row[column] - factor * above:
+                elif rest := row[column] + opposite * above:
                     row[column] = rest
                 else:
                     del row[column]
