@@ -12,6 +12,7 @@ from exactgame.checking.reals import counterexample
 from exactgame.errors import TooLargeError, UndecidedError
 from exactgame.exact.algebraic import floor
 from exactgame.exact.intervals import is_univariate, solution_set
+from exactgame.exact.points import defined
 from exactgame.exact.polynomials import Ring
 from exactgame.exact.spans import Span
 from exactgame.exact.terms import (
@@ -46,6 +47,8 @@ def failure(region: Term, condition: Term, integers: frozenset[str]) -> Countere
     elif len(whole) == 1 and not has_sum and (first := _least(region, min(whole))) is not None:
         plain = all(map(_suits_cells, (region, condition)))
         methods.insert(0 if plain else 1, partial(_by_cells, first=first))
+    if isinstance(condition, Expr) and condition.op == "==" and len(set(condition.args)) == 1:
+        methods.append(_by_definition)
     errors = []
     for method in methods:
         try:
@@ -84,6 +87,11 @@ def _suits_cells(term: Term) -> bool:
         or (part.op in ("%", "//") and isinstance(part.args[1], Expr))
         for part in subterms(term)
     )
+
+
+def _by_definition(region: Term, condition: Term, whole: frozenset[str]) -> Counterexample | None:
+    """A term equals itself just where it has a value."""
+    return failure(region, defined(condition), whole)
 
 
 def _by_reals(region: Term, condition: Term, whole: frozenset[str]) -> Counterexample | None:

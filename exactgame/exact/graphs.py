@@ -5,6 +5,7 @@ An edge of a graph is a set of two nodes, and an arc of a digraph is a list of t
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property, lru_cache, partial
 from itertools import pairwise
@@ -18,7 +19,7 @@ from exactgame.running import tick
 
 
 def make_graph(op: str, edges: Term, nodes: Term = Expr("list")) -> Expr:  # noqa: B008
-    """The graph in one form: each node listed, whole ones in rising order, and no edge twice."""
+    """The graph in one form: with each node listed, and whole ones in rising order."""
     if not all(isinstance(e, Expr) and e.op in ("list", "set") for e in (edges, nodes)):
         raise InputError("a graph is a list of edges, such as [[1, 2], [2, 3]]")
     assert isinstance(edges, Expr)
@@ -37,11 +38,16 @@ def make_graph(op: str, edges: Term, nodes: Term = Expr("list")) -> Expr:  # noq
         raise InputError("a node is a number, a text in quotes, or a tuple of those")
     order = sorted(every) if not any(isinstance(node, Expr) for node in every) else every
     rank = {node: k for k, node in enumerate(order)}
-    made = (
+    made = Counter(
         Expr("set", tuple(sorted(pair, key=rank.__getitem__))) if op == "graph" else listed(pair)
         for pair in pairs
     )
-    return Expr(op, (listed(dict.fromkeys(made)), listed(order)))
+    if twice := [edge for edge, count in made.items() if count > 1]:
+        raise InputError(
+            f"the edge {excerpt(label_of(twice[0]))} is given twice; give it once, "
+            "or put a node of its own on each of two parallel edges"
+        )
+    return Expr(op, (listed(made), listed(order)))
 
 
 class Graph:

@@ -136,6 +136,7 @@ def defined(term: Term) -> Term:
         own = all_of(whole, op == "binomial" or make(">=", args[0], 0))
     elif op == "**":
         own = any_of(make("!=", args[0], 0), make(">=", args[1], 0))
+        own = all_of(own, any_of(make(">=", args[0], 0), make("==", make("%", args[1], 1), 0)))
     return all_of(*map(defined, args), own)
 
 

@@ -15,7 +15,7 @@ from exactgame.exact.graphs import graph_of
 from exactgame.exact.numbers import number_text
 from exactgame.exact.printing import term_text
 from exactgame.exact.terms import Expr, Term, evaluate, make
-from exactgame.exact.values import distinct, label_of, listed, places
+from exactgame.exact.values import distinct, label_of, listed, place
 from exactgame.running import tick
 
 MAX_MEMBERS = 2_000_000
@@ -196,9 +196,9 @@ def marks(items: Sequence[Term], member: Term) -> list[int] | None:
     if not isinstance(member, Expr) or member.op not in ("list", "set"):
         return None
     every = listed(items)
-    found = {k for each in member.args for k in places(every, each) or ()}
+    found = {place(every, each) for each in member.args}
     word = [int(k in found) for k in range(len(items))]
-    return word if len(found) == len(member.args) else None
+    return word if sum(word) == len(member.args) else None
 
 
 def _whole(term: Term, what: str) -> int:
@@ -217,7 +217,12 @@ def _elements(base: Term) -> tuple[Term, ...]:
     collection = collection_of(base)
     if collection.size > MAX_LENGTH:
         raise InputError(f"subsets and orders are taken of at most {MAX_LENGTH:,} elements")
-    return distinct(collection.members())
+    if len(items := distinct(collection.members())) < collection.size:
+        raise InputError(
+            f"{excerpt(term_text(base))} has an item twice; take subsets or orders of its "
+            f"positions 1..{collection.size}, and look the items up"
+        )
+    return items
 
 
 @lru_cache(maxsize=64)

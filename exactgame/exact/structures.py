@@ -42,7 +42,16 @@ from exactgame.exact.terms import (
     substitute,
     subterms,
 )
-from exactgame.exact.values import distinct, equal, label_of, listed, outline, places
+from exactgame.exact.values import (
+    distinct,
+    equal,
+    keys_of,
+    label_of,
+    listed,
+    outline,
+    places,
+    require_alike,
+)
 
 Guarded = Sequence[tuple[Term, Term]]
 
@@ -112,6 +121,7 @@ def _make_count(over: Term, value: Term) -> Term:
         over = over.args[0]
     if isinstance(over, Expr) and over.op == "range":
         if is_object(value):
+            require_alike(value, over.args)
             return 0
         first, last = over.args
         inside = all_of(make("<=", first, value), make("<=", value, last))
@@ -122,6 +132,8 @@ def _make_count(over: Term, value: Term) -> Term:
     if isinstance(over, Expr) and over.op in ("list", "set", "guarded"):
         step = 1 + (over.op == "guarded")
         if (found := places(over, value, step)) is not None:
+            if not found:
+                require_alike(value, keys_of(over, step))
             guards = (step == 1 or over.args[2 * k] for k in found)
             return make("+", *(make("if", guard, 1, 0) for guard in guards))
     if free_names(value) or (parts := _parts(over)) is None:
@@ -135,7 +147,9 @@ def _make_item(base: Term, key: Term, *more: Term) -> Term:
     if base.op == "table" and (found := places(base, key, 2)) is not None:
         if not found:
             raise InputError(f"a table has no entry for {excerpt(label_of(key))}")
-        return substitute(base.args[2 * found[0] + 1], {})
+        if len(entries := {base.args[2 * k + 1] for k in found}) > 1:
+            raise InputError(f"a table has an entry for {excerpt(label_of(key))} both ways round")
+        return substitute(entries.pop(), {})
     if base.op == "list" and isinstance(key, Expr) and key.op == "list" and key.args:
         return reduce(_make_item, key.args, cast("Term", base))
     if base.op == "list" or (base.op == "set" and outline(base) is not None):

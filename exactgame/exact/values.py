@@ -73,6 +73,31 @@ def places(items: Expr, value: Term, step: int = 1) -> list[int] | None:
     return [k for k in known.get(shape, ()) if equal(items.args[start + k * step], value) is True]
 
 
+def place(items: Expr, value: Term) -> int | None:
+    """Where the one item stands that the value names. A set may equal two lists, and names none."""
+    found = places(items, value) or []
+    same = [k for k in found if items.args[k] == value] or found
+    return same[0] if len({items.args[k] for k in same}) == 1 else None
+
+
+def _nesting(value: Term) -> int | None:
+    """How many lists or sets deep its first item lies; None if it has none."""
+    if not isinstance(value, Expr) or value.op not in ("list", "set"):
+        return 0
+    inner = _nesting(value.args[0]) if value.args else None
+    return None if inner is None else inner + 1
+
+
+def require_alike(value: Term, items: Sequence[Term]) -> None:
+    """Refuse to look for a plain value among items of another sort, as for a node among edges."""
+    own = _nesting(value)
+    if own is not None and items and not any(_nesting(item) in (own, None) for item in items):
+        raise InputError(
+            f"{excerpt(label_of(value))} is looked for among items of another sort, such as "
+            f"{excerpt(label_of(items[0]))}; a path is a set of edges, and a walk a list of nodes"
+        )
+
+
 def distinct(items: Iterable[Term]) -> tuple[Term, ...]:
     """The first of each run of equal plain values, in order."""
     seen: dict[Hashable, list[Term]] = {}

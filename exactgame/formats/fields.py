@@ -13,11 +13,13 @@ from exactgame.exact.numbers import Rational
 from exactgame.exact.parser import MAX_DEPTH, is_name, parse_condition, parse_term, parse_value
 from exactgame.exact.terms import CONSTANTS, Expr, Term, free_names, substitute
 from exactgame.exact.values import equal, listed, text_value
+from exactgame.running import note
 
 Json: TypeAlias = Any
 
 MAX_FORMULA_SIZE = 200_000
 
+_LOOP = re.compile(r"\bfor\s+(\w+)\s+in\b")
 _COMMENT = re.compile(r"[_$]*comments?[_0-9]*|//|#")
 """The keys under which JSON files keep remarks."""
 
@@ -173,6 +175,8 @@ class Field:
         """Put `values` into a term that was read from this field, and check its names."""
         if not isinstance(term, Expr):
             return term
+        if self.values and isinstance(self.data, str):
+            self._note_outer_names(self.data, term)
         with located(self.place):
             term = substitute(term, self.values)
             if self.known is not None and (
@@ -188,6 +192,17 @@ class Field:
                 "a claim lists names of its own in for_all"
             )
         return term
+
+    def _note_outer_names(self, text: str, term: Expr) -> None:
+        """A name of `let` does not see the index of a sum in which it stands."""
+        for loop in _LOOP.finditer(text):
+            if text.count("(", 0, loop.start()) > text.count(")", 0, loop.start()):
+                for name in sorted(term.names & self.values.keys()):
+                    if (index := loop[1]) in free_names(self.values[name]):
+                        note(
+                            f"{self.place}: the {index} in {name} is not the index of "
+                            f"'for {index}'; to make it so, write out what {name} stands for"
+                        )
 
     def _table(self) -> dict[str, object]:
         if not isinstance(self.data, dict):

@@ -17,6 +17,7 @@ from exactgame.exact.terms import (
     Term,
     all_of,
     free_names,
+    make,
     restricted,
     substitute,
     substitute_branch,
@@ -147,7 +148,8 @@ class FormulaGame(Game):
                             return self.recast(SetGame)
                         taken, lists[each.name] = taken.union(names), listed(map(symbol, names))
                         for name in names:
-                            first = total if name == names[-1] else 0
+                            last = total if count > 1 else make("max", total, 0)
+                            first = last if name == names[-1] else 0
                             ranges.append(Range(name, Expr("range", (first, total))))
                             total = total - symbol(name)
                     case _:

@@ -18,7 +18,7 @@ from exactgame.errors import InputError
 from exactgame.exact.ranges import IndexSet
 from exactgame.exact.sets import Paths, Words, chosen, marks
 from exactgame.exact.terms import Expr, Term, evaluate, free_names, symbol
-from exactgame.exact.values import equal, listed, places
+from exactgame.exact.values import listed, place
 from exactgame.running import tick
 
 MAX_ARCS = 1_500_000
@@ -96,7 +96,7 @@ class Listed(Network):
         self.arcs = [Arc(0, 1, k, (k, shared)) for k in range(len(self.members))]
 
     def route(self, label: Label) -> list[Arc] | None:
-        return [self.arcs[k] for k in places(self._labels, listed(label)) or ()] or None
+        return None if (k := place(self._labels, listed(label))) is None else [self.arcs[k]]
 
     def label(self, route: Sequence[Arc]) -> Label:
         return tuple(self.members[route[0].letter].values())
@@ -183,10 +183,12 @@ class Layers(Network):
                 return None
             for letter in word:
                 out = self.leaving[route[-1].head if route else 0]
-                alike = (arc for other, arc in out.items() if equal(other, letter) is True)
-                if (arc := out.get(letter) or next(alike, None)) is None:
+                if letter in out:
+                    route.append(out[letter])
+                elif (k := place(listed(out), letter)) is not None:
+                    route.append(list(out.values())[k])
+                else:
                     return None
-                route.append(arc)
         return route
 
     def label(self, route: Sequence[Arc]) -> Label:

@@ -121,6 +121,8 @@ class ProgramGame(Game):
         for player, own in enumerate(self.unknowns):
             for each in own:
                 _declare(each, player, variables, labels[player])
+        if twice := variables.keys() & {n for each in self._indexed for n in each.over.indices}:
+            raise InputError(f"{min(twice)} is both a variable and an index")
         expansion = Expansion(variables)
         payoff: Form = {}
         with located("the payoff"):

@@ -239,7 +239,7 @@ class Scope:
 
     def _comparison(self, op: str, left: Term, right: Term) -> Text:
         sides = [self.text(left), self.text(right)]
-        if not any(isinstance(side, Expr) and side.names for side in (left, right)):
+        if not any(map(_shows_its_type, (left, right))):
             sides[0] = Text(f"({sides[0].shown} : K)", sides[0].data)
         name = {"<": "lt", "<=": "le", ">": "lt", ">=": "le"}.get(op, "eq")
         data = _infix(name, *(sides[::-1] if op in (">", ">=") else sides)).data
@@ -258,6 +258,14 @@ class Scope:
     def rows(self, table: Sequence[Sequence[Term]]) -> list[Text]:
         typed = sum(map(len, table)) > _SHORT_TABLE
         return [self.row(each, typed) for each in table]
+
+
+def _shows_its_type(term: Term) -> bool:
+    """Whether its value is built from a name. Of numerals alone, Lean would make a `Nat`."""
+    if not isinstance(term, Expr):
+        return False
+    parts = term.args[1:] if term.op == "if" else term.args[:1] if term.op == "**" else term.args
+    return term.op == "name" or any(map(_shows_its_type, parts))
 
 
 def alternating(exponent: Term) -> Term:

@@ -183,6 +183,8 @@ class _Loader:
         used = game.parameters | free_names(*read.values.values())
         if spelt_out := with_products(table, used - declared - game.variables, game.variables):
             read, game = _read(spelt_out)
+        for name in sorted(read.values.keys() & game.variables):
+            note(f"{table.file}: {name} is an index or a variable, which hides its 'let'")
         others = game.variables | (game.parameters & declared)
         review_names(table.file, formulas_in(read), game.parameters - declared, others)
         with located(table.place):

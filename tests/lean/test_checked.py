@@ -101,6 +101,16 @@ def test_random_games_with_parameters(lean, solved):
     )
 
 
+def test_a_comparison_of_numerals_is_not_made_in_the_natural_numbers(lean, solved):
+    """With 1/2 read as 0, these would be other games, with other values."""
+    ranges = {"kind": "matrix", "rows": "i in 1..2", "columns": "j in 1..2"}
+    lean.accepts(
+        solved(ranges | {"payoff": "1 if (1 if i > j else 0) >= 1/2 else 0"}),
+        solved(ranges | {"payoff": "1 if min(2 if i > j else 0, 1) >= 1/2 else 0"}),
+        solved({"kind": "matrix", "payoffs": [["2 if (1 if t > 0 else 0) >= 1/2 else 0"]]}),
+    )
+
+
 def test_a_formula_is_stated_as_it_was_given(lean, solved):
     sides = {"rows": "i in 0..n, k in 0..i if (i + k) % 2 == 0", "columns": "j in 1..3"}
     payoff = "sum(m*j for m in 1..i) - max(k, j)//2 + (-1)**(i + j)*sign(i - j) + abs(k - 1)/3"

@@ -25,7 +25,7 @@ from exactgame.claims.judging.refutations import SECURES, refutation
 from exactgame.claims.model import Finding, Question
 from exactgame.errors import OutOfTimeError
 from exactgame.exact.leaves import leaves
-from exactgame.exact.terms import all_of, free_names, pinned_in
+from exactgame.exact.terms import all_of, free_names, pinned_in, whole_in
 from exactgame.games.base import point_text
 from exactgame.kinds.registry import kind_of
 from exactgame.report.document import Line, Paragraph, counted, joined, sentence
@@ -176,6 +176,11 @@ def _scope(statement: Statement) -> Line:
 
             scope = tidy(scope, game.integers)
     lead: Line = (", for " if game.integers else ", wherever ", scope, ".")
-    lead = f", for all real {', '.join(sorted(names))}." if scope is True else lead
+    if scope is True:
+        sorts = {"whole": names & game.integers, "real": names - game.integers}
+        listed = (f"all {sort} {', '.join(sorted(own))}" for sort, own in sorts.items() if own)
+        lead = f", for {' and '.join(listed)}."
+    elif declared := sorted(whole_in(game.where) & game.integers):
+        lead = (f", for whole {', '.join(declared)} with ", scope, ".")
     excluded = excluded_part(game)
     return lead, () if excluded is False else (" The game is not defined where ", excluded, ".")

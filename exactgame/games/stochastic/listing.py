@@ -36,7 +36,9 @@ def list_states(
         )
 
     for key in listing.keys:
-        name = str(key) if str(key) not in names else f"{key} #{len(names)}"
+        name = str(key)
+        while name in names:
+            name += f" #{len(names)}"
         names.add(name)
         rows, labels = _matrix(stage(key), name)
         cells: list[list[Cell]] = []
@@ -60,10 +62,8 @@ def _matrix(given: Any, name: str) -> tuple[Any, Labels]:
             rows = [[row[column] for column in columns] for row in given.values()]
             return rows, (tuple(map(str, given)), tuple(map(str, columns)))
     elif isinstance(given, list):
-        if (
-            all(isinstance(row, Sequence) and len(row) == len(given[0]) > 0 for row in given)
-            and given
-        ):
+        are_rows = all(isinstance(r, Sequence) and not isinstance(r, str | bytes) for r in given)
+        if given and are_rows and all(len(row) == len(given[0]) > 0 for row in given):
             return given, ((), ())
     elif given is not None and not isinstance(given, Mapping):
         return [[given]], ((), ())

@@ -19,10 +19,13 @@ from exactgame.exact.terms import (
     Point,
     Term,
     all_of,
+    any_of,
     free_names,
     make,
+    negation,
     parts_of,
     substitute,
+    substitute_branch,
     subterms,
 )
 from exactgame.games.base import Game
@@ -181,11 +184,26 @@ class Recurrence(Game):
         return replace(self, rules=rules, start=start, discount=change(self.discount))
 
     def requirement(self) -> Term:
-        """What the entries ask of the real parameters alone, whichever states play reaches."""
+        """What the states that every size has, the start among them, ask of the real parameters.
+
+        Play may never reach another state, so its rule cannot narrow the domain.
+        """
+        needs = [make("<=", 0, self.discount), make("<=", self.discount, 1)]
+        plain = (Expr(rule.head) for rule in self.rules if not rule.indices)
+        for state in dict.fromkeys([self.start, *plain]):
+            earlier: list[Term] = []
+            for rule in self.heads[state.op]:
+                point = dict(zip(rule.indices, state.args, strict=True))
+                when = substitute_branch(rule.when, point)
+                needs.append(any_of(*earlier, negation(when), self._asked_by(rule)))
+                earlier.append(when)
+        return all_of(*needs)
+
+    def _asked_by(self, rule: Rule) -> Term:
         from exactgame.exact.points import defined
 
-        conditions = [make("<=", 0, self.discount), make("<=", self.discount, 1)]
-        for entry in (x for rule in self.rules for row in rule.entries for x in row):
+        conditions: list[Term] = []
+        for entry in (x for row in rule.entries for x in row):
             if not any(part.op in ("if", "sum") for part in subterms(entry)):
                 chances = linear(entry, self.heads.keys())[1].values()
                 conditions += parts_of(defined(entry), "and")

@@ -7,15 +7,28 @@ from itertools import chain
 
 from exactgame.errors import InputError, excerpt, located
 from exactgame.exact.parser import is_function, is_name, parse_index_set, parse_term
-from exactgame.exact.terms import Expr, Term, all_of, free_names, make, substitute, subterms, symbol
+from exactgame.exact.terms import (
+    COMPARISONS,
+    STRUCTURAL,
+    Expr,
+    Term,
+    all_of,
+    free_names,
+    make,
+    substitute,
+    subterms,
+    symbol,
+    whole_in,
+)
 from exactgame.formats.fields import Field, Numeral, suggestion
 from exactgame.games.base import Game
 from exactgame.games.stochastic.game import Cell, Labels, State, StochasticGame, checked_cell
 from exactgame.games.stochastic.recurrence import Recurrence, Rule, linear, state_name
-from exactgame.kinds.reading import COMMON_KEYS, read_labels
+from exactgame.kinds.reading import COMMON_KEYS, read_labels, read_where
+from exactgame.running import note
 
 LABELS = ("row_labels", "column_labels")
-_OPERATIONS = ("name", "sum", "range", "pi", "radical", "integral", "formula", "partial")
+_OPERATIONS = STRUCTURAL | {"name", "sum", "pi", "radical", "integral", "formula", "partial"}
 """What terms use as operations beside the functions, and so cannot name a state."""
 
 
@@ -37,6 +50,7 @@ def read(table: Field) -> Game:
         _refuse_lookalikes(game, table)
         if game.integers:
             _check_cells(game)
+            _refuse_reals(game, table)
         return game if game.integers else game.written_out()
 
 
@@ -44,7 +58,8 @@ def read_head(text: str) -> tuple[str, tuple[str, ...], Term]:
     """`V(t, 0)` as its name, a name for each index, and what the numbers in it ask of those."""
     head = text.partition("(")[0].strip()
     if not is_name(head) or is_function(head) or head in _OPERATIONS:
-        raise InputError(f"{excerpt(text)} cannot name a state; write a name like G or V(t, k)")
+        cause = ", as formulas use that word" * is_name(head)
+        raise InputError(f"{excerpt(text)} cannot name a state{cause}; write one like G or V(t, k)")
     state = parse_term(text, {head})
     if not isinstance(state, Expr) or state.op not in (head, "name"):
         raise InputError(f"{excerpt(text)} is not a state; write a name like G or V(t, k)")
@@ -183,6 +198,23 @@ def _check_cells(game: Recurrence) -> None:
                 if not any(part.op in ("if", "sum") for part in subterms(entry)):
                     with located(f"state {name}, row {i}, column {j}"):
                         checked_cell(0, enumerate(linear(entry, game.heads.keys())[1].values()))
+
+
+def _refuse_reals(game: Recurrence, table: Field) -> None:
+    """A `when` makes its parameters whole. Where nothing else suggests that, it is not assumed."""
+    others = [part for term in game.terms() for part in subterms(term) if part.op in game.heads]
+    ranges = [term for rule in game.rules for each in rule.over for term in each.terms()]
+    whole = game.variables | free_names(*others, *ranges) | whole_in(read_where(table))
+    for part in (part for rule in game.rules for part in subterms(rule.when)):
+        if part.op in COMPARISONS and (doubtful := part.names - whole):
+            cure = f'say so with integers = ["{min(doubtful)}"]'
+            if not part.names & whole:
+                raise InputError(
+                    f"'when' is about whole numbers; if {min(doubtful)} is one, {cure}, "
+                    f"and otherwise write the entries as '... if {part} else ...'"
+                )
+            note(f"{table.file}: {min(doubtful)} is in a 'when', so it is taken as whole; {cure}")
+            whole |= doubtful
 
 
 def _refuse_lookalikes(game: Recurrence, table: Field) -> None:

@@ -56,7 +56,11 @@ def _is_whole(term: Term) -> bool:
 
 
 def rational(term: Term) -> str:
-    """A term in the indices, which Lean can compute. It is bracketed unless it is one word."""
+    """A term in the indices, which Lean can compute. It is bracketed unless it is one word.
+
+    Each operation that could take its type from numerals alone is marked as `Rat`. Lean would
+    otherwise work in `Nat`, where 1/2 is 0.
+    """
     if isinstance(term, bool):
         return str(term)
     if not isinstance(term, Expr):
@@ -74,9 +78,9 @@ def rational(term: Term) -> str:
             whole = f"Rat.floor {parts[1]}" if isinstance(exponent, Expr) else f"({exponent} : Int)"
             return f"(({parts[0]} : Rat) ^ {whole})"
         case "min" | "max", _:
-            return reduce(lambda a, b: f"({term.op} {a} {b})", parts)
+            return reduce(lambda a, b: f"({term.op} {a} {b} : Rat)", parts)
         case "if", _:
-            return "(if {} then {} else {})".format(*parts)
+            return "(if {} then {} else {} : Rat)".format(*parts)
         case "sum", _:
             return "((between {2} {3}).map fun {1} : Rat => ({0} : Rat)).sum".format(*parts)
         case op, _ if op in _FUNCTIONS:
