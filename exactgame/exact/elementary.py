@@ -350,4 +350,4 @@ def constant_sign(constant: Term) -> int:
             return sign
         if bits == PRECISIONS[0] and not isinstance(constant := normal(constant), Expr):
             return (constant > 0) - (constant < 0)
-    raise UndecidedError(f"thousands of digits show no sign of {constant}, nor is it proved 0")
+    raise UndecidedError(f"no sign of {constant} shows in thousands of digits; it is not proved 0")
