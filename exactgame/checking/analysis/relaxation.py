@@ -7,6 +7,7 @@ and if it fails, tangents there cut it off (Cimatti et al., "Incremental lineari
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
@@ -72,7 +73,7 @@ def point_in_space(condition: Expr, solve: Solver) -> dict[str, Term] | None:
         outcomes = waiting.pop()
         facts = [each if truth else negation(each) for each, truth in outcomes.items()]
         try:
-            if _Case(outcomes).holds(rest):
+            if _may_hold(rest, outcomes):
                 with unless_undecided(reasons):
                     if (point := _point(condition, plain, facts, solve)) is not None:
                         return point
@@ -82,6 +83,13 @@ def point_in_space(condition: Expr, solve: Solver) -> dict[str, Term] | None:
     if waiting or reasons:
         raise UndecidedError(reasons[0] if reasons else "a condition has too many cases")
     return None
+
+
+def _may_hold(condition: Term, outcomes: Mapping[Term, bool]) -> bool:
+    """A branch that no method can judge does no harm if its case turns out to be empty."""
+    with unless_undecided() if outcomes else nullcontext():
+        return bool(_Case(outcomes).holds(condition))
+    return True
 
 
 def _point(

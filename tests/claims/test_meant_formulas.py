@@ -122,3 +122,9 @@ def test_a_text_is_no_row_of_a_state():
 def test_states_that_print_alike_stay_apart():
     stages = {"1 #2": (1, {1: 1}), 1: (10, {"1": 1}), "1": 100}
     assert eg.solve(eg.from_states("1 #2", stages.get)).value == 111
+
+
+@pytest.mark.parametrize("base", ["x", "1 + exp(x)", "log(3 + x)"])
+def test_a_real_power_of_a_base_that_is_never_negative(base):
+    game = {"kind": "square", "payoff": f"({base})^y"}
+    assert verdict(game, player=2, strategy="0", guarantees=1) == "proved"
