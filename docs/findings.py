@@ -33,7 +33,7 @@ GUESSING = """\
 The catalog's `number-guessing` is the game of finding a number in 1..n from the answers "higher"
 and "lower", at 1 for each guess. OEIS A286676 lists its value up to n = 52. Each value below is a
 checked answer of `exactgame solve number-guessing --set n=N`, and is kept in
-`number-guessing.txt`."""
+`number-guessing.txt`. The whole table takes ten minutes of CPU time."""
 
 NOTES = {
     "lee": "In Ω the chip starts unseen on the label 1, 2 or -3, with the chances a, b and "
