@@ -124,7 +124,18 @@ def _family(game: object, reading: Reading, terms: Terms) -> Family:
     return replace(family, origin=origin, where=all_of(family.where, terms.assumptions()))
 
 
-def _unless_parameters(game: object, parameters: dict[str, Any], **keywords: Any) -> dict[str, Any]:
+def _rereadable(game: object) -> object:
+    """With lists in place of iterators, which the first reading would use up."""
+    if isinstance(game, Iterator) or (
+        type(game) is list and game and isinstance(game[0], Iterator)
+    ):
+        return [list(row) if isinstance(row, Iterator) else row for row in game]
+    return game
+
+
+def _unless_parameters(
+    game: object, parameters: dict[str, Any], /, **keywords: Any
+) -> dict[str, Any]:
     """The keywords that are given. One that names a parameter joins `parameters` instead."""
     given = {name: value for name, value in keywords.items() if value is not None}
     if (
@@ -172,6 +183,7 @@ def solve(
     `select` is `undominated` (the default), `any`, `proper` or `centre`.
     """
     with time_limit(timeout):
+        game = _rereadable(game)
         keywords = _unless_parameters(
             game, parameters, select=select, jobs=jobs, scheduler=scheduler
         )
@@ -215,15 +227,10 @@ def study(
         if isinstance(game, Answer) and not parameters:
             require_parameter(game.game, name)
             return study_of(game, name)
-        source = game.game if isinstance(game, Answer) else game
+        source = game.game if isinstance(game, Answer) else _rereadable(game)
+        if not isinstance(source, Game):
+            _unless_parameters(source, parameters, **{name: parameters.get(name, symbol(name))})
         loaded = load(source, **parameters)
-        if (
-            name in loaded.origin.settings
-            and name not in parameters
-            and not isinstance(source, Game)
-        ):
-            parameters[name] = symbol(name)
-            loaded = load(source, **parameters)
         require_parameter(loaded, name)
         return study_of(answer_for(loaded, Options()), name)
 
@@ -321,6 +328,7 @@ def table(
     if not isinstance(over, Mapping):
         raise InputError("over maps each name to its values, as in {'n': range(1, 9)}")
     over = {str(name): values for name, values in over.items()}
+    game = _rereadable(game)
     keywords = _unless_parameters(game, parameters, across=across, actions=actions)
     across = keywords.get("across", {})
     if not isinstance(across, Mapping) or len(across) > 1 or over.keys() & map(str, across):
@@ -364,6 +372,7 @@ def plot(
     if not isinstance(path, str | os.PathLike | None):
         raise InputError("the path must be a file's name; for a stream, call the figure's savefig")
     with time_limit(timeout):
+        game = _rereadable(game)
         axes = _unless_parameters(game, parameters, ax=ax).get("ax")
         if isinstance(game, Result) and parameters:
             raise InputError(f"a result is drawn as it is; set {min(parameters)} before solving")

@@ -5,7 +5,9 @@ Text is parsed into terms, and never run as code.
 
 import keyword
 import re
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import NamedTuple, TypeVar
 
 from exactgame.errors import InputError, TooLargeError, UndefinedError, excerpt
@@ -39,8 +41,9 @@ _SPELLINGS = str.maketrans(
     {"−": "-", "–": "-", "×": "*", "·": "*", "÷": "/", "≤": "<=", "≥": ">=", "≠": "!="}
 )
 _INFINITE = frozenset(["inf", "infinity", "infty", "oo", "∞"])
-_SUPERSCRIPTS = "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"
-_SUPERSCRIPT_DIGITS = str.maketrans(_SUPERSCRIPTS, "-0123456789")
+_declared: ContextVar[frozenset[str]] = ContextVar("declared", default=frozenset())
+_SUPERSCRIPTS = "⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ"
+_SUPERSCRIPT_DIGITS = str.maketrans(_SUPERSCRIPTS, "+-0123456789n")
 _TOKEN = re.compile(
     r"(?P<number>(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)"
     r"|(?P<name>[^\W\d]\w*)"
@@ -140,6 +143,16 @@ def _parse(text: str, rule: Callable[["_Parser"], _T], states: Container[str] = 
         kind = InputError if isinstance(error, TooLargeError) else type(error)
         raise kind(f"cannot read {excerpt(text)}: {error}") from None
     return result
+
+
+@contextmanager
+def declaring(names: Iterable[str]) -> Iterator[None]:
+    """Within it these names are parameters, even one such as `inf` at the end of a range."""
+    token = _declared.set(frozenset(names))
+    try:
+        yield
+    finally:
+        _declared.reset(token)
 
 
 def _respelt(text: str) -> str:
@@ -443,6 +456,7 @@ class _Parser:
         count = len(sign) + 1
         ahead = [token.text for token in self.tokens[self.position : self.position + count + 1]]
         found = "".join(ahead[:count]).lower() in {sign + word for word in _INFINITE}
+        found = found and _declared.get().isdisjoint(ahead[:count])
         found = found and ahead[-1] in ("", "..", ",", "if", "for")
         self.position += count * found
         return found
@@ -470,7 +484,7 @@ def _formed(name: str, args: list[Term]) -> Term:
 
 
 def _finite(end: Term) -> Term:
-    if any(name.lower() in _INFINITE for name in free_names(end)):
+    if any(name.lower() in _INFINITE for name in free_names(end) - _declared.get()):
         raise InputError("only a player's own range may be infinite, and it is written 1..inf")
     return as_number(end)
 

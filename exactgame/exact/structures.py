@@ -162,8 +162,20 @@ def _make_item(base: Term, key: Term, *more: Term) -> Term:
     return Expr("item", (base, key, *more))
 
 
+def _make_equality(left: Term, right: Term) -> Term:
+    """`if S` is read as `S != 0`, which would be true of the empty set."""
+    for items, other in ((left, right), (right, left)):
+        is_set = isinstance(items, Expr) and (items.op == "set" or items == Expr("list"))
+        if is_set and not isinstance(other, Expr):
+            raise InputError(
+                f"{excerpt(label_of(items))} stands where a number or a condition is needed; "
+                "to ask whether S has an item, write len(S) > 0"
+            )
+    return equal(left, right)
+
+
 def _make_inequality(left: Term, right: Term) -> Term:
-    return negation(equal(left, right))
+    return negation(_make_equality(left, right))
 
 
 def as_number(term: Term) -> Term:
@@ -185,7 +197,7 @@ def require_number(term: Term) -> Term:
 
 
 _OPERATIONS: dict[str, Callable[..., Term]] = {
-    "==": equal,
+    "==": _make_equality,
     "!=": _make_inequality,
     "set": _make_set,
     "guarded": _make_guarded,

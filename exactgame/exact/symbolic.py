@@ -116,6 +116,8 @@ def from_sympy(expression: Any) -> Term:
         return symbol(expression.name)
     if isinstance(expression, sympy.Pow) and expression.exp.is_Rational and expression.exp < 0:
         return make("/", 1, make("**", from_sympy(expression.base), -to_rational(expression.exp)))
+    if isinstance(expression, sympy.log) and len(expression.args) == 2:
+        return make("/", *(make("log", from_sympy(arg)) for arg in expression.args))
     if type(expression) in _OPS:
         return make(_OPS[type(expression)], *map(from_sympy, expression.args))
     if isinstance(expression, sympy.floor):

@@ -10,7 +10,7 @@ from itertools import chain
 
 from exactgame.catalog import index
 from exactgame.errors import InputError, located
-from exactgame.exact.parser import is_name
+from exactgame.exact.parser import declaring, is_name
 from exactgame.exact.terms import CONSTANTS, Term, all_of, free_names, whole_in
 from exactgame.formats.fields import Field, suggestion
 from exactgame.formats.files import STANDARD_INPUT, display_name, read_bytes
@@ -167,7 +167,8 @@ class _Loader:
     def table(self, table: Field) -> Family:
         table = replace(table, values={}, known=None)
         if "kind" in table:
-            table, game = _read(table) if self.reading.verbatim else self._reviewed(table)
+            with declaring(self.reading.names | mentioned_names(table)):
+                table, game = _read(table) if self.reading.verbatim else self._reviewed(table)
             return _with_common_keys(self._family(game, table.file), table, table.values)
         family = self._referred(table)
         let = _definitions(table, family.origin.let)

@@ -137,7 +137,8 @@ class MatrixReader:
         if index and isinstance(index[0], tuple) and len(index[0]) == 2 and len(rows[0]) == 1:
             keys = [(str(row), str(column)) for row, column in index]
             return self._pivoted(keys, [row[0] for row in rows])
-        if (long := self._long(header, rows)) is not None:
+        is_labelled = index and isinstance(index[0], str) and str not in map(type, rows[0])
+        if not is_labelled and (long := self._long(header, rows)) is not None:
             return long
         for j in (0, len(rows[0]) - 1) if not index and len(rows[0]) > 1 else ():
             column = [row[j] for row in rows]

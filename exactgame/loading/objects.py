@@ -41,8 +41,15 @@ class Terms:
         if isinstance(value, Mapping):
             pairs = ((self._label(key), self.value(entry)) for key, entry in value.items())
             return Expr("table", tuple(chain.from_iterable(pairs)))
-        if isinstance(value, list | tuple | range) or getattr(value, "ndim", None):
+        if isinstance(value, list | tuple | range):
             return listed(map(self.value, value))
+        if getattr(value, "ndim", None):
+            if type(value).__module__ != "numpy":
+                raise InputError(
+                    f"a {type(value).__name__} may be read by position or by label; "
+                    "give a list, whose items count from 1, or a dictionary"
+                )
+            return listed(map(self.value, value.__array__()))
         return self.term(value)
 
     def _label(self, node: object) -> Term:

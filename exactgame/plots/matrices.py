@@ -16,6 +16,7 @@ from exactgame.drawing.figures import COLOURS, GREY, figure_of, formula, own_axe
 from exactgame.errors import InputError
 from exactgame.exact.parser import parse_term
 from exactgame.exact.points import real_at
+from exactgame.exact.terms import PI, substitute
 from exactgame.games.base import PLAYERS, Game
 from exactgame.games.matrix import MatrixGame
 from exactgame.kinds.base import FiniteKind
@@ -178,7 +179,7 @@ def strategies(game: Game, piece: Piece, given: Sequence[Axes] | None = None) ->
     )
     figure = figure_of(pair[0])
     for player, axes in enumerate(player_axes(pair)):
-        weights = [parse_term(line_text(w)) for _, w in sides[player]]
+        weights = [substitute(parse_term(line_text(w)), {"pi": PI}) for _, w in sides[player]]
         places = range(len(weights))
         bars = axes.barh(
             places, [position(real_at(w)) for w in weights], 0.6, color=COLOURS[player]

@@ -9,17 +9,17 @@ from matplotlib.ticker import MaxNLocator
 
 from exactgame.drawing.figures import COLOURS, figure_of, formula, own_axes, position
 from exactgame.errors import InputError
-from exactgame.exact.parser import parse_term
 from exactgame.exact.points import real_at
 from exactgame.exact.terms import free_names, symbol
 from exactgame.plots.weights import draw_choice, finish_choices, player_axes, telling_choices
 from exactgame.sweeps.columns import choices_of, chosen_action
+from exactgame.sweeps.rows import term_in
 from exactgame.sweeps.tables import Row, Sweep
 
 
 def table_picture(table: Sweep, kind: str | None, given: Any) -> Figure:
     rows = [row for row in table.rows if not row.error]
-    if not rows or any(free_names(parse_term(row._record["value"])) for row in rows):
+    if not rows or any(free_names(row._value) for row in rows):
         raise InputError("a table is drawn only if its values are numbers")
     name, *others = rows[0]._point
     if kind == "strategies" or (kind is None and table._style.actions and not others):
@@ -32,7 +32,7 @@ def table_picture(table: Sweep, kind: str | None, given: Any) -> Figure:
         curves.setdefault(key.replace("dfrac", "frac"), []).append(row)
     axes = own_axes(given, (5.4, 3.5))
     for k, (label, own) in enumerate(curves.items()):
-        heights = [_height(row._record["value"]) for row in own]
+        heights = [position(real_at(row._value)) for row in own]
         xs = [position(row._point[name]) for row in own]
         axes.plot(
             xs,
@@ -50,10 +50,6 @@ def table_picture(table: Sweep, kind: str | None, given: Any) -> Figure:
     return figure_of(axes)
 
 
-def _height(text: str) -> float:
-    return position(real_at(parse_term(text)))
-
-
 def _whole_ticks(axes: Axes, rows: Sequence[Row], name: str) -> None:
     if all(row._point[name].denominator == 1 for row in rows):
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
@@ -66,7 +62,9 @@ def _strategies(table: Sweep, rows: Sequence[Row], given: Any) -> Figure:
     rows, pair = sorted(rows, key=lambda row: row._point[name]), player_axes(given)
     chosen = [chosen_action(rows[-1]._record, action) for action in table._style.actions]
     for player, axes in enumerate(pair):
-        weights = [{x: parse_term(w) for x, w in row._record["weights"][player]} for row in rows]
+        weights = [
+            {x: term_in(row._record, w) for x, w in row._record["weights"][player]} for row in rows
+        ]
         every = list(dict.fromkeys(x for row in rows for x in choices_of(row._record)[player]))
         labels = (
             [x for p, x in chosen if p == player] if chosen else telling_choices(every, weights)

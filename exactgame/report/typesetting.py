@@ -200,6 +200,8 @@ class Typesetter(ABC):
                 return self.row(*[self.tight("−")] * bool(term.name), self.sign("∞"))
             case op if op in STRUCTURAL:
                 return self.letters(term_text(term), None)
+            case "factorial" if isinstance(args[0], Expr) and args[0].op == "factorial":
+                return self.row(self.fenced(self.term(args[0])), self.tight("!"))
             case "factorial":
                 return self.row(self._operand(args[0], ATOM), self.tight("!"))
             case "binomial":

@@ -7,14 +7,13 @@ from dataclasses import dataclass
 
 from exactgame.errors import InputError, excerpt
 from exactgame.exact.numbers import to_integers
-from exactgame.exact.parser import parse_term
 from exactgame.exact.terms import Expr, Term, free_names
 from exactgame.formats.fields import suggestion
 from exactgame.games.base import PLAYERS
 from exactgame.report.decimals import rounded
 from exactgame.report.document import Line, Math, joined, vector
 from exactgame.report.view import require_places
-from exactgame.sweeps.rows import Record
+from exactgame.sweeps.rows import Record, term_in
 
 COLUMNS = ("value", "decimal", "strategies", "supports", "extreme")
 
@@ -77,8 +76,8 @@ class Style:
             if "bounds" in record and column not in ("value", "decimal"):
                 cells += ["", ""]
             elif column == "value":
-                ends = ("[", joined(map(parse_term, record.get("bounds", ()))), "]")
-                cells.append(ends if "bounds" in record else parse_term(record["value"]))
+                ends = ("[", joined(term_in(record, end) for end in record.get("bounds", ())), "]")
+                cells.append(ends if "bounds" in record else term_in(record, record["value"]))
             elif column == "decimal":
                 cells.append(Math(decimal) if (decimal := self.decimal(record)) else "")
             elif column == "strategies":
@@ -94,7 +93,7 @@ class Style:
         if "bounds" in record:
             return ""
         player, label = chosen_action(record, action)
-        weight = parse_term(dict(record["weights"][player]).get(label, "0"))
+        weight = term_in(record, dict(record["weights"][player]).get(label, "0"))
         if "decimal" in self.columns and "value" not in self.columns and not free_names(weight):
             return Math(rounded(weight, self.decimals or 0))
         return weight
@@ -104,7 +103,7 @@ class Style:
         if "bounds" in record:
             low, high = (self.decimal({"value": end}) for end in record["bounds"])
             return low if low == high else ""
-        value = parse_term(record["value"])
+        value = term_in(record, record["value"])
         return "" if free_names(value) else rounded(value, self.decimals or 0)
 
     def _strategy(self, record: Record, player: int) -> Line:
@@ -113,7 +112,7 @@ class Style:
         whole = isinstance(strategy, list) and all(isinstance(entry, str) for entry in strategy)
         whole = whole and len(strategy) <= _LONGEST_VECTOR
         weights: Sequence[Term] = [
-            parse_term(w) for w in (strategy if whole else [p[1] for p in pairs])
+            term_in(record, w) for w in (strategy if whole else [p[1] for p in pairs])
         ]
         scale = 1
         if self.common_denominator and not any(isinstance(w, Expr) for w in weights):

@@ -8,8 +8,9 @@ from exactgame.answers.choice import answer_for
 from exactgame.answers.layout import members_of
 from exactgame.answers.solution import Solution
 from exactgame.errors import ExactGameError, InputError, OutOfTimeError, UndecidedError
+from exactgame.exact.parser import parse_term
 from exactgame.exact.printing import term_text
-from exactgame.exact.terms import make
+from exactgame.exact.terms import PI, Term, make, substitute
 from exactgame.formats.fields import Json
 from exactgame.games.base import PLAYERS
 from exactgame.kinds.registry import kind_of
@@ -26,6 +27,12 @@ Record: TypeAlias = dict[str, Json]
 It has `error` and perhaps `bounds`, or else `value` and what was asked for: `strategies` as an
 answer spells them, `weights` as each player's pairs of label and weight, and `extreme_counts`.
 """
+
+
+def term_in(record: Record, text: str) -> Term:
+    """One of the record's formulas. In it `pi` is the number, unless `pi_is_free`."""
+    term = parse_term(text)
+    return term if "pi_is_free" in record else substitute(term, {"pi": PI})
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +71,8 @@ class Job:
         if answer.exit_code:
             raise UndecidedError("the value is not settled")
         record = {"value": keys["value"] if "value" in keys else _by_cases(answer._solution), **own}
+        if "pi" in answer.game.parameters:
+            record["pi_is_free"] = True
         if not self.strategies and not self.extreme:
             return record
         game = answer.game

@@ -97,7 +97,8 @@ def sweep(
             raise InputError(records[0]["error"])
         _note_failures(points, records)
         require_actions(records.values(), style.actions)
-        rows = tuple(Row(points[number], records[number]) for number in sorted(records))
+        symbols = request.family.origin.symbols
+        rows = tuple(Row(points[number], records[number], symbols) for number in sorted(records))
         on_saved = journal.remove if journal and not unreached else None
         order = [point[style.across] for point in every] if style.across else []
         return Sweep(request, style, rows, unreached, on_saved, list(dict.fromkeys(order)))

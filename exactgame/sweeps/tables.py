@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from exactgame.answers.base import Result
 from exactgame.answers.frames import frame_of
 from exactgame.exact.numbers import number_text
-from exactgame.exact.parser import parse_term
 from exactgame.exact.terms import Expr, Term, symbol
 from exactgame.formats.fields import Json
 from exactgame.games.base import PLAYERS, point_text
@@ -28,15 +28,15 @@ from exactgame.report.document import (
 )
 from exactgame.sweeps.columns import Style, choices_of, supports_of
 from exactgame.sweeps.points import Point
-from exactgame.sweeps.rows import Record
+from exactgame.sweeps.rows import Record, term_in
 
 
-def _public(term: Term) -> Any:
+def _public(term: Term, symbols: Mapping[str, object]) -> Any:
     if not isinstance(term, Expr):
         return Fraction(term)
     from exactgame.exact.symbolic import to_sympy
 
-    return to_sympy(term)
+    return to_sympy(term, symbols)
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -45,6 +45,7 @@ class Row:
 
     _point: Point
     _record: Record
+    _symbols: Mapping[str, object]
 
     @property
     def parameters(self) -> dict[str, Fraction]:
@@ -64,13 +65,17 @@ class Row:
         if self._is_blank:
             return None
         ends = self._record.get("bounds") or [self._record["value"]] * 2
-        low, high = (Row(self._point, {"value": end}).value for end in ends)
+        low, high = (_public(term_in(self._record, end), self._symbols) for end in ends)
         return low, high
 
     @property
     def value(self) -> Any:
         """A `Fraction`, a sympy expression, or None if the row failed."""
-        return None if self.error else _public(parse_term(self._record["value"]))
+        return None if self.error else _public(self._value, self._symbols)
+
+    @property
+    def _value(self) -> Term:
+        return term_in(self._record, self._record["value"])
 
     def __repr__(self) -> str:
         return f"<{point_text(self._point)}: {self.error or self._record['value']}>"
@@ -110,7 +115,7 @@ class Sweep(Result):
             actions = tuple(dict.fromkeys([*style.actions, *labelled]))
             plain = replace(style, columns=tuple(dict.fromkeys(columns)), actions=actions)
             sheet = replace(self, _style=plain)._sheet()
-        return frame_of(sheet, exact, _public)
+        return frame_of(sheet, exact, partial(_public, symbols=self._request.family.origin.symbols))
 
     def _saved(self) -> None:
         if self._on_saved:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from exactgame.claims.model import Claim
 from exactgame.claims.reading.assertions import ASSERTIONS, FURTHER, GAMELESS
 from exactgame.errors import located
+from exactgame.exact.names import note_names
 from exactgame.exact.terms import CONSTANTS, Term, free_names, restricted, substitute
 from exactgame.formats.fields import Field
 from exactgame.formats.game_files import Reading
@@ -126,6 +127,9 @@ class _Reader:
             if family is None:
                 raise table.error("there is no game; add a [game] table, or use --game")
             taken = family.settable(self.context.settings) | own | family.origin.let.keys()
+            brought = free_names(*read_settings(table.get("set", {})).values()) - taken
+            note_names(table.place, dict.fromkeys(sorted(brought & CONSTANTS.keys()), ""))
+            taken |= brought
             constants = {name: term for name, term in CONSTANTS.items() if name not in taken}
             values = {name: substitute(term, constants) for name, term in table.values.items()}
             table = replace(table, values=constants | values)
