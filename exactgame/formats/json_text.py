@@ -9,6 +9,7 @@ from exactgame.errors import InputError, located
 from exactgame.exact.numbers import from_python, number_text, parse_number
 from exactgame.exact.printing import term_text
 from exactgame.formats.fields import Field, Json, Numeral
+from exactgame.running import note
 
 _LONGEST_SPREAD = 20
 """A longer list has each of its items on one line."""
@@ -75,6 +76,8 @@ def read_mapping(data: Json, name: str) -> Field:
                 raise InputError(f"{name}: two keys of one table have the same text")
             return table
         if hasattr(value, "tolist") and hasattr(value, "__len__"):
+            if hasattr(value, "iloc"):
+                note(f"{name}: a Series is read by position; to use its labels, give a dictionary")
             value = value.tolist() if hasattr(value, "free_symbols") else list(value)
         if isinstance(value, list | tuple):
             return list(map(spelt, value))
