@@ -28,6 +28,8 @@ class Claim:
     """Loads another game that the claim names, such as `same_as.game`, with its `set` put in."""
     siblings: Sequence[Field] = ()
     """The file's `[[claim]]` tables about this same game: untrusted sources of strategies."""
+    obstacle: str = ""
+    """Why `game` is less than the claim is about, if it is. The claim is then undecided."""
 
     @property
     def stated(self) -> Field:

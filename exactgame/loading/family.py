@@ -8,9 +8,19 @@ from types import MappingProxyType
 from typing import TypeAlias
 
 from exactgame.errors import InputError, UndefinedError, located
-from exactgame.exact.terms import CONSTANTS, Expr, Term, all_of, free_names, restricted, substitute
+from exactgame.exact.terms import (
+    CONSTANTS,
+    Expr,
+    Term,
+    all_of,
+    free_names,
+    parts_of,
+    restricted,
+    substitute,
+)
 from exactgame.formats.rounding import mended_values
 from exactgame.games.base import Game, Origin, point_text, refuse_bound_names
+from exactgame.running import note
 
 Settings: TypeAlias = Mapping[str, Term]
 
@@ -28,6 +38,8 @@ class Family:
     origin: Origin = field(default_factory=Origin)
     template: Game | None = None
     """The game with nothing set; None for a catalog game that rules build."""
+    fixed: frozenset[str] = frozenset()
+    """The defaults that a file's `set` has chosen."""
 
     @staticmethod
     def of(game: Game, place: str) -> Family:
@@ -60,6 +72,18 @@ class Family:
         values = resolved(rest | given)
         values = {name: substitute(value, changes) for name, value in values.items()} | {**changes}
         return {name: values[name] for name in {**self.defaults, **values}}
+
+    def tested_defaults(self, settings: Settings, where: Term) -> list[str]:
+        """Those left at a default that settles a part of the condition, as 1 does `bet > 0`.
+
+        Whoever writes such a condition means the parameter to be free, unless it is `bet == 1`.
+        """
+        values = self._values(settings, {})
+        parts = (part for part in parts_of(where, "and") if isinstance(part, Expr))
+        settled = [part for part in parts if isinstance(restricted(part, values), bool)]
+        tested = free_names(*(part for part in settled if not _names_a_value(part)))
+        unset = self.defaults.keys() - settings.keys() - self.fixed
+        return sorted(name for name in tested & unset if not isinstance(values[name], Expr))
 
     def game(
         self,
@@ -133,7 +157,10 @@ class Request:
             return False
 
     def game(self, more: Settings | None = None) -> Game:
-        return self.family.game({**self.settings, **(more or {})}, self.where)
+        game = self.family.game({**self.settings, **(more or {})}, self.where)
+        for name in [] if more else self.family.tested_defaults(self.settings, self.where):
+            note(f"{name} keeps its default, whatever the condition; to free it, set {name}={name}")
+        return game
 
 
 def scope(game: Game) -> dict[str, Term]:
@@ -151,6 +178,11 @@ def resolved(values: dict[str, Term]) -> dict[str, Term]:
         if not any(isinstance(v, Expr) and v.names & constants.keys() for v in values.values()):
             return values
         values = {name: substitute(value, constants) for name, value in values.items()}
+
+
+def _names_a_value(condition: Expr) -> bool:
+    sides = [side for side in condition.args if isinstance(side, Expr)]
+    return condition.op == "==" and len(sides) == 1 and sides[0].op == "name"
 
 
 def _listing(names: frozenset[str]) -> str:

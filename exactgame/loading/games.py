@@ -259,7 +259,9 @@ def _with_common_keys(family: Family, table: Field, let: Mapping[str, Term]) -> 
         if unknown := values.keys() - family.settable(defaults | values):
             raise table[key][min(unknown)].error("the game has no such parameter")
         defaults |= values
-    return replace(family, defaults=defaults, title=table.get("title", family.title).text())
+    fixed = family.fixed | table.get("set", {}).entries().keys()
+    title = table.get("title", family.title).text()
+    return replace(family, defaults=defaults, fixed=fixed, title=title)
 
 
 def _rules_family(root: Field) -> Family:

@@ -128,3 +128,29 @@ def test_states_that_print_alike_stay_apart():
 def test_a_real_power_of_a_base_that_is_never_negative(base):
     game = {"kind": "square", "payoff": f"({base})^y"}
     assert verdict(game, player=2, strategy="0", guarantees=1) == "proved"
+
+
+@pytest.mark.parametrize(
+    ("claim", "expected"),
+    [
+        ({"where": "bet > 0", "value": "-1/18"}, "refuted"),
+        ({"where": "bet >= 2", "value": 0}, "proved"),
+        ({"where": "bet == 1", "value": "-1/18"}, "proved"),
+        ({"where": "b >= 2*ante", "set": {"bet": "b"}, "value": 0}, "proved"),
+        ({"where": "cards >= 3", "value": "-1/18"}, "undecided"),
+    ],
+)
+def test_a_condition_on_a_default_frees_it(claim, expected):
+    assert verdict({"name": "kuhn-poker"}, **claim) == expected
+
+
+def test_a_condition_leaves_what_the_game_has_set():
+    assert (
+        verdict({"name": "kuhn-poker", "set": {"bet": 1}}, where="bet > 0", value="-1/18")
+        == "proved"
+    )
+
+
+def test_a_condition_that_changes_nothing_in_solve_gets_a_note(caplog):
+    eg.load("kuhn-poker", where="bet > 0")
+    assert "bet keeps its default" in caplog.text

@@ -19,7 +19,7 @@ from exactgame.claims.reading import (
 )
 from exactgame.claims.reading.steps import ask
 from exactgame.claims.reading.strategies import read_list, read_strategy
-from exactgame.errors import located
+from exactgame.errors import UndecidedError, located
 
 Reader: TypeAlias = Callable[[Claim], Question | Sequence[Question]]
 
@@ -103,6 +103,8 @@ GAMELESS = frozenset(["holds", "equal", "derivative"])
 
 def questions(claim: Claim) -> Sequence[Question]:
     """A claim about no case at all is refused, since it would hold whatever it said."""
+    if claim.obstacle:
+        raise UndecidedError(claim.obstacle)
     with located(claim.table.place):
         checker_of(claim.game).domain  # noqa: B018
     asked = {**ASSERTIONS, **FURTHER}[claim.assertion](claim)

@@ -3,12 +3,21 @@
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from exactgame.claims.model import Claim
 from exactgame.claims.reading.assertions import ASSERTIONS, FURTHER, GAMELESS
-from exactgame.errors import located
+from exactgame.errors import InputError, located
 from exactgame.exact.names import note_names
-from exactgame.exact.terms import CONSTANTS, Term, free_names, restricted, substitute
+from exactgame.exact.terms import (
+    CONSTANTS,
+    Term,
+    all_of,
+    free_names,
+    restricted,
+    substitute,
+    symbol,
+)
 from exactgame.formats.fields import Field
 from exactgame.formats.game_files import Reading
 from exactgame.games.base import Game
@@ -16,6 +25,7 @@ from exactgame.games.matrix import MatrixGame
 from exactgame.kinds.reading import read_where
 from exactgame.loading.family import Family, Settings, scope
 from exactgame.loading.games import mentioned_names, read_let, read_settings, table_family
+from exactgame.running import note
 
 NO_GAME = "Formulas"
 """The title of the one-cell game that carries the `where` of a claim about formulas alone."""
@@ -76,13 +86,21 @@ def _needs_no_game(table: Field) -> bool:
     return table.entries().keys() <= {*_CONTEXT_KEYS, *GAMELESS}
 
 
+class _Subject(NamedTuple):
+    """A claim's game, with what it was built from."""
+
+    game: Game
+    family: Family
+    settings: Settings
+    obstacle: str = ""
+
+
 class _Reader:
     def __init__(self, shared: Family | None, folder: str, context: Context) -> None:
         self.shared, self.folder, self.context = shared, folder, context
         self.settable: set[str] = set()
         self.tables: dict[str, list[Field]] = {}
-        self.games: dict[str, tuple[Game, Family, Settings]] = {}
-        """Each game that was built, with what it was built from."""
+        self.games: dict[str, _Subject] = {}
 
     def assertions(self, table: Field) -> list[Claim]:
         table.only(*_CONTEXT_KEYS, *ASSERTIONS, *FURTHER)
@@ -95,7 +113,9 @@ class _Reader:
         listed = table.get("for_all", [])
         own = frozenset(item.name() for item in (listed.items() if listed.is_list else [listed]))
         let = read_let(table.get("let", {}))
-        game, family, given = self._game(replace(table, values=let), own)
+        game, family, given, obstacle = self._game(replace(table, values=let), own)
+        for name in sorted(let.keys() & family.parameters):
+            note(f"{table.place}: 'let' leaves the game's own {name} as it is; 'set' changes it")
         values = scope(game)
         values |= {name: substitute(term, values) for name, term in let.items()}
         if clash := own & (values.keys() | game.variables):
@@ -112,9 +132,9 @@ class _Reader:
 
         siblings = self.tables.setdefault(repr(table.get("game", "").data), [])
         siblings.append(table)
-        return [Claim(key, game, table, own, load, siblings) for key in made]
+        return [Claim(key, game, table, own, load, siblings, obstacle) for key in made]
 
-    def _game(self, table: Field, own: frozenset[str]) -> tuple[Game, Family, Settings]:
+    def _game(self, table: Field, own: frozenset[str]) -> _Subject:
         key = repr([table.get(k, "").data for k in _CONTEXT_KEYS[1:-2]])
         if key not in self.games:
             family = self.shared
@@ -139,11 +159,26 @@ class _Reader:
             given = {k: v for k, v in self.context.settings.items() if k in settable}
             where = read_where(table)
             with located(table.place):
-                game = family.game(given | settings, where, own)
-                extra = restricted(self.context.where, scope(game))
-                game = Family.of(game, family.place).game({}, extra, own)
-            self.games[key] = game, family, given | settings
+                self.games[key] = self._subject(family, given | settings, where, own)
         return self.games[key]
+
+    def _subject(
+        self, family: Family, settings: Settings, where: Term, own: frozenset[str]
+    ) -> _Subject:
+        """A default gives way to a condition on its parameter, so that `bet > 0` means any bet."""
+
+        def subject(values: Settings) -> _Subject:
+            game = family.game(values, where, own)
+            extra = restricted(self.context.where, scope(game))
+            return _Subject(Family.of(game, family.place).game({}, extra, own), family, values)
+
+        if not (tested := family.tested_defaults(settings, all_of(where, self.context.where))):
+            return subject(settings)
+        try:
+            return subject({**settings, **{name: symbol(name) for name in tested}})
+        except InputError as error:
+            cause = f"the condition frees {', '.join(tested)}, which cannot be done: {error}"
+            return subject(settings)._replace(obstacle=cause)
 
     def _other_game(self, reference: Field, game: Game) -> Game:
         """A game that a claim names. Parameters that the claim has set are set in it too."""
