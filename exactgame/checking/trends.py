@@ -30,10 +30,17 @@ from exactgame.exact.terms import (
     restricted,
     substitute,
     symbol,
+    whole_in,
 )
+from exactgame.games.base import Game
 
 Cases: TypeAlias = Sequence[tuple[Term, Term]]
 """Each formula for the value, after its region."""
+
+
+def whole_names(game: Game) -> frozenset[str]:
+    """The game's sizes, and the parameters that are declared whole."""
+    return game.integers | whole_in(game.where)
 
 
 def trend(
@@ -45,7 +52,7 @@ def trend(
     hints: Iterable[Any],
 ) -> Answered:
     """`others` are the cases of a game that is compared. A hint is where an extremum may be."""
-    integers = checker.game.integers
+    integers = whole_names(checker.game)
     if isinstance(fact, Compared):
         pairs = ((all_of(region, a, b), v, w) for (a, v), (b, w) in product(cases, others))
         return _first_failure(pairs, fact.op, integers)
@@ -86,27 +93,27 @@ def has_room(region: Term, name: str) -> Term:
 
 def require_variation(checker: Checker[Any, Any], name: str) -> None:
     """A trend holds the other parameters fixed, and says nothing if they then fix this one too."""
-    domain, integers = checker.domain, checker.game.integers
+    domain, integers = checker.domain, whole_names(checker.game)
     second = _fresh(name, domain)
     pair = all_of(
         domain, restricted(domain, {name: symbol(second)}), make("<", symbol(name), symbol(second))
     )
     if not failure(pair, False, integers | ({second} if name in integers else set())):
         raise UndecidedError(
-            f"{name} cannot change in this domain while all else is fixed; "
+            f"the parameter {name} cannot change in this domain while all else is fixed; "
             "write an equation between parameters with 'set', and not with 'where'"
         )
 
 
 def _monotone(checker: Checker[Any, Any], region: Term, fact: Monotone, cases: Cases) -> Answered:
-    name, integers = fact.name, checker.game.integers
+    name, integers = fact.name, whole_names(checker.game)
     x, second = symbol(name), _fresh(name, region, *leaves(cases))
     later: Term = symbol(second)
     within = region
     if name in integers and (fact.stepwise or _has_no_gaps(region, name, second, integers)):
         later, within = x + 1, checker.domain if fact.stepwise else region
     elif fact.stepwise:
-        raise UndecidedError(f"{name} is not a whole number")
+        raise UndecidedError(f"the parameter {name} is not a whole number")
     moved = {name: later}
     order = all_of(
         region, make("<", x, later) if later != x + 1 else True, restricted(within, moved)
@@ -177,7 +184,7 @@ def approaches(
     x = symbol(name)
     moved = {name: -end.side * x if end.at is None else end.at + make("/", end.side, x)}
     if end.at is not None and (is_whole or name in free_names(end.at)):
-        raise UndecidedError(f"{name} cannot tend to {end.at}")
+        raise UndecidedError(f"the parameter {name} cannot tend to {end.at}")
     for where, value in cases:
         terms = [restricted(all_of(region, where), moved), substitute(value, moved)]
         tails = (

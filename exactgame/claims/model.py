@@ -29,7 +29,7 @@ class Claim:
     siblings: Sequence[Field] = ()
     """The file's `[[claim]]` tables about this same game: untrusted sources of strategies."""
     obstacle: str = ""
-    """Why `game` is less than the claim is about, if it is. The claim is then undecided."""
+    """Why a verdict would not be about what was typed, if so. The claim is then undecided."""
 
     @property
     def stated(self) -> Field:

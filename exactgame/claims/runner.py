@@ -92,7 +92,8 @@ def _entries(root: Field, context: Context, referee: Referee) -> tuple[Line, lis
         else:
             entries.append(Entry("parameters", [partial(parameter_questions, game, root, table)]))
     subject = game_name(game) if game.title or game.origin.name else "the game in " + root.file
-    return ("The answer for ", subject), entries, remark
+    domain: Line = () if game.where is True else (", where ", game.where)
+    return ("The answer for ", subject, domain), entries, remark
 
 
 def _judged(ask: Callable[[], Sequence[Question]], referee: Referee) -> Iterator[Judged]:

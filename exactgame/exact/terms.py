@@ -36,7 +36,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from exactgame.errors import InputError, UndefinedError
+from exactgame.errors import InputError, TooLargeError, UndefinedError
 from exactgame.exact.arithmetic import (
     binomial,
     divide,
@@ -219,7 +219,7 @@ def _power(base: Rational, exponent: Rational) -> Term:
 
 def _radical(base: Term, exponent: Rational) -> Term:
     if max(abs(exponent.numerator), exponent.denominator) > MAX_DEGREE:
-        raise InputError(f"the parts of a fractional exponent must be at most {MAX_DEGREE:,}")
+        raise TooLargeError(f"the parts of a fractional exponent must be at most {MAX_DEGREE:,}")
     if exponent < 0:
         return make("/", 1, _radical(base, -exponent))
     if not isinstance(base, Expr):

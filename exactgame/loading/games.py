@@ -81,7 +81,7 @@ def read_settings(table: Field) -> dict[str, Term]:
 def mentioned_names(table: Field) -> set[str]:
     """The names that a game's or a claim's table treats as parameters."""
     table = replace(table, values={}, known=None)
-    keys = "set", "defaults", *DATA_KEYS
+    keys = "set", "defaults", "sequences", *DATA_KEYS
     settings = (name for key in keys for name in table.get(key, {}).entries())
     return {*settings, *free_names(table.get("where", True).condition())}
 

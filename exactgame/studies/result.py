@@ -12,7 +12,7 @@ from exactgame.answers.layout import Layout
 from exactgame.answers.solving import stop_reason
 from exactgame.checking.registry import checker_of
 from exactgame.checking.statements import End
-from exactgame.checking.trends import require_variation
+from exactgame.checking.trends import require_variation, whole_names
 from exactgame.errors import InputError, UndecidedError, UndefinedError
 from exactgame.exact.asymptotics import Limit
 from exactgame.exact.leaves import map_leaves
@@ -139,7 +139,7 @@ class Study(Result):
 
     def _shown(self, key: str) -> Term | None:
         region = self._directions[key]
-        if region is None or self.answer.game.integers:
+        if region is None or whole_names(self.answer.game):
             return region
         return readable_condition(region)
 
@@ -158,7 +158,7 @@ class Study(Result):
         layout = Layout(self.answer._solution)
         regions = [each for each in self._directions.values() if each is not None]
         layout.ends = ends = Boundaries(
-            () if game.integers else [*(w for _, w in layout.solution.values), *regions]
+            () if whole_names(game) else [*(w for _, w in layout.solution.values), *regions]
         )
         blocks: list[Block] = [*game_heading(game), *layout.value_blocks(), *ends.legend()]
         lines = [
@@ -180,16 +180,14 @@ class Study(Result):
             blocks.append(Paragraph(("Derivative by ", x, ": ", slopes[0][0])))
         elif slopes:
             blocks.append(Cases(("Derivative by ", x), slopes))
-        return [
-            *blocks,
-            Paragraph("Proved: each of these statements, from the formulas for the value."),
-        ]
+        proved = "all that is not called undecided" if self._open else "each of these statements"
+        return [*blocks, Paragraph(f"Proved: {proved}, from the formulas for the value.")]
 
     def _direction_line(self, key: str, layout: Layout) -> Line:
         x, region = symbol(self.parameter), cast("Term", self._directions[key])
         game = self.answer.game
         scope: Line = " throughout" if region is True else (" for ", layout.ends.readable(region))
-        if self.parameter in game.integers:
+        if self.parameter in whole_names(game):
             return ("From ", x, " to ", x + 1, f" the value {_VERBS[key]}", scope, ".")
         if len(game.parameters) > 1:
             return ("The slope in ", x, f" is {_SLOPES[key]}", scope, ".")

@@ -21,7 +21,7 @@ from exactgame.checking.statements import (
     Value,
 )
 from exactgame.checking.theorems import Theorem, check, from_values
-from exactgame.checking.trends import Cases, approaches, has_room
+from exactgame.checking.trends import Cases, approaches, has_room, whole_names
 from exactgame.errors import UndecidedError, UndefinedError
 from exactgame.exact.algebraic import Real, real_roots, real_term
 from exactgame.exact.asymptotics import Limit, eventually
@@ -81,7 +81,8 @@ class Search:
         self.game, self.name, self.values = game, name, values
         self.checker, self.x = checker_of(game), symbol(name)
         self.domain = all_of(self.checker.domain, where)
-        self.is_whole = name in game.integers
+        self.integers = whole_names(game)
+        self.is_whole = name in self.integers
         self.is_alone = game.parameters == {name}
         self.cases: Cases = [
             (t.statement.where, cast("Value", t.statement.fact).amount) for t in values
@@ -103,7 +104,7 @@ class Search:
 
     def _short(self, condition: Term) -> Term:
         """A condition that agrees with this one in the domain."""
-        if not self.game.integers & free_names(condition, self.domain):
+        if not self.integers & free_names(condition, self.domain):
             return simplified_condition(condition, self.domain)
         if not self._meets(complement(condition)):
             return True
@@ -172,9 +173,11 @@ class Search:
         found = all_of(self.domain, followed, steps)
         if not self._meets(found):
             return False
-        if not self._meets(all_of(followed, complement(steps))):
+        if not self._meets(complement(all_of(followed, steps))):
             found = self.domain
-        elif self.is_alone:
+        elif not self.is_alone and not self._meets(all_of(followed, complement(steps))):
+            found = whole_conditions.tidy(all_of(self.domain, followed), self.integers)
+        elif self.is_alone and not self._meets(make("<", self.x, self._least)):
             spans = [
                 (span, 0)
                 for span, (true,) in cells([found], self.name, Span(self._least))
@@ -184,13 +187,11 @@ class Search:
                 *(span.condition(self.name) for span, _ in joined_spans(spans, self.name))
             )
         else:
-            inside = examine(
-                condition_step(all_of(self.domain, followed), steps), self.game.integers
-            )
+            inside = examine(condition_step(all_of(self.domain, followed), steps), self.integers)
             if any(each.verdict == "unknown" for each in inside):
                 raise UndecidedError("no short condition was found")
             holding = (each.where for each in inside if each.verdict == "holds")
-            found = whole_conditions.union(holding, self.game.integers)
+            found = whole_conditions.union(holding, self.integers)
         self._require(Monotone(self.name, op, stepwise=True), found)
         return found
 

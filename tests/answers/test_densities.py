@@ -164,7 +164,7 @@ def test_pi_and_e_are_parameters_until_declared(square, write, cli):
         "proved",
         "refuted",
     ]
-    claim = '[[claim]]\nset = {a = "1/e"}\nvalue = "exp(-1)"\n'
+    claim = '[[claim]]\nset = {a = "exp(-1)"}\nvalue = "1/e"\n'
     claim += '[[claim]]\nwhere = "a > pi"\nvalue_at_least = 3'
     assert verdicts(square("a + x - y", claim)) == ["proved", "proved"]
     with pytest.raises(eg.InputError, match="the constants are pi and e"):

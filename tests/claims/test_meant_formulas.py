@@ -154,3 +154,27 @@ def test_a_condition_leaves_what_the_game_has_set():
 def test_a_condition_that_changes_nothing_in_solve_gets_a_note(caplog):
     eg.load("kuhn-poker", where="bet > 0")
     assert "bet keeps its default" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        {"let": {"bet": 2}, "value": "-1/18"},
+        {"player": 1, "strategy": {"J": "bet"}, "holds": "1 > 0"},
+    ],
+)
+def test_a_key_that_would_go_unheeded_leaves_the_claim_undecided(claim):
+    assert verdict({"name": "kuhn-poker"}, **claim) == "undecided"
+
+
+def test_a_size_is_not_rounded_down():
+    game = matrix("i in 1..n", "j in 1..n", "1 if i == j else 0")
+    other = {"set": {"n": "(n + 1)/2"}}
+    assert verdict(game, where="n == 2", value_at_most=other) == "refuted"
+    assert verdict(game, where="n % 2 == 1", value_at_most=other) == "proved"
+    assert verdict(game, set={"n": "k*(k + 1)/2"}, where="k >= 1", value="2/(k^2 + k)") != "refuted"
+
+
+def test_a_condition_is_not_said_to_hold_where_there_is_no_game():
+    claims = {"game": matrix("i in 1..1", "j in 1..1", "sqrt(a)"), "claim": [{"holds": "a >= 0"}]}
+    assert "wherever the game is defined" in eg.verify(claims).claims[0].reason

@@ -1,5 +1,6 @@
 """Say why a statement is proved, or what is known of one that is undecided."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from exactgame.answers.solving import excluded_part
@@ -26,7 +27,7 @@ from exactgame.claims.model import Finding, Question
 from exactgame.errors import OutOfTimeError
 from exactgame.exact.leaves import leaves
 from exactgame.exact.terms import all_of, free_names, pinned_in, whole_in
-from exactgame.games.base import point_text
+from exactgame.games.base import Game, point_text
 from exactgame.kinds.registry import kind_of
 from exactgame.report.document import Line, Paragraph, counted, joined, sentence
 from exactgame.running import unless_undecided
@@ -82,16 +83,13 @@ def _proved(question: Question, judge: Judge, theorem: Theorem) -> Finding:
     game, fact = theorem.statement.game, theorem.statement.fact
     if isinstance(fact, Holds | Excludes):
         names = free_names(*fact.conditions) if isinstance(fact, Holds) else ()
-        is_general = names and question.statement.game.where is not True
-        ending: Line = (" This holds wherever ", game.where, ".") if is_general else ()
-        if names and not is_general:
-            ending = f" This holds for all {', '.join(sorted(names))}."
+        ending: Line = (" This holds", _scope(theorem.statement, names, "")) if names else ()
         is_cover = isinstance(question.success, str)
         return Finding(
             theorem, (question.success, () if is_cover else ending) if question.success else ()
         )
     if question.success:
-        return Finding(theorem, question.success)
+        return Finding(theorem, (question.success, exclusion(game)))
     details = list(kind_of(game).proof(_needed(fact, leaves_of(theorem, game))))
     if judge.singly:
         details.append(Paragraph(f"Checked singly: {'; '.join(map(point_text, judge.singly))}."))
@@ -160,14 +158,12 @@ def _success(theorem: Theorem) -> Line:
     return "It holds"
 
 
-def _scope(statement: Statement) -> Line:
+def _scope(statement: Statement, names: Collection[str] = (), comma: str = ",") -> Line:
     """The points of which it speaks, with the full stop."""
     game = statement.game
     checker = checker_of(game)
-    names = game.parameters | free_names(
-        *(() if isinstance(statement.fact, Multiple) else leaves(statement.fact))
-    )
-    if not (names := names - game.variables):
+    terms = () if isinstance(statement.fact, Multiple) else leaves(statement.fact)
+    if not (names := frozenset(names) or (game.parameters | free_names(*terms)) - game.variables):
         return "."
     scope = all_of(checker.scope, statement.where)
     with unless_undecided():
@@ -175,12 +171,18 @@ def _scope(statement: Statement) -> Line:
             from exactgame.solvers.whole_conditions import tidy
 
             scope = tidy(scope, game.integers)
-    lead: Line = (", for " if game.integers else ", wherever ", scope, ".")
+    lead: Line = (comma, " for " if game.integers else " wherever ", scope, ".")
     if scope is True:
         sorts = {"whole": names & game.integers, "real": names - game.integers}
         listed = (f"all {sort} {', '.join(sorted(own))}" for sort, own in sorts.items() if own)
-        lead = f", for {' and '.join(listed)}."
+        lead = f"{comma} for {' and '.join(listed)}."
     elif declared := sorted(whole_in(game.where) & game.integers):
-        lead = (f", for whole {', '.join(declared)} with ", scope, ".")
+        lead = (f"{comma} for whole {', '.join(declared)} with ", scope, ".")
+    excluded = exclusion(game)
+    return (" wherever the game is defined." if excluded and not comma else lead), excluded
+
+
+def exclusion(game: Game) -> Line:
+    """A sentence on the points of which no statement about the game speaks, if there are any."""
     excluded = excluded_part(game)
-    return lead, () if excluded is False else (" The game is not defined where ", excluded, ".")
+    return () if excluded is False else (" The game is not defined where ", excluded, ".")

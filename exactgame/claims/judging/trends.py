@@ -7,6 +7,7 @@ from exactgame.checking.counterexamples import Counterexample
 from exactgame.checking.statements import Compared, Extremum, Monotone, Tends, Trend, Value
 from exactgame.checking.theorems import Theorem, from_values
 from exactgame.claims.judging.knowledge import Knowledge
+from exactgame.claims.judging.reasons import exclusion
 from exactgame.claims.judging.refutations import capitalized, value_there
 from exactgame.claims.model import Finding, Question
 from exactgame.errors import UndecidedError
@@ -57,7 +58,7 @@ def trend_finding(question: Question, known: Knowledge) -> Finding:
     ]
     basis: Document = [Cases("Value", formulas)] if len(formulas) > 1 else ()
     lead: Line = "The value is as below. " if basis else ("The value is ", formulas[0][0], ". ")
-    return Finding(theorem, (lead, _success(fact)), basis)
+    return Finding(theorem, (lead, _success(fact), exclusion(known.game)), basis)
 
 
 def _success(fact: Trend) -> Line:
@@ -79,7 +80,8 @@ def _refutation(theorem: Theorem, fact: Trend, search: Search | None) -> Finding
     found: Counterexample = theorem.working
     game = theorem.statement.game
     every = dict.fromkeys(game.parameters, 0) | dict(found.at)
-    point = {name: found.at[name] for name in sorted(game.parameters & found.at.keys())}
+    fixed = game.parameters - ({fact.name} if isinstance(fact, Tends) else set())
+    point = {name: found.at[name] for name in sorted(fixed & found.at.keys())}
     witness: dict[str, Json] = (
         {"at": {name: term_text(x) for name, x in point.items()}} if point else {}
     )

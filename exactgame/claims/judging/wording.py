@@ -12,7 +12,7 @@ from exactgame.exact.parser import parse_term
 from exactgame.exact.terms import Expr, Term, all_of, free_names, parts_of, symbol
 from exactgame.games.base import FiniteGame, Game
 from exactgame.games.matrix import MatrixGame
-from exactgame.kinds.display import game_name
+from exactgame.kinds.display import game_name, named
 from exactgame.kinds.registry import kind_of
 from exactgame.report.document import Document, Line, Paragraph, Table, joined, vector
 
@@ -51,8 +51,8 @@ def _sentence(claims: Sequence[Claim], below: Sequence[bool]) -> Line:
         context.append(("where " if context else "Where ", _short(game)))
     asserted = joined(map(_assertion, claims, below), "; ")
     let = claims[0].table.get("let", {}).entries()
-    named = [(symbol(name), " = ", _typed(entry.data)) for name, entry in let.items()]
-    ending = (", with ", joined(named), ".") if named else "."
+    defined = [(symbol(name), " = ", _typed(entry.data)) for name, entry in let.items()]
+    ending = (", with ", joined(defined), ".") if defined else "."
     return (joined(context), ": " if context else "", asserted, ending)
 
 
@@ -79,7 +79,8 @@ def _subject(game: Game) -> Line:
     """A small matrix that has no name is written out."""
     nameless = not (game.title or game.origin.name or game.origin.file)
     if nameless and isinstance(game, MatrixGame) and game.size <= _LONGEST_LIST:
-        return ("The matrix with rows ", joined(map(vector, game.payoffs)))
+        rows = joined(map(vector, game.payoffs))
+        return (named("The matrix", game.origin.settings), " with rows ", rows)
     return game_name(game)
 
 

@@ -84,7 +84,9 @@ def _piece_entries(game: Game, root: Field) -> Iterator[Entry]:
             yield objection(f"{key} of piece {k}", _FOREIGN)
         if not _has_lists(piece) and piece.get("complete", False).flag():
             yield objection(f"complete of piece {k}", _FOREIGN)
-    yield Entry(COVER, [partial(_cover, game, root, regions)])
+    left = root["uncovered"].condition() if "uncovered" in root else False
+    subject = COVER if left is False else (COVER, ", except where ", left)
+    yield Entry(subject, [partial(_cover, game, root, regions)])
 
 
 def _has_lists(piece: Field) -> bool:

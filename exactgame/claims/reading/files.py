@@ -25,7 +25,6 @@ from exactgame.games.matrix import MatrixGame
 from exactgame.kinds.reading import read_where
 from exactgame.loading.family import Family, Settings, scope
 from exactgame.loading.games import mentioned_names, read_let, read_settings, table_family
-from exactgame.running import note
 
 NO_GAME = "Formulas"
 """The title of the one-cell game that carries the `where` of a claim about formulas alone."""
@@ -86,6 +85,17 @@ def _needs_no_game(table: Field) -> bool:
     return table.entries().keys() <= {*_CONTEXT_KEYS, *GAMELESS}
 
 
+def _unheeded(table: Field, let: Settings, unset: frozenset[str]) -> str:
+    """What the claim says and no assertion would take up, so that a verdict would mislead."""
+    if hidden := let.keys() & unset:
+        return f"'let' does not change the game's parameter {min(hidden)}; use 'set'"
+    if "strategy" in table and "guarantees" not in table:
+        return (
+            "nothing is claimed of 'strategy'; say what it 'guarantees', or claim it as 'optimal'"
+        )
+    return ""
+
+
 class _Subject(NamedTuple):
     """A claim's game, with what it was built from."""
 
@@ -114,8 +124,7 @@ class _Reader:
         own = frozenset(item.name() for item in (listed.items() if listed.is_list else [listed]))
         let = read_let(table.get("let", {}))
         game, family, given, obstacle = self._game(replace(table, values=let), own)
-        for name in sorted(let.keys() & family.parameters):
-            note(f"{table.place}: 'let' leaves the game's own {name} as it is; 'set' changes it")
+        obstacle = obstacle or _unheeded(table, let, family.parameters - given.keys())
         values = scope(game)
         values |= {name: substitute(term, values) for name, term in let.items()}
         if clash := own & (values.keys() | game.variables):
