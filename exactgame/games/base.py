@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, ClassVar, Generic, Self, TypeVar
 
 from exactgame.errors import InputError
 from exactgame.exact.printing import term_text
-from exactgame.exact.terms import Expr, Term, all_of, free_names, make, restricted, substitute
+from exactgame.exact.terms import Expr, Term, all_of, free_names, restricted, substitute
 
 if TYPE_CHECKING:
     from exactgame.games.constrained import ConstrainedGame
@@ -124,9 +124,7 @@ class Game(ABC):
                 raise InputError(f"{name} cannot be set to {value}: the game uses {min(clash)}")
             if name in self.integers and not isinstance(value, Expr) and value.denominator != 1:
                 raise InputError(f"{name} must be a whole number, not {term_text(value)}")
-        sizes = (used[name] for name in sorted(self.integers & used.keys()))
-        whole = (make("==", make("%", size, 1), 0) for size in sizes if _may_be_fraction(size))
-        where = all_of(restricted(self.where, used), *whole)
+        where = restricted(self.where, used)
         if where is False:
             raise InputError(f"{point_text(used)} is outside the game's domain, {self.where}")
         changed = self.map_terms(lambda term: substitute(term, used))
@@ -168,17 +166,6 @@ class FiniteGame(Game, Generic[S]):
     @abstractmethod
     def vector_of(self, player: int, strategy: S) -> tuple[Term, ...]:
         """The point of the player's polytope that a strategy stands for."""
-
-
-def _may_be_fraction(size: Term) -> bool:
-    """Whether a formula in whole numbers, such as n/2, can be other than whole."""
-    if not isinstance(size, Expr):
-        return size.denominator != 1
-    if size.op in ("+", "*", "min", "max", "abs", "%", "**"):
-        return any(map(_may_be_fraction, size.args))
-    if size.op == "if":
-        return any(map(_may_be_fraction, size.args[1:]))
-    return size.op in ("/", "sqrt", "radical", "root", "exp", "log")
 
 
 def point_text(values: Mapping[str, Term]) -> str:

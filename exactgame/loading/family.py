@@ -14,6 +14,7 @@ from exactgame.exact.terms import (
     Term,
     all_of,
     free_names,
+    make,
     parts_of,
     restricted,
     substitute,
@@ -85,6 +86,16 @@ class Family:
         unset = self.defaults.keys() - settings.keys() - self.fixed
         return sorted(name for name in tested & unset if not isinstance(values[name], Expr))
 
+    def fractional_sizes(self, settings: Settings) -> list[str]:
+        """The sizes that are set to a formula, such as n/2, which may not be whole."""
+        formulas = {name for name, value in settings.items() if isinstance(value, Expr)}
+        sizes = formulas & self.template.integers if formulas and self.template else ()
+        return sorted(name for name in sizes if _may_be_fraction(settings[name]))
+
+    def _whole(self, changes: Settings) -> Term:
+        sizes = self.fractional_sizes(changes)
+        return all_of(*(make("==", make("%", changes[name], 1), 0) for name in sizes))
+
     def game(
         self,
         settings: Settings,
@@ -95,7 +106,8 @@ class Family:
         """The game at these settings and the other defaults, restricted to `where`.
 
         The condition may use the game's parameters, and the names in `own`. The `changes` are
-        made last and all at once, so their formulas are left as they are.
+        made last and all at once, so their formulas are left as they are. There is no game where
+        they give a size that is not whole.
         """
         with located(self.place):
             if self.template is not None:
@@ -103,6 +115,8 @@ class Family:
         if constants := dict(CONSTANTS.items() & self.origin.let.items()):
             settings = {name: substitute(value, constants) for name, value in settings.items()}
         self.check_names({**dict.fromkeys(changes, 0), **settings}, where, own)
+        for name in self.fractional_sizes(settings):
+            note(f"{name} = {settings[name]} may not be whole; a range stops at its whole part")
         with located(self.place):
             values = self._values(settings, changes)
             if (domain := restricted(self.where, values)) is False:
@@ -118,7 +132,7 @@ class Family:
                 template=self.origin.template if self.origin.settings else self.template,
             )
             game = replace(game, title=self.title or game.title, origin=origin)
-            condition = all_of(domain, restricted(where, scope(game)))
+            condition = all_of(domain, restricted(where, scope(game)), self._whole(changes))
             if condition is False:
                 at = f" at {point_text(values)}" if values else ""
                 raise InputError(f"the condition {where} does not hold{at}")
@@ -178,6 +192,15 @@ def resolved(values: dict[str, Term]) -> dict[str, Term]:
         if not any(isinstance(v, Expr) and v.names & constants.keys() for v in values.values()):
             return values
         values = {name: substitute(value, constants) for name, value in values.items()}
+
+
+def _may_be_fraction(size: Term) -> bool:
+    """Whether a formula in whole numbers can be other than whole."""
+    if not isinstance(size, Expr):
+        return size.denominator != 1
+    if size.op in ("+", "*", "min", "max", "abs", "%", "**", "if"):
+        return any(map(_may_be_fraction, size.args))
+    return size.op in ("/", "sqrt", "radical", "root", "exp", "log")
 
 
 def _names_a_value(condition: Expr) -> bool:

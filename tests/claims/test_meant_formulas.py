@@ -167,12 +167,13 @@ def test_a_key_that_would_go_unheeded_leaves_the_claim_undecided(claim):
     assert verdict({"name": "kuhn-poker"}, **claim) == "undecided"
 
 
-def test_a_size_is_not_rounded_down():
+def test_a_size_is_not_rounded_down_in_silence(caplog):
     game = matrix("i in 1..n", "j in 1..n", "1 if i == j else 0")
     other = {"set": {"n": "(n + 1)/2"}}
     assert verdict(game, where="n == 2", value_at_most=other) == "refuted"
     assert verdict(game, where="n % 2 == 1", value_at_most=other) == "proved"
-    assert verdict(game, set={"n": "k*(k + 1)/2"}, where="k >= 1", value="2/(k^2 + k)") != "refuted"
+    assert verdict(game, set={"n": "m/2"}, value="2/m") == "refuted"
+    assert "may not be whole" in caplog.text
 
 
 def test_a_condition_is_not_said_to_hold_where_there_is_no_game():
