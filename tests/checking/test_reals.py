@@ -181,3 +181,9 @@ def test_only_the_inequalities_that_matter_are_kept(text, short):
 def test_a_coordinate_gives_way_only_to_a_simpler_one(first, text, simplest, monkeypatch):
     monkeypatch.setattr("exactgame.checking.reals._any_point", lambda *_: {"a": first, "b": 0})
     assert find_point(parse_condition(f"{text} and b == 0")) == {"a": simplest, "b": 0}
+
+
+def test_an_algebraic_number_keeps_its_polynomial_among_three_names():
+    cubic = "a + b + c == root(x^3 - 3x + 1, 2)"
+    assert not is_satisfiable(parse_condition(f"{cubic} and a + b + c > 7/20"))
+    assert is_satisfiable(parse_condition(f"{cubic} and a + b + c > 17/50"))

@@ -179,3 +179,9 @@ def test_a_size_is_not_rounded_down_in_silence(caplog):
 def test_a_condition_is_not_said_to_hold_where_there_is_no_game():
     claims = {"game": matrix("i in 1..1", "j in 1..1", "sqrt(a)"), "claim": [{"holds": "a >= 0"}]}
     assert "wherever the game is defined" in eg.verify(claims).claims[0].reason
+
+
+def test_an_amount_that_is_only_approached_is_not_said_to_be_secured():
+    game = matrix("i in 1..inf", "j in 1..inf", "1 if i == j else 0")
+    report = eg.verify({"game": game, "claim": [{"player": 2, "optimal": "1/2^j"}]})
+    assert "player 2 can come as near as one likes to 0" in report.claims[0].reason

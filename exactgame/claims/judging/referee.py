@@ -16,7 +16,7 @@ from exactgame.formats.fields import Field, Json
 from exactgame.games.base import PLAYERS, Game
 from exactgame.kinds.registry import kind_of
 from exactgame.report.document import Document
-from exactgame.running import overtime, unlimited
+from exactgame.running import overtime, unless_undecided, unlimited
 
 
 class Referee:
@@ -37,6 +37,10 @@ class Referee:
             if isinstance(statement.fact, Trend):
                 from exactgame.claims.judging.trends import trend_finding
 
+                if any(known.stated):  # They may give the value in a form that no method follows.
+                    with unless_undecided():
+                        return trend_finding(question, known)
+                    known = Knowledge(statement.game)
                 return trend_finding(question, known)
             judge = Judge(statement, known, _stored_piece(question))
             theorem = judge.theorem()

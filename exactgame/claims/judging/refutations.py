@@ -119,7 +119,7 @@ def _described(judge: Judge, theorem: Theorem, point: Point) -> Finding:
         reason: Line = ("It does not secure ", amount, _outcome(fact.player, found, ": "), ".")
         return Finding(None, reason, (), witness)
     if known_value(theorem) is None:
-        better: Line = (", and ", SECURES[fact.player], amount, ".")
+        better: Line = (", and ", _secured(theorem, fact.player, amount), ".")
         if any(each.rule == "symmetry" for each in premises_of(theorem)):
             better = ", and in this symmetric game the value can only be 0."
         return Finding(
@@ -205,7 +205,9 @@ def _wrong_amount(judge: Judge, theorem: Theorem, point: Point) -> Finding:
         return Finding(None, (reason, ", which rules out ", stated, "."))
     if not isinstance(given, Value):
         contrast = (", which is more than ", ", which is less than ")[given.player]
-        return Finding(None, (SECURES[given.player].capitalize(), true, contrast, stated, "."))
+        return Finding(
+            None, capitalized((_secured(comparison, given.player, true), contrast, stated, "."))
+        )
     contrast = ", not "
     if isinstance(fact, Bound):
         contrast = (", which is less than ", ", which is more than ")[fact.player]
@@ -284,6 +286,14 @@ def _right_list(judge: Judge, player: int) -> Document:
         )
         return [Paragraph(f"Player {player + 1} has {count}:"), *describe(listing, player, ())]
     return ()
+
+
+def _secured(theorem: Theorem, player: int, amount: Line) -> Line:
+    facts = (each.statement.fact for each in premises_of(theorem) if not each.statement.denied)
+    own = (fact.strategy for fact in facts if isinstance(fact, Secures) and fact.player == player)
+    if all(isinstance(strategy, Family) for strategy in own):
+        return (f"player {player + 1} can come as near as one likes to ", amount)
+    return (SECURES[player], amount)
 
 
 def capitalized(line: Line) -> Line:
