@@ -11,6 +11,7 @@ from typing import Any
 
 import exactgame
 from benchmarks.workloads import Workload
+from exactgame.checking.pieces import Piece
 from exactgame.exact.numbers import number_text
 from exactgame.polyhedra.program import LinearProgram, Row, Status
 from exactgame.polyhedra.solving import solve_program
@@ -85,7 +86,7 @@ class Inputs:
         """Player 1's optimal set in its own dimension: each g of g·(u, 1) >= 0 that is needed."""
         game = self.game.constrained()
         optimum = solve_constrained(game)
-        region = searches(game, optimum.value, optimum.vectors)[0].region
+        region = searches(game, Piece(True, optimum.value, optimum.vectors))[0].region
         size = region.dimension + 1
         rows = [*(_unit(k, size) for k in range(size - 1)), *map(list, region.inequalities)]
         for row in list(rows):

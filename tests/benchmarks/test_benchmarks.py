@@ -99,3 +99,10 @@ def test_an_unknown_workload_is_refused(capsys):
     with pytest.raises(SystemExit):
         main(["dense-7"])
     assert "no workload matches 'dense-7'" in capsys.readouterr().err
+
+
+def test_the_reduced_system_has_the_vertices_of_the_game(tmp_path):
+    (workload,) = (w for s in SECTIONS for w in s.workloads if w.name == "blotto-5-5-3")
+    whole = OURS.run(Inputs(workload, tmp_path), Meter(60, tmp_path))
+    reduced = OURS.run(Inputs(replace(workload, reduced=True), tmp_path), Meter(60, tmp_path))
+    assert len(reduced.extreme[0]) == len(whole.extreme[0]) > 1
