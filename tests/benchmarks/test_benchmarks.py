@@ -105,4 +105,4 @@ def test_the_reduced_system_has_the_vertices_of_the_game(tmp_path):
     (workload,) = (w for s in SECTIONS for w in s.workloads if w.name == "blotto-5-5-3")
     whole = OURS.run(Inputs(workload, tmp_path), Meter(60, tmp_path))
     reduced = OURS.run(Inputs(replace(workload, reduced=True), tmp_path), Meter(60, tmp_path))
-    assert len(reduced.extreme[0]) == len(whole.extreme[0]) > 1
+    assert len(reduced.vertices[0]) == len(whole.vertices[0]) > 1
