@@ -10,6 +10,7 @@ something true refuted. The sample is seeded, and no file is changed.
 
 import ast
 import importlib.machinery
+import logging
 import multiprocessing
 import os
 import random
@@ -139,6 +140,7 @@ def outcome(place, probed):
 
 
 def main(number):
+    logging.disable(logging.WARNING)
     os.chdir(tempfile.mkdtemp())
     instrument()
     context = multiprocessing.get_context("fork")
