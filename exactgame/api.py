@@ -415,6 +415,7 @@ def verify(
             raise InputError("claims are a path, an audit's name, an answer or a dictionary")
         terms = Terms()
         settings, condition = _settings(parameters, where, terms)
+        condition = all_of(condition, game is not None or terms.assumptions())
 
         def open_game(reading: Reading) -> Family:
             return _family(game, reading, terms)

@@ -78,10 +78,14 @@ class Field:
         """A table's fields, by key."""
         return {key: self[key] for key in self._table()}
 
+    def without_comments(self) -> list[str]:
+        """A table's keys, but for those such as `comment`."""
+        return [key for key in self._table() if not _COMMENT.fullmatch(key)]
+
     def only(self, *keys: str) -> None:
         """Refuse any other key, as a misspelt one would otherwise be ignored."""
-        for key in self._table():
-            if key not in keys and not _COMMENT.fullmatch(key):
+        for key in self.without_comments():
+            if key not in keys:
                 raise self.error(f"unknown key {excerpt(key)}; {suggestion(key, keys)}")
 
     def items(self, length: int | None = None) -> list[Field]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from types import MappingProxyType
 from typing import TypeAlias
@@ -18,6 +18,7 @@ from exactgame.exact.terms import (
     parts_of,
     restricted,
     substitute,
+    symbol,
 )
 from exactgame.formats.rounding import mended_values
 from exactgame.games.base import Game, Origin, point_text, refuse_bound_names
@@ -41,6 +42,8 @@ class Family:
     """The game with nothing set; None for a catalog game that rules build."""
     fixed: frozenset[str] = frozenset()
     """The defaults that a file's `set` has chosen."""
+    tested: frozenset[str] = frozenset()
+    """The `tested_defaults` of the `where` in a table that refers to this game."""
 
     @staticmethod
     def of(game: Game, place: str) -> Family:
@@ -79,10 +82,16 @@ class Family:
 
         Whoever writes such a condition means the parameter to be free, unless it is `bet == 1`.
         """
+        if where is True and not self.tested:
+            return []
         values = self._values(settings, {})
-        parts = (part for part in parts_of(where, "and") if isinstance(part, Expr))
+        parts = (
+            part
+            for part in parts_of(restricted(where, self.origin.let), "and")
+            if isinstance(part, Expr)
+        )
         settled = [part for part in parts if isinstance(restricted(part, values), bool)]
-        tested = free_names(*(part for part in settled if not _names_a_value(part)))
+        tested = self.tested | free_names(*(part for part in settled if not _names_a_value(part)))
         unset = self.defaults.keys() - settings.keys() - self.fixed
         return sorted(name for name in tested & unset if not isinstance(values[name], Expr))
 
@@ -115,6 +124,8 @@ class Family:
         if constants := dict(CONSTANTS.items() & self.origin.let.items()):
             settings = {name: substitute(value, constants) for name, value in settings.items()}
         self.check_names({**dict.fromkeys(changes, 0), **settings}, where, own)
+        for name in sorted(free_names(*settings.values()) & self.origin.let.keys()):
+            note(f"{name} in a setting is a new parameter, and not the {name} of the game's 'let'")
         for name in self.fractional_sizes(settings):
             note(f"{name} = {settings[name]} may not be whole; a range stops at its whole part")
         with located(self.place):
@@ -152,29 +163,37 @@ class Request:
 
     @staticmethod
     def of(family: Family, settings: Settings, where: Term, rationalize: bool) -> Request:
-        """The request, with the noise of floats in its settings mended or pointed out."""
-        mended = {name: mended_values([settings[name]], name, rationalize)[0] for name in settings}
-        return Request(family, mended, where, rationalize)
+        return Request(family, mended_settings(settings, rationalize), where, rationalize)
 
-    def check_names(self, swept: Iterable[str]) -> None:
-        self.family.check_names(
-            {**self.settings, **dict.fromkeys(swept, 0)}, self.where, frozenset()
-        )
+    def check_names(self, swept: Collection[str]) -> None:
+        settings = {**self.settings, **dict.fromkeys(swept, 0)}
+        self.family.check_names(settings, self.where, frozenset())
+        self._note_defaults({**self.settings, **{name: symbol(name) for name in swept}})
 
     def admits(self, point: Settings) -> bool:
         """Whether the user's condition leaves this point of a sweep in."""
         if self.where is True:
             return True
         try:
-            return restricted(self.where, {**self.settings, **point}) is not False
+            values = self.family._values({**self.settings, **point}, {})
+            return restricted(restricted(self.where, self.family.origin.let), values) is not False
         except UndefinedError:
             return False
 
     def game(self, more: Settings | None = None) -> Game:
         game = self.family.game({**self.settings, **(more or {})}, self.where)
-        for name in [] if more else self.family.tested_defaults(self.settings, self.where):
-            note(f"{name} keeps its default, whatever the condition; to free it, set {name}={name}")
+        if not more:
+            self._note_defaults(self.settings)
         return game
+
+    def _note_defaults(self, settings: Settings) -> None:
+        for name in self.family.tested_defaults(settings, self.where):
+            note(f"{name} keeps its default, whatever the condition; to free it, set {name}={name}")
+
+
+def mended_settings(settings: Settings, rationalize: bool) -> Settings:
+    """The settings, with the noise of floats in them mended or pointed out."""
+    return {name: mended_values([settings[name]], name, rationalize)[0] for name in settings}
 
 
 def scope(game: Game) -> dict[str, Term]:

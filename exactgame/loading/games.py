@@ -29,6 +29,9 @@ VERBATIM = Reading(verbatim=True)
 
 _MOST_HOPS = 10
 _ANSWER_KEYS = frozenset(["strategies", "pieces", "bounds", "rows", "value"])
+_GAME_KEYS = frozenset(
+    ["kind", "where", "let", "defaults", "set", "constants", "integers", *DATA_KEYS]
+) | {"intervals", "sequences", "state", "discount", "criterion", "delay"}
 
 
 def open_family(source: str, reading: Reading) -> Family:
@@ -66,7 +69,18 @@ def game_table_in(data: object) -> Field | None:
         "file",
     }:
         return None
-    check_format(root := read_mapping(data, "the dictionary"))
+    return _game_table(read_mapping(data, "the dictionary"))
+
+
+def _game_table(root: Field) -> Field:
+    """A key beside the table would be left out of the game, so it does not pass in silence."""
+    check_format(root)
+    is_result = "type" in root or _ANSWER_KEYS & root.entries().keys()
+    for key in () if is_result and "kind" not in root else root.without_comments():
+        if key in _GAME_KEYS:
+            raise root[key].error("this key belongs in the [game] table")
+        if key not in ("format", "title", "description", "game", "claim") and "game" in root:
+            note(f"{root[key].place}: this is outside the [game] table, and is not read")
     return root["game"]
 
 
@@ -126,24 +140,9 @@ class _Loader:
         name, data = display_name(path), read_bytes(path)
         content = read_game_file(data, name, self.reading)
         if isinstance(content, Field):
-            check_format(content)
-            if misplaced := [
-                key
-                for key in (
-                    "kind",
-                    "where",
-                    "let",
-                    "defaults",
-                    "set",
-                    "constants",
-                    "integers",
-                    *DATA_KEYS,
-                )
-                if key in content
-            ]:
-                raise content[misplaced[0]].error("this key belongs in the [game] table")
+            table = _game_table(content)
             reading = replace(self.reading, verbatim=any(key in content for key in _ANSWER_KEYS))
-            family = _Loader(reading, os.path.dirname(path), self.hops).table(content["game"])
+            family = _Loader(reading, os.path.dirname(path), self.hops).table(table)
         else:
             family = self._family(content, name)
         if path == STANDARD_INPUT or family.origin.name or family.origin.file:
@@ -174,7 +173,21 @@ class _Loader:
         let = _definitions(table, family.origin.let)
         if taken := _read_constants(table).keys() & family.parameters:
             raise table["constants"].error(f"that game has {min(taken)} as a parameter")
-        return _with_common_keys(family, replace(table, values=let), let)
+        given = {key: table.get(key, {}).entries() for key in ("let", "set", "defaults")}
+        for name, entry in given["let"].items():
+            is_parameter = name in family.parameters and name not in given["set"]
+            if is_parameter or family.origin.let.get(name, let[name]) != let[name]:
+                raise entry.error(
+                    f"'let' cannot change that game's {name}; use 'set' for a parameter"
+                )
+        settable = family.settable(read_settings(table.get("set", {})))
+        for name in sorted(read_data(table).keys() - settable):
+            raise table.error(f"that game has no {name}; {suggestion(name, sorted(settable))}")
+        table = replace(table, values=let)
+        if not self.reading.verbatim:
+            tested = family.tested_defaults(dict.fromkeys(given["defaults"], 1), read_where(table))
+            family = replace(family, tested=frozenset(tested))
+        return _with_common_keys(family, table, let)
 
     def _reviewed(self, table: Field) -> tuple[Field, Game]:
         """Read a table as its author meant it, and say which of its names nothing declares."""
@@ -253,7 +266,10 @@ def _with_common_keys(family: Family, table: Field, let: Mapping[str, Term]) -> 
         note(f"{place}: {min(stray)} is nowhere else in the game; is it misspelt?")
     where = all_of(family.where, own)
     family = replace(family, where=where, origin=replace(family.origin, let=let))
-    defaults = {**family.defaults, **read_data(table)}
+    defaults = {**family.defaults, **(data := read_data(table))}
+    for key in ("let", "defaults"):
+        if twice := data.keys() & table.get(key, {}).entries().keys():
+            raise table[key][min(twice)].error("this is given twice")
     for key in ("defaults", "set"):
         values = read_settings(table.get(key, {}))
         if unknown := values.keys() - family.settable(defaults | values):

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 from exactgame.claims.model import Claim
@@ -23,8 +24,9 @@ from exactgame.formats.game_files import Reading
 from exactgame.games.base import Game
 from exactgame.games.matrix import MatrixGame
 from exactgame.kinds.reading import read_where
-from exactgame.loading.family import Family, Settings, scope
+from exactgame.loading.family import Family, Settings, mended_settings, scope
 from exactgame.loading.games import mentioned_names, read_let, read_settings, table_family
+from exactgame.running import note
 
 NO_GAME = "Formulas"
 """The title of the one-cell game that carries the `where` of a claim about formulas alone."""
@@ -65,6 +67,14 @@ def read_claims(root: Field, context: Context) -> list[tuple[str, list[Claim]]]:
     if not tables:
         raise root.error("there is no [[claim]] in it, so there is nothing to verify")
     folder = os.path.dirname(root.file)
+    context = replace(
+        context, settings=mended_settings(context.settings, context.reading.rationalize)
+    )
+    if context.open_game is not None and all("game" in table for table in tables):
+        note(f"{root.file}: each claim names its own game, so the one that was given is not used")
+    for name in sorted(context.settings):
+        if all(name in table.get("set", {}) for table in tables):
+            note(f"{root.file}: each claim sets {name}, so the value that was given is not used")
     reading = context.knowing(n for t in tables if "game" not in t for n in mentioned_names(t))
     shared = None
     if context.open_game is not None:
@@ -82,7 +92,7 @@ def read_claims(root: Field, context: Context) -> list[tuple[str, list[Claim]]]:
 
 
 def _needs_no_game(table: Field) -> bool:
-    return table.entries().keys() <= {*_CONTEXT_KEYS, *GAMELESS}
+    return set(table.without_comments()) <= {*_CONTEXT_KEYS, *GAMELESS}
 
 
 def _unheeded(table: Field, let: Settings, unset: frozenset[str]) -> str:
@@ -114,7 +124,7 @@ class _Reader:
 
     def assertions(self, table: Field) -> list[Claim]:
         table.only(*_CONTEXT_KEYS, *ASSERTIONS, *FURTHER)
-        made = [key for key in table.entries() if key not in _CONTEXT_KEYS]
+        made = [key for key in table.without_comments() if key not in _CONTEXT_KEYS]
         if not made:
             raise table.error(f"it claims nothing; add one of {', '.join(ASSERTIONS)}")
         if "strategy" in table and "guarantees" not in made and set(made) & set(ASSERTIONS):
@@ -124,7 +134,9 @@ class _Reader:
         own = frozenset(item.name() for item in (listed.items() if listed.is_list else [listed]))
         let = read_let(table.get("let", {}))
         game, family, given, obstacle = self._game(replace(table, values=let), own)
-        obstacle = obstacle or _unheeded(table, let, family.parameters - given.keys())
+        obstacle = obstacle or _unheeded(
+            table, let, (family.settable({}) | family.origin.settings.keys()) - given.keys()
+        )
         values = scope(game)
         values |= {name: substitute(term, values) for name, term in let.items()}
         if clash := own & (values.keys() | game.variables):
@@ -132,16 +144,18 @@ class _Reader:
         settings = free_names(*game.origin.settings.values())
         table = replace(table, values=values, known=game.parameters | settings | own)
 
-        def load(reference: Field) -> Game:
+        def load(key: str, reference: Field) -> Game:
             if "game" in reference or "set" not in reference:
-                return self._other_game(reference, game)
+                return self._other_game(reference, game, is_compared=key.startswith("value"))
             changes = read_settings(reference["set"])
             with located(reference.place):
                 return family.game(given, changes=changes)
 
         siblings = self.tables.setdefault(repr(table.get("game", "").data), [])
         siblings.append(table)
-        return [Claim(key, game, table, own, load, siblings, obstacle) for key in made]
+        return [
+            Claim(key, game, table, own, partial(load, key), siblings, obstacle) for key in made
+        ]
 
     def _game(self, table: Field, own: frozenset[str]) -> _Subject:
         key = repr([table.get(k, "").data for k in _CONTEXT_KEYS[1:-2]])
@@ -189,12 +203,19 @@ class _Reader:
             cause = f"the condition frees {', '.join(tested)}, which cannot be done: {error}"
             return subject(settings)._replace(obstacle=cause)
 
-    def _other_game(self, reference: Field, game: Game) -> Game:
-        """A game that a claim names. Parameters that the claim has set are set in it too."""
+    def _other_game(self, reference: Field, game: Game, is_compared: bool) -> Game:
+        """A game that a claim names. Its parameters without a default follow the claim's game."""
         known = self.context.knowing([*game.parameters, *game.origin.settings])
         known = known.knowing(reference.get("set", {}).entries())
         family = table_family(reference["game"], self.folder, known)
         settings = read_settings(reference.get("set", {}))
+        here = {name: symbol(name) for name in game.parameters} | dict(game.origin.settings)
+        for name in sorted(here.keys() & family.defaults.keys() - family.fixed - settings.keys()):
+            if is_compared and here[name] != family.defaults[name]:
+                raise reference.error(
+                    f"{name} is {here[name]} in the claim's game, and by default "
+                    f"{family.defaults[name]} in the other; say in 'set' which the other has"
+                )
         shared = family.parameters - family.defaults.keys()
         inner = {name: value for name, value in settings.items() if name not in family.settable({})}
         inherited = {k: v for k, v in game.origin.settings.items() if k in shared - settings.keys()}

@@ -56,7 +56,9 @@ def read_strategy(game: ConstrainedGame, player: int, data: Field) -> Vector:
     for column, row in implied.items() if len(weights) == polytope.size else ():
         equation = polytope.equations[row]
         rest = make("+", *(entry * weights[j] for j, entry in equation.items() if j != column))
-        weights[column] = make("/", polytope.totals[row] - rest, equation[column])
+        weights[column] = weights[column] or make(
+            "/", polytope.totals[row] - rest, equation[column]
+        )
     return tuple(weights)
 
 

@@ -14,6 +14,7 @@ from exactgame.games.stochastic.recurrence import Recurrence
 from exactgame.kinds.reading import find_label, read_vector
 from exactgame.kinds.stochastic.reading import read_head
 
+_NEVER_USED = "an earlier key has given this state; put a special case before the general one"
 _SHAPE = 'a strategy is a table by state, such as {G = ["1/3", "2/3"]}'
 
 
@@ -40,12 +41,15 @@ def read_key(key: str, row: Field) -> tuple[Clause, Field]:
 def read_policy(game: Recurrence, player: int, data: Field) -> Policy:
     if not data.is_table:
         raise data.error(_SHAPE)
-    clauses = []
+    clauses: list[Clause] = []
     for key, field in data.entries().items():
         clause, row = read_key(key, field)
         rules = game.heads.get(clause.head, [])
         if not rules or len(rules[0].indices) != len(clause.indices):
             raise row.error(f"there is no such state; {suggestion(clause.head, game.heads)}")
+        earlier = [each for each in clauses if each.head == clause.head]
+        if any(each.when is True or each._replace(terms=()) == clause for each in earlier):
+            raise row.error(_NEVER_USED)
         labels = {rule.labels[player] for rule in rules} - {()}
         if not row.is_list and len(labels) != 1:
             raise row.error("give the weights as a list")
@@ -61,7 +65,9 @@ def read_stationary(game: StochasticGame, player: int, data: Field) -> Stationar
     spelt = {name.replace(" ", ""): name for name in game.positions}
     for key, row in data.entries().items():
         if name := key if key in game.positions else spelt.get(key.replace(" ", "")):
-            mixes.setdefault(name, _mix(row, game.states[game.positions[name]].labels(player)))
+            if name in mixes:
+                raise row.error(_NEVER_USED)
+            mixes[name] = _mix(row, game.states[game.positions[name]].labels(player))
         else:
             mixes = dict(_matching(game, player, key, row)) | mixes
     return Stationary(mixes)
