@@ -166,7 +166,9 @@ class _Loader:
     def table(self, table: Field) -> Family:
         table = replace(table, values={}, known=None)
         if "kind" in table:
-            with declaring(self.reading.names | mentioned_names(table)):
+            with declaring(
+                {*self.reading.names, *mentioned_names(table), *table.get("let", {}).entries()}
+            ):
                 table, game = _read(table) if self.reading.verbatim else self._reviewed(table)
             return _with_common_keys(self._family(game, table.file), table, table.values)
         family = self._referred(table)

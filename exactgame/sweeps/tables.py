@@ -115,7 +115,14 @@ class Sweep(Result):
             actions = tuple(dict.fromkeys([*style.actions, *labelled]))
             plain = replace(style, columns=tuple(dict.fromkeys(columns)), actions=actions)
             sheet = replace(self, _style=plain)._sheet()
-        return frame_of(sheet, exact, partial(_public, symbols=self._request.family.origin.symbols))
+        frame = frame_of(
+            sheet, exact, partial(_public, symbols=self._request.family.origin.symbols)
+        )
+        if exact and "value" in self._style.columns and not self._style.across:
+            for k, row in enumerate(self.rows):  # A `Fraction` even if whole; None if it failed.
+                if "bounds" not in row._record:
+                    frame.iat[k, len(row._point) + self._style.header().index("value")] = row.value
+        return frame
 
     def _saved(self) -> None:
         if self._on_saved:

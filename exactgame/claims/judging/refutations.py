@@ -68,6 +68,11 @@ def refutation(question: Question, judge: Judge, theorem: Theorem) -> Finding:
         and theorem.statement.where is not True
     ):
         finding = replace(finding, reason=(f"For player {fact.player + 1}: ", finding.reason))
+    is_about_value = isinstance(fact := theorem.statement.fact, Value | Bound) or (
+        question.stored and isinstance(fact, Secures)
+    )
+    if is_about_value and "value" not in finding.witness:
+        finding = replace(finding, witness={**finding.witness, **_value_witness(judge, point)})
     if not point:
         return replace(finding, theorem=theorem)
     lead: Line = ("It fails at ", point_line(point), ". ")
@@ -77,6 +82,22 @@ def refutation(question: Question, judge: Judge, theorem: Theorem) -> Finding:
             lead = ("It fails at ", point_line(point), ", and perhaps earlier. ")
     witness = {**finding.witness, "at": {name: term_text(x) for name, x in point.items()}}
     return Finding(theorem, (lead, finding.reason), finding.details, witness)
+
+
+def _value_witness(judge: Judge, point: Point) -> dict[str, Json]:
+    """The true value at the point, if it is at hand or the game there is small and finite."""
+    from exactgame.exact.points import holds_at
+
+    game = judge.game
+    with suppress(InputError), unless_undecided():
+        pieces = [p for p in judge.known.found if p.value is not None and holds_at(p.where, point)]
+        is_small = not has_formulas(point) and kind_of(game).cost(game, point) <= _LARGEST_REPLAYED
+        if not pieces and is_small and isinstance(there := game.substitute(point), FiniteGame):
+            pieces = [Knowledge(there).solution()] if there.is_numeric else []
+        for piece in pieces:
+            if not isinstance(true := value_there(piece.value, point), str):
+                return {"value": term_text(true)}
+    return {}
 
 
 def _replayed(judge: Judge, point: Point) -> Finding | None:
@@ -98,7 +119,7 @@ def _described(judge: Judge, theorem: Theorem, point: Point) -> Finding:
     if isinstance(fact, Value | Bound) and not found.cause:
         return _wrong_amount(judge, theorem, point)
     if isinstance(fact, Extreme):
-        return _wrong_list(judge, fact, found)
+        return _wrong_list(judge, fact, found, point)
     if not isinstance(fact, Secures | Optimal) or (found.cause and not found.reply):
         return Finding(None, capitalized((found.cause or "it is false", ".")))
     details = _right_strategy(judge, fact.player) if isinstance(fact, Optimal) else ()
@@ -229,7 +250,7 @@ def _right_strategy(judge: Judge, player: int) -> Document:
     return ()
 
 
-def _wrong_list(judge: Judge, fact: Extreme, found: Counterexample) -> Finding:
+def _wrong_list(judge: Judge, fact: Extreme, found: Counterexample, point: Point) -> Finding:
     from exactgame.answers.extreme.display import strategy_line
 
     game, player, more = judge.game, fact.player, found.found
@@ -257,11 +278,12 @@ def _wrong_list(judge: Judge, fact: Extreme, found: Counterexample) -> Finding:
         )
         witness["between"] = list(map(write, more["between"]))
     elif entry and "value" in more:
+        true = value_there(more["value"], point) if point else more["value"]
         reason = (
             (f"Entry {entry}, ", line(fact.strategies[entry - 1]), ", is not optimal"),
-            (_outcome(player, found, ": "), ", and the value is ", more["value"], "."),
+            (_outcome(player, found, ": "), ", and the value is ", true, "."),
         )
-        witness["value"] = term_text(more["value"])
+        witness["value"] = true if isinstance(true, str) else term_text(true)
     return Finding(None, reason, _right_list(judge, player), witness)
 
 
