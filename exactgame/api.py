@@ -147,7 +147,7 @@ def _unless_parameters(
         return given
     reading = Reading(False, str(parameters.get("sheet", ""))).knowing([*given, *parameters])
     family = _family(game, reading, Terms())
-    formulas = {k: v for k, v in parameters.items() if k not in ("rationalize", "sheet")}
+    formulas = {k: v for k, v in parameters.items() if k not in ("rationalize", "sheet", "where")}
     for name in family.settable(_settings(formulas, None, Terms())[0]) & given.keys():
         parameters[name] = given.pop(name)
     return given

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import cast
 
 from exactgame.checking.counterexamples import Counterexample
@@ -69,7 +70,7 @@ def refutation(question: Question, judge: Judge, theorem: Theorem) -> Finding:
     ):
         finding = replace(finding, reason=(f"For player {fact.player + 1}: ", finding.reason))
     is_about_value = isinstance(fact := theorem.statement.fact, Value | Bound) or (
-        question.stored and isinstance(fact, Secures)
+        question.stored and isinstance(fact, Secures) and not game.parameters
     )
     if is_about_value and "value" not in finding.witness:
         finding = replace(finding, witness={**finding.witness, **_value_witness(judge, point)})
@@ -90,7 +91,10 @@ def _value_witness(judge: Judge, point: Point) -> dict[str, Json]:
 
     game = judge.game
     with suppress(InputError), unless_undecided():
-        pieces = [p for p in judge.known.found if p.value is not None and holds_at(p.where, point)]
+        if kind_of(game).cost(game, point) > _LARGEST_REPLAYED and not judge.known.found:
+            return {}
+        at_hand = judge.known.found or islice(judge.known.pieces(), not game.parameters)
+        pieces = [p for p in at_hand if p.value is not None and holds_at(p.where, point)]
         is_small = not has_formulas(point) and kind_of(game).cost(game, point) <= _LARGEST_REPLAYED
         if not pieces and is_small and isinstance(there := game.substitute(point), FiniteGame):
             pieces = [Knowledge(there).solution()] if there.is_numeric else []
