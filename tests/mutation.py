@@ -50,6 +50,7 @@ VERDICTS = {
 SECONDS_FOR_A_MUTANT = 12
 SECONDS_FOR_A_HANG = 30
 OPTIONS = ["-q", "-p", "no:cacheprovider", "-p", "no:xdist", "--assert=plain", "--rootdir", ROOT]
+OPTIONS += ["-m", "slow or not slow"]
 
 EQUIVALENT = {
     (

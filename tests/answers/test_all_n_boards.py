@@ -107,6 +107,7 @@ def test_a_wrong_discovery_does_not_leave(monkeypatch):
         eg.solve(board(1, 2, -3))
 
 
+@pytest.mark.slow
 def test_omega_on_the_whole_triangle():
     game, rng = eg.load("lee-omega"), random.Random(0)
     answer = eg.solve(game)

@@ -64,6 +64,7 @@ def test_the_silent_duel_has_the_published_density():
 @pytest.mark.parametrize(
     "payoff", [duel("(x + x^2)/2", "y"), duel("x", "y^2", heard=True), "exp(-3*abs(x - y)) + x/5"]
 )
+@pytest.mark.slow
 def test_other_games_agree_with_a_grid(square, payoff):
     assert float(eg.solve(square(payoff)).value) == pytest.approx(
         float(grid_value(payoff)), abs=0.012

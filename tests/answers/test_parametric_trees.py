@@ -33,6 +33,7 @@ def tree_file(seed, recall):
 
 
 @pytest.mark.parametrize("seed", range(5, 17))
+@pytest.mark.slow
 def test_random_trees_agree_with_the_numeric_solver(seed, write):
     game = eg.load(write("tree.toml", tree_file(seed, recall=seed % 4 != 3)))
     answer = eg.solve(game)

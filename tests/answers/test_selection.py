@@ -70,6 +70,7 @@ def assert_undominated_inside_each_piece(answer):
 
 
 @pytest.mark.parametrize("seed", range(12))
+@pytest.mark.slow
 def test_nor_with_parameters(seed):
     rng = random.Random(seed)
     entries = ["0", "0", "1", "t", "1 - t", "s" if seed % 3 == 0 else "2"]

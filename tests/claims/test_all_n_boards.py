@@ -131,6 +131,7 @@ def test_true_claims(verdict, claim):
     assert verdict(claim)["verdict"] == "proved"
 
 
+@pytest.mark.slow
 def test_without_a_theorem_only_bounds_are_proved(verdict, monkeypatch):
     monkeypatch.setattr("exactgame.kinds.board.search.discovery.FADING_LOOPS", ())
     monkeypatch.setattr("exactgame.kinds.board.search.discovery.CASES", (8,))
@@ -214,6 +215,7 @@ def stored():
         ('value_at_most = "20001"\nwhere = "n < 20000"', None),
     ],
 )
+@pytest.mark.slow
 def test_a_fading_value_against_a_claim_that_fails_late(verdict, claim, first):
     found = verdict(FOUR + claim)
     assert found["verdict"] == ("refuted" if first else "proved")

@@ -43,6 +43,7 @@ def test_a_rule_that_play_does_not_reach_leaves_the_domain_whole():
     assert verdict(game, value="a") == "proved"
 
 
+@pytest.mark.slow
 def test_the_first_state_narrows_the_domain_only_at_the_sizes_that_use_its_rule():
     game = states(("V(0)", "p"), ("V(t)", "p*V(t - 1)"), start="V(n)", where="n >= 0")
     assert verdict(game, value_at_most=1) == "refuted"

@@ -117,6 +117,7 @@ def test_an_alternative_with_no_value_hides_no_other_once_the_name_is_set():
     assert eg.verify({"game": game, "claim": [{"set": {"a": 0}, "value": 2}]})
 
 
+@pytest.mark.slow
 def test_a_claim_is_refuted_where_the_value_is_too_long_to_write():
     game = {"kind": "board", "labels": [2, -2, 1, 1], "rounds": "n"}
     report = eg.verify({"game": game, "claim": [{"value_at_least": "n + n/10**9"}]})

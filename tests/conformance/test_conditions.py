@@ -71,6 +71,7 @@ def truth(tree, point):
     suppress_health_check=list(HealthCheck),
 )
 @given(data=st.data())
+@pytest.mark.slow
 def test_conditions_agree_with_brute_force(sample, data):
     condition = data.draw(conditions(list(sample.points)))
     grid = [dict(zip(sample.points, xs, strict=True)) for xs in product(*sample.points.values())]

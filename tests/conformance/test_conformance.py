@@ -134,6 +134,7 @@ def test_a_time_limit_holds_and_leaves_nothing_behind(sample):
 
 
 @every_sample
+@pytest.mark.slow
 def test_threads_agree(sample):
     game = sample.load("game.json")
 

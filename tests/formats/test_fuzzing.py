@@ -62,6 +62,7 @@ def refusals(attempts):
 
 
 @pytest.mark.parametrize("sample", SAMPLES)
+@pytest.mark.slow
 def test_game_files(write, sample):
     rng = random.Random(sample)
     attempts = [lambda: repr(eg.load(write("game.txt", damaged(rng, sample))))] * 300
@@ -95,6 +96,7 @@ def places(data):
     ],
     ids=str,
 )
+@pytest.mark.slow
 def test_stored_answers(game, options):
     rng, answer = random.Random(0), json.loads(eg.solve(game, **options).render("json"))
 

@@ -173,6 +173,7 @@ def chain(length, first_set=(1, 1)):
         yield ('t "" 1 "" { -1, 1 }', 't "" 2 "" { 1, -1 }')[k % 2]
 
 
+@pytest.mark.slow
 def test_a_very_deep_tree(write, cli):
     pennies = ['p "" 1 0 "" { "h" "t" } 0', 'p "" 2 0 "" { "h" "t" } 0', 't "" 1', 't "" 2']
     pennies += ['p "" 2 0 0', 't "" 2', 't "" 3 "" { -1/2, 1/2 }']

@@ -70,7 +70,10 @@ def refutation(question: Question, judge: Judge, theorem: Theorem) -> Finding:
     ):
         finding = replace(finding, reason=(f"For player {fact.player + 1}: ", finding.reason))
     is_about_value = isinstance(fact := theorem.statement.fact, Value | Bound) or (
-        question.stored and isinstance(fact, Secures) and not game.parameters
+        question.stored
+        and isinstance(fact, Secures)
+        and isinstance(game, FiniteGame)
+        and game.is_numeric
     )
     if is_about_value and "value" not in finding.witness:
         finding = replace(finding, witness={**finding.witness, **_value_witness(judge, point)})

@@ -55,6 +55,7 @@ def test_a_guarantee_is_exact(payoff, player, strategy, amount, where):
 
 
 @pytest.mark.parametrize("seed", range(25))
+@pytest.mark.slow
 def test_root_isolation_agrees_with_z3(seed):
     rng = random.Random(seed)
 
