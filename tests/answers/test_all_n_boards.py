@@ -15,6 +15,8 @@ from exactgame.games.board.game import BoardGame
 from exactgame.kinds.board.search import discovery
 from tests.random_boards import N, brute_force, random_board
 
+pytestmark = pytest.mark.slow
+
 
 def board(*labels):
     return BoardGame(labels, (1, *[0] * (len(labels) - 1)), N)
@@ -107,7 +109,6 @@ def test_a_wrong_discovery_does_not_leave(monkeypatch):
         eg.solve(board(1, 2, -3))
 
 
-@pytest.mark.slow
 def test_omega_on_the_whole_triangle():
     game, rng = eg.load("lee-omega"), random.Random(0)
     answer = eg.solve(game)

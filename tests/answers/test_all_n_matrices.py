@@ -8,6 +8,8 @@ import exactgame as eg
 from exactgame.kinds.formula.search import frames
 from exactgame.kinds.formula.search import pieces as small_cases
 
+pytestmark = pytest.mark.slow
+
 N = sympy.Symbol("n")
 
 

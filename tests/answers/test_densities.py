@@ -9,6 +9,8 @@ import sympy
 
 import exactgame as eg
 
+pytestmark = pytest.mark.slow
+
 TRAIN = "y - x if x < y else 1 - x if x > y else (1 - x)/2"
 NOISY = "2*x - 1 if x < y else 1 - 2*y^2 if x > y else 0"
 X, K = sympy.symbols("x k")
@@ -64,7 +66,6 @@ def test_the_silent_duel_has_the_published_density():
 @pytest.mark.parametrize(
     "payoff", [duel("(x + x^2)/2", "y"), duel("x", "y^2", heard=True), "exp(-3*abs(x - y)) + x/5"]
 )
-@pytest.mark.slow
 def test_other_games_agree_with_a_grid(square, payoff):
     assert float(eg.solve(square(payoff)).value) == pytest.approx(
         float(grid_value(payoff)), abs=0.012

@@ -16,6 +16,8 @@ from exactgame.exact.terms import evaluate
 from exactgame.games.matrix import MatrixGame
 from exactgame.solvers.parametric import cells, merging
 
+pytestmark = pytest.mark.slow
+
 a, b, c = sympy.symbols("a b c")
 
 

@@ -5,6 +5,8 @@ import pytest
 import exactgame as eg
 from tests.random_boards import PROPOSITIONS, SECOND_SOLUTION
 
+pytestmark = pytest.mark.slow
+
 X, Y = PROPOSITIONS[1]
 FOUR = 'game = {kind = "board", labels = [2, -2, 1, 1], rounds = "n"}\n'
 OMEGA = 'game = "lee-omega"\n'
@@ -131,7 +133,6 @@ def test_true_claims(verdict, claim):
     assert verdict(claim)["verdict"] == "proved"
 
 
-@pytest.mark.slow
 def test_without_a_theorem_only_bounds_are_proved(verdict, monkeypatch):
     monkeypatch.setattr("exactgame.kinds.board.search.discovery.FADING_LOOPS", ())
     monkeypatch.setattr("exactgame.kinds.board.search.discovery.CASES", (8,))
@@ -215,7 +216,6 @@ def stored():
         ('value_at_most = "20001"\nwhere = "n < 20000"', None),
     ],
 )
-@pytest.mark.slow
 def test_a_fading_value_against_a_claim_that_fails_late(verdict, claim, first):
     found = verdict(FOUR + claim)
     assert found["verdict"] == ("refuted" if first else "proved")

@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 MATCHING = "1 if i == j else 0"
 
 
@@ -164,7 +166,6 @@ def test_a_stored_answer_is_checked_without_a_solver(cli, write, monkeypatch, pi
         ('value_at_least = "1/sum(1/k for k in 1..n) if n != 10^6 else 1/15"', "undecided"),
     ],
 )
-@pytest.mark.slow
 def test_a_harmonic_value_at_a_size_too_large_to_sum(verdict, claim, outcome):
     found = verdict("i if i == j else 0", claim)
     assert found["verdict"] == outcome

@@ -12,6 +12,8 @@ from exactgame.exact.parser import parse_condition, parse_term
 from exactgame.exact.points import holds_at
 from tests.kinds.sets.helpers import load, matrix, verdict
 
+pytestmark = pytest.mark.slow
+
 
 def square(payoff, **keys):
     return matrix("i in 1..n", "j in 1..n", payoff, **keys)
