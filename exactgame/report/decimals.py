@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import TypeGuard
 
-from exactgame.exact.algebraic import Real, real_term
+from exactgame.exact.algebraic import Real, Root, real_term
 from exactgame.exact.balls import ball, ends_of
 from exactgame.exact.numbers import decimal_text
 from exactgame.exact.points import bounds_at, value_at
@@ -30,10 +30,11 @@ def _is_far_from_fractions(constant: Term) -> bool:
 
 def rounded(constant: Term, places: int) -> str:
     """Correctly rounded: an enclosure is narrowed until both of its ends round alike."""
-    if isinstance(constant, Expr) and (found := ball(constant, bits=128 + 4 * places)) is not None:
-        low, high = (decimal_text(end, places) for end in ends_of(found))
-        if low == high:
-            return low
+    for bits in (40, 128) if isinstance(constant, Expr) else ():
+        if (found := ball(constant, bits=bits + 4 * places)) is not None:
+            low, high = (decimal_text(end, places) for end in ends_of(found))
+            if low == high:
+                return low
     number, width = value_at(constant), Fraction(1, 10**places)
     while len(ends := {decimal_text(end, places) for end in bounds_at(number, width)}) > 1:
         width /= 1024
@@ -41,7 +42,7 @@ def rounded(constant: Term, places: int) -> str:
 
 
 def about_real(number: Real) -> str:
-    return about(real_term(number))
+    return f" (about {rounded(real_term(number), 6)})" if isinstance(number, Root) else ""
 
 
 def with_decimals(document: Document, places: int) -> Document:

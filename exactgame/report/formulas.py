@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from exactgame.exact.algebraic import sign_at
@@ -16,6 +17,8 @@ from exactgame.solvers.inequalities import chained, turned
 
 _SHORTEST_NAMED = 12
 """A denominator of this many characters is given a name, if it stands three times."""
+_LARGEST_TURNED = 100
+"""A formula in one name with more parts is not read by eye, and would be slow to factor again."""
 
 
 def by_degree(polynomial: Poly, ring: Ring) -> Term:
@@ -33,6 +36,8 @@ def by_degree(polynomial: Poly, ring: Ring) -> Term:
 def upright(term: Term, point: Point) -> Term:
     """A rational function with each factor turned so that it is positive at the point."""
     if not isinstance(term, Expr) or not is_rational_function(term) or term.names - point.keys():
+        return term
+    if len(term.names) == 1 and term.size > _LARGEST_TURNED:
         return term
     ring = Ring.of(term)
     function, values = ring.quotient(term), [real_at(atom, point) for atom in ring.atoms]
@@ -76,10 +81,16 @@ def _denominator(term: Term) -> Term:
 def with_name(term: Term, name: Expr, denominator: Term) -> Term:
     """The term with the name in place of its denominator, or of a constant multiple of that."""
     if isinstance(term, Expr) and term.op == "/" and term.names >= free_names(denominator):
-        ratio = simplified(make("/", term.args[1], denominator))
+        ratio = _ratio(term.args[1], denominator)
         if not isinstance(ratio, Expr):
             return make("/", term.args[0] * ratio.denominator, name * ratio.numerator)
     return term
+
+
+@lru_cache(maxsize=64)
+def _ratio(top: Term, bottom: Term) -> Term:
+    """A strategy's weights repeat their denominator."""
+    return 1 if top == bottom else simplified(make("/", top, bottom))
 
 
 def compact(condition: Term) -> Term:
