@@ -17,7 +17,7 @@ from exactgame.solvers.inequalities import chained, turned
 
 _SHORTEST_NAMED = 12
 """A denominator of this many characters is given a name, if it stands three times."""
-_LARGEST_TURNED = 100
+_LARGEST_TURNED = 60
 """A formula in one name with more parts is not read by eye, and would be slow to factor again."""
 
 
