@@ -29,6 +29,7 @@ VERBATIM = Reading(verbatim=True)
 
 _MOST_HOPS = 10
 _ANSWER_KEYS = frozenset(["strategies", "pieces", "bounds", "rows", "value"])
+_FILE_KEYS = frozenset(["format", "title", "description", "game", "claim"])
 _GAME_KEYS = frozenset(
     ["kind", "where", "let", "defaults", "set", "constants", "integers", *DATA_KEYS]
 ) | {"intervals", "sequences", "state", "discount", "criterion", "delay"}
@@ -76,10 +77,10 @@ def _game_table(root: Field) -> Field:
     """A key beside the table would be left out of the game, so it does not pass in silence."""
     check_format(root)
     is_result = "type" in root or _ANSWER_KEYS & root.entries().keys()
-    for key in () if is_result and "kind" not in root else root.without_comments():
+    for key in root.without_comments():
         if key in _GAME_KEYS:
             raise root[key].error("this key belongs in the [game] table")
-        if key not in ("format", "title", "description", "game", "claim") and "game" in root:
+        if key not in _FILE_KEYS and "game" in root and not is_result:
             note(f"{root[key].place}: this is outside the [game] table, and is not read")
     return root["game"]
 

@@ -83,3 +83,8 @@ def test_a_table_keeps_its_settings_against_a_named_game():
 def test_a_condition_on_a_table_may_use_a_default():
     table = eg.table("kuhn-poker", {"cards": [3, 4]}, where="cards > 3*ante")
     assert [row.parameters["cards"] for row in table.rows] == [4]
+
+
+def test_a_key_of_the_game_is_refused_beside_an_answer_too():
+    with pytest.raises(eg.InputError, match="belongs in the"):
+        eg.load({"game": KUHN, "value": "0", "set": {"bet": 2}})
