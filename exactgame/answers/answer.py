@@ -18,7 +18,7 @@ from exactgame.errors import InputError, located
 from exactgame.exact.leaves import map_leaves
 from exactgame.exact.numbers import to_fraction
 from exactgame.exact.printing import term_text
-from exactgame.exact.terms import CONSTANTS, Expr, Point, Term, free_names, substitute
+from exactgame.exact.terms import Expr, Point, Term, free_names, substitute
 from exactgame.formats.fields import Json, suggestion
 from exactgame.games.base import PLAYERS, Game
 from exactgame.kinds.display import game_heading
@@ -163,10 +163,10 @@ class Answer(Result):
         names = sorted(self.game.parameters)
         if unknown := sorted(values.keys() - set(names)):
             raise InputError(f"{unknown[0]} is not a parameter; {suggestion(unknown[0], names)}")
-        point, constants = {}, dict(CONSTANTS.items() & self.game.origin.let.items())
+        point = {}
         for name in sorted(values):
             with located(name):
-                term = substitute(terms.term(values[name]), constants)
+                term = substitute(terms.term(values[name]), self.game.origin.constants)
                 point[name] = term if free_names(term) else value_at(term)
             if name in self.game.integers and not (
                 free_names(term) or isinstance(point[name], int)

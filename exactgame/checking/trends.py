@@ -31,6 +31,7 @@ from exactgame.exact.terms import (
     substitute,
     symbol,
     whole_in,
+    wholeness,
 )
 from exactgame.games.base import Game
 
@@ -169,9 +170,7 @@ def _extremum(
 
 
 def _holds_at(condition: Term, name: str, place: Term, is_whole: bool) -> Term:
-    return all_of(
-        restricted(condition, {name: place}), not is_whole or make("==", make("%", place, 1), 0)
-    )
+    return all_of(restricted(condition, {name: place}), not is_whole or wholeness(place))
 
 
 def approaches(

@@ -39,6 +39,7 @@ from exactgame.exact.terms import (
     restricted,
     substitute,
     subterms,
+    wholeness,
 )
 
 
@@ -132,11 +133,11 @@ def defined(term: Term) -> Term:
     elif op == "integral":
         return all_of(defined(args[2]), *(make(">", gap, 0) for gap in between_poles(*args)))
     elif op in COUNTING:
-        whole = make("==", make("%", args[-1], 1), 0)
+        whole = wholeness(args[-1])
         own = all_of(whole, op == "binomial" or make(">=", args[0], 0))
     elif op == "**":
         own = any_of(make("!=", args[0], 0), make(">=", args[1], 0))
-        own = all_of(own, any_of(make(">=", args[0], 0), make("==", make("%", args[1], 1), 0)))
+        own = all_of(own, any_of(make(">=", args[0], 0), wholeness(args[1])))
     return all_of(*map(defined, args), own)
 
 

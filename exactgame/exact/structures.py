@@ -41,6 +41,7 @@ from exactgame.exact.terms import (
     negation,
     substitute,
     subterms,
+    wholeness,
 )
 from exactgame.exact.values import (
     distinct,
@@ -125,7 +126,7 @@ def _make_count(over: Term, value: Term) -> Term:
             return 0
         first, last = over.args
         inside = all_of(make("<=", first, value), make("<=", value, last))
-        return make("if", all_of(inside, make("==", make("%", value, 1), 0)), 1, 0)
+        return make("if", all_of(inside, wholeness(value)), 1, 0)
     if isinstance(over, Expr) and over.op in ("nodes", "edges") and not over.names:
         graph_of(graph := over.args[0])
         over = cast("Expr", graph).args[over.op == "nodes"]

@@ -587,9 +587,14 @@ def is_object(term: Term) -> bool:
     return isinstance(term, Expr) and term.op in OBJECTS
 
 
+def wholeness(term: Term) -> Term:
+    """The condition that the term is a whole number."""
+    return make("==", make("%", term, 1), 0)
+
+
 def are_whole(names: Iterable[str]) -> Term:
     """The condition that these names are whole numbers."""
-    return all_of(*(make("==", make("%", symbol(name), 1), 0) for name in names))
+    return all_of(*(wholeness(symbol(name)) for name in names))
 
 
 def whole_in(condition: Term) -> frozenset[str]:

@@ -16,7 +16,7 @@ from exactgame.running import note
 _FLOAT_DIGITS = 17
 _PRINTED_DIGITS = range(15, 26)
 """How many digits programs print of a double. `numpy.savetxt` prints 19."""
-_NOISE = Fraction(1, 2**46)
+NOISE = Fraction(1, 2**46)
 """The relative error that some dozens of operations on doubles may leave."""
 _MOST_EXAMINED = 200
 
@@ -59,12 +59,12 @@ def _simple_within(number: Fraction, radius: Fraction, odds: int = 1_000_000) ->
 def _without_noise(number: Fraction, digits: int) -> Fraction | None:
     """What a printed double stood for, before arithmetic, widening or printing added digits."""
     double = float(number)
-    if abs(number) < _NOISE and Fraction(double).denominator <= 2**64:
+    if abs(number) < NOISE and Fraction(double).denominator <= 2**64:
         return Fraction(0)  # Only a cancellation leaves so few bits.
-    for count, error in ((7, _NOISE), (10, _NOISE / 32)):
+    for count, error in ((7, NOISE), (10, NOISE / 32)):
         if abs((short := Fraction(f"{double:.{count - 1}e}")) - number) <= abs(number) * error:
             return short
-    if (simple := _simple_within(number, abs(number) * _NOISE)) is not None:
+    if (simple := _simple_within(number, abs(number) * NOISE)) is not None:
         return simple
     if _single(double) == double:
         if _single(float(text := f"{double:.5e}")) == double:

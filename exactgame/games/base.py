@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, ClassVar, Generic, Self, TypeVar
 
 from exactgame.errors import InputError
 from exactgame.exact.printing import term_text
-from exactgame.exact.terms import Expr, Term, all_of, free_names, restricted, substitute
+from exactgame.exact.terms import CONSTANTS, Expr, Term, all_of, free_names, restricted, substitute
 
 if TYPE_CHECKING:
     from exactgame.games.constrained import ConstrainedGame
@@ -46,6 +46,11 @@ class Origin:
     """For such a matrix, the game that has the formula."""
     choices: tuple[Sequence[Hashable], ...] = ()
     """For a matrix made from a function, the caller's own rows and columns."""
+
+    @property
+    def constants(self) -> dict[str, Term]:
+        """Those of `pi` and `e` that the game declares to be the numbers."""
+        return dict(CONSTANTS.items() & self.let.items())
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

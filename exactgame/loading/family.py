@@ -9,16 +9,15 @@ from typing import TypeAlias
 
 from exactgame.errors import InputError, UndefinedError, located
 from exactgame.exact.terms import (
-    CONSTANTS,
     Expr,
     Term,
     all_of,
     free_names,
-    make,
     parts_of,
     restricted,
     substitute,
     symbol,
+    wholeness,
 )
 from exactgame.formats.rounding import mended_values
 from exactgame.games.base import Game, Origin, point_text, refuse_bound_names
@@ -65,7 +64,7 @@ class Family:
             if stray := free_names(where) - known - own - self.origin.let.keys():
                 raise InputError(f"the condition uses {min(stray)}, but {_listing(known)}")
 
-    def _values(self, settings: Settings, changes: Settings) -> dict[str, Term]:
+    def values(self, settings: Settings, changes: Settings) -> dict[str, Term]:
         """A default that is a formula follows the parameters in it."""
         given = {name: value for name, value in settings.items() if name not in changes}
         rest = {x: v for x, v in self.defaults.items() if x not in given and x not in changes}
@@ -84,7 +83,7 @@ class Family:
         """
         if where is True and not self.tested:
             return []
-        values = self._values(settings, {})
+        values = self.values(settings, {})
         parts = (
             part
             for part in parts_of(restricted(where, self.origin.let), "and")
@@ -103,7 +102,7 @@ class Family:
 
     def _whole(self, changes: Settings) -> Term:
         sizes = self.fractional_sizes(changes)
-        return all_of(*(make("==", make("%", changes[name], 1), 0) for name in sizes))
+        return all_of(*(wholeness(changes[name]) for name in sizes))
 
     def game(
         self,
@@ -121,7 +120,7 @@ class Family:
         with located(self.place):
             if self.template is not None:
                 refuse_bound_names(all_of(self.where, where), self.template.variables)
-        if constants := dict(CONSTANTS.items() & self.origin.let.items()):
+        if constants := self.origin.constants:
             settings = {name: substitute(value, constants) for name, value in settings.items()}
         self.check_names({**dict.fromkeys(changes, 0), **settings}, where, own)
         for name in sorted(free_names(*settings.values()) & self.origin.let.keys()):
@@ -129,7 +128,7 @@ class Family:
         for name in self.fractional_sizes(settings):
             note(f"{name} = {settings[name]} may not be whole; a range stops at its whole part")
         with located(self.place):
-            values = self._values(settings, changes)
+            values = self.values(settings, changes)
             if (domain := restricted(self.where, values)) is False:
                 raise InputError(f"{point_text(values)} is outside the game's domain, {self.where}")
             game = self.build({name: values[name] for name in values if name in self.parameters})
@@ -175,7 +174,7 @@ class Request:
         if self.where is True:
             return True
         try:
-            values = self.family._values({**self.settings, **point}, {})
+            values = self.family.values({**self.settings, **point}, {})
             return restricted(restricted(self.where, self.family.origin.let), values) is not False
         except UndefinedError:
             return False

@@ -176,19 +176,11 @@ class _Loader:
         let = _definitions(table, family.origin.let)
         if taken := _read_constants(table).keys() & family.parameters:
             raise table["constants"].error(f"that game has {min(taken)} as a parameter")
-        given = {key: table.get(key, {}).entries() for key in ("let", "set", "defaults")}
-        for name, entry in given["let"].items():
-            is_parameter = name in family.parameters and name not in given["set"]
-            if is_parameter or family.origin.let.get(name, let[name]) != let[name]:
-                raise entry.error(
-                    f"'let' cannot change that game's {name}; use 'set' for a parameter"
-                )
-        settable = family.settable(read_settings(table.get("set", {})))
-        for name in sorted(read_data(table).keys() - settable):
-            raise table.error(f"that game has no {name}; {suggestion(name, sorted(settable))}")
+        _refuse_idle_names(table, family, let)
         table = replace(table, values=let)
         if not self.reading.verbatim:
-            tested = family.tested_defaults(dict.fromkeys(given["defaults"], 1), read_where(table))
+            own = dict.fromkeys(table.get("defaults", {}).entries(), 1)
+            tested = family.tested_defaults(own, read_where(table))
             family = replace(family, tested=frozenset(tested))
         return _with_common_keys(family, table, let)
 
@@ -237,6 +229,19 @@ class _Loader:
         elif not self.reading.verbatim:
             note_rounded(game, place)
         return Family.of(game, place)
+
+
+def _refuse_idle_names(table: Field, family: Family, let: Mapping[str, Term]) -> None:
+    """A `let` or data that would leave the game that the table refers to as it is."""
+    settings = table.get("set", {})
+    for name, entry in table.get("let", {}).entries().items():
+        is_parameter = name in family.parameters and name not in settings
+        if is_parameter or family.origin.let.get(name, let[name]) != let[name]:
+            raise entry.error(f"'let' cannot change that game's {name}; use 'set' for a parameter")
+    settable = family.settable(read_settings(settings))
+    if unknown := read_data(table).keys() - settable:
+        name = min(unknown)
+        raise table.error(f"that game has no {name}; {suggestion(name, sorted(settable))}")
 
 
 def _read(table: Field) -> tuple[Field, Game]:

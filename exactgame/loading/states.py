@@ -2,18 +2,15 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import replace
-from fractions import Fraction
 from typing import Any
 
 from exactgame.errors import InputError, located
 from exactgame.exact.terms import Expr, make
-from exactgame.formats.rounding import note_rounded
+from exactgame.formats.rounding import NOISE, note_rounded
 from exactgame.games.base import Game, Origin
 from exactgame.games.stochastic.game import StochasticGame
 from exactgame.games.stochastic.listing import list_states
 from exactgame.loading.objects import Terms
-
-_NOISE = Fraction(1, 2**46)
 
 
 def from_states(
@@ -47,7 +44,7 @@ def _refuse_leaks(game: StochasticGame) -> None:
         for i, row in enumerate(state.cells):
             for j, cell in enumerate(row):
                 rest = 1 - make("+", *(chance for _, chance in cell.moves))
-                if not isinstance(rest, Expr) and 0 < rest < _NOISE:
+                if not isinstance(rest, Expr) and 0 < rest < NOISE:
                     raise InputError(
                         f"{state.place(i, j)}: the chances fall just short of 1, as floats do; "
                         "give them as fractions, such as Fraction(1, 3) or '1/3'"

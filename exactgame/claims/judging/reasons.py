@@ -1,6 +1,5 @@
 """Say why a statement is proved, or what is known of one that is undecided."""
 
-from collections.abc import Collection
 from dataclasses import replace
 
 from exactgame.answers.solving import excluded_part
@@ -82,12 +81,12 @@ def _undecided(judge: Judge) -> Line:
 def _proved(question: Question, judge: Judge, theorem: Theorem) -> Finding:
     game, fact = theorem.statement.game, theorem.statement.fact
     if isinstance(fact, Holds | Excludes):
-        names = free_names(*fact.conditions) if isinstance(fact, Holds) else ()
-        ending: Line = (" This holds", _scope(theorem.statement, names, "")) if names else ()
+        names = free_names(*fact.conditions) if isinstance(fact, Holds) else frozenset()
         is_cover = isinstance(question.success, str)
-        return Finding(
-            theorem, (question.success, () if is_cover else ending) if question.success else ()
-        )
+        if not question.success:
+            return Finding(theorem, ())
+        ending = _holding(theorem.statement, names) if names and not is_cover else ()
+        return Finding(theorem, (question.success, ending))
     if question.success:
         return Finding(theorem, (question.success, exclusion(game)))
     details = list(kind_of(game).proof(_needed(fact, leaves_of(theorem, game))))
@@ -158,28 +157,37 @@ def _success(theorem: Theorem) -> Line:
     return "It holds"
 
 
-def _scope(statement: Statement, names: Collection[str] = (), comma: str = ",") -> Line:
+def _holding(statement: Statement, names: frozenset[str]) -> Line:
+    """A sentence on where conditions in these names hold."""
+    if excluded := exclusion(statement.game):
+        return (" This holds wherever the game is defined.", excluded)
+    return (" This holds ", _points(statement, names), ".")
+
+
+def _scope(statement: Statement) -> Line:
     """The points of which it speaks, with the full stop."""
     game = statement.game
-    checker = checker_of(game)
     terms = () if isinstance(statement.fact, Multiple) else leaves(statement.fact)
-    if not (names := frozenset(names) or (game.parameters | free_names(*terms)) - game.variables):
+    if not (names := (game.parameters | free_names(*terms)) - game.variables):
         return "."
-    scope = all_of(checker.scope, statement.where)
+    return (", ", _points(statement, names), ".", exclusion(game))
+
+
+def _points(statement: Statement, names: frozenset[str]) -> Line:
+    game = statement.game
+    scope = all_of(checker_of(game).scope, statement.where)
     with unless_undecided():
         if game.integers:
             from exactgame.solvers.whole_conditions import tidy
 
             scope = tidy(scope, game.integers)
-    lead: Line = (comma, " for " if game.integers else " wherever ", scope, ".")
     if scope is True:
         sorts = {"whole": names & game.integers, "real": names - game.integers}
         listed = (f"all {sort} {', '.join(sorted(own))}" for sort, own in sorts.items() if own)
-        lead = f"{comma} for {' and '.join(listed)}."
-    elif declared := sorted(whole_in(game.where) & game.integers):
-        lead = (f"{comma} for whole {', '.join(declared)} with ", scope, ".")
-    excluded = exclusion(game)
-    return (" wherever the game is defined." if excluded and not comma else lead), excluded
+        return f"for {' and '.join(listed)}"
+    if declared := sorted(whole_in(game.where) & game.integers):
+        return (f"for whole {', '.join(declared)} with ", scope)
+    return ("for " if game.integers else "wherever ", scope)
 
 
 def exclusion(game: Game) -> Line:

@@ -94,13 +94,15 @@ def _value_witness(judge: Judge, point: Point) -> dict[str, Json]:
 
     game = judge.game
     with suppress(InputError), unless_undecided():
-        if kind_of(game).cost(game, point) > _LARGEST_REPLAYED and not judge.known.found:
+        is_small = kind_of(game).cost(game, point) <= _LARGEST_REPLAYED
+        if not (is_small or judge.known.found):
             return {}
         at_hand = judge.known.found or islice(judge.known.pieces(), not game.parameters)
         pieces = [p for p in at_hand if p.value is not None and holds_at(p.where, point)]
-        is_small = not has_formulas(point) and kind_of(game).cost(game, point) <= _LARGEST_REPLAYED
-        if not pieces and is_small and isinstance(there := game.substitute(point), FiniteGame):
-            pieces = [Knowledge(there).solution()] if there.is_numeric else []
+        if not pieces and is_small and not has_formulas(point):
+            there = game.substitute(point)
+            if isinstance(there, FiniteGame) and there.is_numeric:
+                pieces = [Knowledge(there).solution()]
         for piece in pieces:
             if not isinstance(true := value_there(piece.value, point), str):
                 return {"value": term_text(true)}

@@ -27,15 +27,15 @@ def table_entries(root: Field, context: Context, referee: Referee) -> Iterator[E
     if context.where is not True or (context.settings and context.open_game is None):
         raise InputError(f"{root.file}: a table holds its own parameters and conditions")
     swept = {name for row in root["rows"].items() for name in row["parameters"].entries()}
+    family: Family | None = None
     if context.open_game is not None:
         stored = read_settings(root.get("game", {}).get("set", {}))
-        family: Family | None = context.open_game(context.knowing([*swept, *stored]))
-        kept = {name: stored[name] for name in stored if family and name in family.settable(stored)}
+        family = context.open_game(context.knowing([*swept, *stored]))
+        settable = family.settable(stored)
+        kept = {name: value for name, value in stored.items() if name in settable}
         context = replace(context, settings={**kept, **context.settings})
-    else:
-        family = (
-            table_family(root["game"], folder, VERBATIM.knowing(swept)) if "game" in root else None
-        )
+    elif "game" in root:
+        family = table_family(root["game"], folder, VERBATIM.knowing(swept))
     for row in root["rows"].items():
         row.only(*_ROW_KEYS, "supports", "extreme_counts")
         settings = read_settings(row["parameters"])
